@@ -1,0 +1,18 @@
+//! Coded bytes to samples, one codec to a file. Nothing here allocates or reads a file.
+
+pub(crate) mod dsp;
+pub(crate) mod ima;
+pub(crate) mod mpeg;
+pub(crate) mod pcm;
+pub(crate) mod vag;
+
+/// A 16-bit sample as a float, where full scale is 1. Every value converts exactly.
+#[inline(always)]
+pub(crate) fn unit(sample: i16) -> f32 {
+    f32::from(sample) * (1.0 / 32_768.0)
+}
+
+/// The low four bits of `byte`, as a signed number.
+fn signed_nibble(byte: u8) -> i32 {
+    i32::from((byte << 4).cast_signed() >> 4)
+}

@@ -1,0 +1,130 @@
+//! The four bytes that begin an MPEG frame.
+
+/// The largest frame: Layer II at 384 kbit/s and 32 kHz, with its padding byte.
+pub(crate) const MAX_FRAME_BYTES: usize = 1729;
+pub(crate) const MAX_FRAME_SAMPLES: usize = 1152;
+
+const MPEG1_LAYER2_KBPS: [u32; 14] =
+    [32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384];
+const MPEG1_LAYER3_KBPS: [u32; 14] =
+    [32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320];
+const MPEG2_KBPS: [u32; 14] = [8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Layer {
+    Two,
+    Three,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Header {
+    pub layer: Layer,
+    pub rate: u32,
+    pub kbps: u32,
+    pub channels: usize,
+    has_crc: bool,
+    has_padding_byte: bool,
+}
+
+impl Header {
+    /// The header at the start of `bytes`, if it is one that the decoder takes.
+    pub(crate) fn parse(bytes: &[u8]) -> Option<Self> {
+        let &[0xFF, kind @ 0xE0..=0xFF, format, mode] = bytes.first_chunk()? else { return None };
+        let (layer, rate_divisor, bitrates) = match (kind >> 3 & 3, kind >> 1 & 3) {
+            (3, 1) => (Layer::Three, 1, &MPEG1_LAYER3_KBPS),
+            (3, 2) => (Layer::Two, 1, &MPEG1_LAYER2_KBPS),
+            (2, 1) => (Layer::Three, 2, &MPEG2_KBPS),
+            (2, 2) => (Layer::Two, 2, &MPEG2_KBPS),
+            (0, 1) => (Layer::Three, 4, &MPEG2_KBPS),
+            _ => return None,
+        };
+        Some(Self {
+            layer,
+            rate: [44_100, 48_000, 32_000].get(usize::from(format >> 2 & 3))? / rate_divisor,
+            // Index 0 is "free format", whose size cannot be worked out from the header.
+            kbps: *bitrates.get(usize::from(format >> 4).checked_sub(1)?)?,
+            channels: if mode >> 6 == 3 { 1 } else { 2 },
+            has_crc: kind & 1 == 0,
+            has_padding_byte: format & 2 != 0,
+        })
+    }
+
+    pub(crate) fn is_mpeg1(self) -> bool {
+        self.rate >= 32_000
+    }
+
+    /// Samples per channel.
+    pub(crate) fn samples(self) -> usize {
+        if self.layer == Layer::Three && !self.is_mpeg1() { 576 } else { MAX_FRAME_SAMPLES }
+    }
+
+    pub(crate) fn frame_bytes(self) -> usize {
+        self.samples() / 8 * self.kbps as usize * 1000 / self.rate as usize
+            + usize::from(self.has_padding_byte)
+    }
+
+    /// Whether one track can hold both frames. Bitrate and stereo mode are free to change.
+    pub(crate) fn agrees_with(self, other: Self) -> bool {
+        self.layer == other.layer && self.rate == other.rate
+    }
+
+    fn side_info_start(self) -> usize {
+        if self.has_crc { 6 } else { 4 }
+    }
+
+    /// Where a Layer III frame's share of the bit reservoir begins.
+    pub(crate) fn payload_start(self) -> usize {
+        self.side_info_start()
+            + match (self.is_mpeg1(), self.channels) {
+                (true, 2) => 32,
+                (true, _) | (false, 2) => 17,
+                (false, _) => 9,
+            }
+    }
+
+    pub(crate) fn payload_bytes(self) -> usize {
+        self.frame_bytes().saturating_sub(self.payload_start())
+    }
+
+    /// How many bytes of earlier frames' payloads `frame` needs: its `main_data_begin`.
+    pub(crate) fn reservoir_bytes(self, frame: &[u8]) -> usize {
+        let side_info = frame.get(self.side_info_start()..).and_then(<[u8]>::first_chunk);
+        match (self.layer, side_info) {
+            (Layer::Three, Some(&bits)) if self.is_mpeg1() => {
+                (u16::from_be_bytes(bits) >> 7).into()
+            }
+            (Layer::Three, Some(&[byte, _])) => byte.into(),
+            _ => 0,
+        }
+    }
+
+    /// How many frames before a frame must decode properly for its samples to be exact: enough
+    /// for one granule of overlap, and one more for the synthesis filter.
+    pub(crate) fn settling_frames(self) -> usize {
+        MAX_FRAME_SAMPLES / self.samples()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_follow_the_bitrate_and_the_padding_bit() {
+        let size = |bytes: [u8; 4]| Header::parse(&bytes).map(Header::frame_bytes);
+        assert_eq!(size([0xFF, 0xFB, 0xA0, 0x00]), Some(522));
+        assert_eq!(size([0xFF, 0xFB, 0xA2, 0x00]), Some(523));
+        assert_eq!(size([0xFF, 0xF3, 0x80, 0xC0]), Some(208));
+        assert_eq!(size([0xFF, 0xFB, 0x00, 0x00]), None);
+        assert_eq!(size([0xFF, 0xFB, 0xF0, 0x00]), None);
+    }
+
+    #[test]
+    fn no_frame_is_larger_than_the_buffers_made_for_one() {
+        let headers = (0..=u16::MAX).filter_map(|bits| {
+            let [kind, format] = bits.to_be_bytes();
+            Header::parse(&[0xFF, kind, format, 0])
+        });
+        assert_eq!(headers.map(Header::frame_bytes).max(), Some(MAX_FRAME_BYTES));
+    }
+}

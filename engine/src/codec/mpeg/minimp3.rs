@@ -1,0 +1,45 @@
+//! The boundary with minimp3.
+#![expect(unsafe_code, reason = "minimp3 is a C library")]
+
+use minimp3_sys::{mp3dec_decode_frame, mp3dec_frame_info_t, mp3dec_t};
+
+use super::{MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
+
+/// One frame's samples, interleaved if the frame is stereo.
+pub(crate) type FramePcm = [i16; 2 * MAX_FRAME_SAMPLES];
+
+/// The state of one MPEG stream. It is plain data, so a copy restores it exactly.
+#[derive(Clone, Copy)]
+pub(crate) struct Decoder(mp3dec_t);
+
+impl Decoder {
+    pub(crate) fn new() -> Self {
+        // SAFETY: the struct holds only numbers. All zeros is what minimp3 itself resets it to.
+        Self(unsafe { std::mem::zeroed() })
+    }
+
+    /// Forgets the stream: minimp3 wipes its state on meeting a header unlike the last one.
+    pub(crate) fn reset(&mut self) {
+        self.0.header[0] = 0;
+    }
+
+    /// Decodes exactly one frame; with padding behind it, minimp3 would find none. Returns whether
+    /// `pcm` was written, which it is not if the frame is broken or its reservoir is missing.
+    pub(crate) fn decode(&mut self, frame: &[u8], pcm: &mut FramePcm) -> bool {
+        // SAFETY: the struct holds only numbers.
+        let mut info: mp3dec_frame_info_t = unsafe { std::mem::zeroed() };
+        let frame_bytes = frame.len().min(MAX_FRAME_BYTES) as i32;
+        // SAFETY: `frame` is valid for `frame_bytes`, and `pcm` has room for the largest frame.
+        // minimp3 keeps none of the pointers.
+        let samples = unsafe {
+            mp3dec_decode_frame(
+                &mut self.0,
+                frame.as_ptr(),
+                frame_bytes,
+                pcm.as_mut_ptr(),
+                &mut info,
+            )
+        };
+        samples > 0 && info.frame_offset == 0
+    }
+}

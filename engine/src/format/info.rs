@@ -1,0 +1,250 @@
+//! What a bank says about its tracks, in terms that fit every format.
+
+use std::fmt;
+
+use crate::Error;
+
+/// The kind of file that a bank came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// An FMOD 3 bank, version 3.0 or 3.1.
+    Fsb3,
+    /// An FMOD Ex bank.
+    Fsb4,
+    /// A Wii sound archive (`.brsar`).
+    Rsar,
+    /// A loose Wii stream (`.brstm`).
+    Rstm,
+    /// A loose Wii wave (`.rwav`).
+    Rwav,
+    /// A loose Wii wave archive (`.brwar`).
+    Rwar,
+    /// A loose Wii sequence (`.brseq`).
+    Rseq,
+}
+
+impl Format {
+    /// The magic that such a file begins with.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fsb3 => "FSB3",
+            Self::Fsb4 => "FSB4",
+            Self::Rsar => "RSAR",
+            Self::Rstm => "RSTM",
+            Self::Rwav => "RWAV",
+            Self::Rwar => "RWAR",
+            Self::Rseq => "RSEQ",
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// How a track's samples are coded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Codec {
+    /// MPEG Layer III.
+    Mp3,
+    /// MPEG Layer II.
+    Mp2,
+    /// 8-bit PCM.
+    Pcm8,
+    /// 16-bit PCM.
+    Pcm16,
+    /// 32-bit floating-point PCM.
+    PcmFloat,
+    /// IMA ADPCM.
+    Ima,
+    /// PlayStation ADPCM.
+    Vag,
+    /// GameCube and Wii DSP-ADPCM.
+    Dsp,
+    /// Xbox 360 XMA, which is listed but not played.
+    Xma,
+    /// CELT, which is listed but not played.
+    Celt,
+}
+
+impl Codec {
+    /// A short lower-case name, such as `mp3` or `pcm-float`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mp3 => "mp3",
+            Self::Mp2 => "mp2",
+            Self::Pcm8 => "pcm8",
+            Self::Pcm16 => "pcm16",
+            Self::PcmFloat => "pcm-float",
+            Self::Ima => "ima",
+            Self::Vag => "vag",
+            Self::Dsp => "dsp",
+            Self::Xma => "xma",
+            Self::Celt => "celt",
+        }
+    }
+
+    /// Whether the track is made of MPEG frames.
+    pub fn is_mpeg(self) -> bool {
+        matches!(self, Self::Mp3 | Self::Mp2)
+    }
+}
+
+impl fmt::Display for Codec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// What sort of sound a track is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TrackKind {
+    /// A track of an FSB bank.
+    Subsound,
+    /// A Wii wave.
+    Wave,
+    /// A Wii stream.
+    Stream,
+    /// A Wii sequence: notes played on instruments.
+    Sequence,
+}
+
+/// What the channels above two mean.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layout {
+    /// Speakers, in the order FL FR C LFE SL SR BL BR; or FL FR SL SR for four.
+    Surround,
+    /// Six speakers, in the order L C R LS RS LFE.
+    ProTools,
+    /// Each pair is a stereo sound of its own, and they sum at unity.
+    Stems,
+    /// Each channel is a mono sound of its own.
+    MonoStems,
+}
+
+/// What a bank says about looping a track.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoopMode {
+    /// Nothing: the game decides. Most real banks are so.
+    Unstated,
+    /// Play it once.
+    Off,
+    /// Wrap from the loop's end to its start.
+    Forward,
+    /// Turn around at both ends of the loop.
+    PingPong,
+}
+
+/// The first and the last sample of a loop.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoopPoints {
+    /// The first sample of the loop.
+    pub start: u64,
+    /// The last sample of the loop: the end is inclusive, as in a bank.
+    pub end: u64,
+}
+
+impl LoopPoints {
+    /// The loop from sample `start` to sample `end`, both included.
+    pub fn new(start: u64, end: u64) -> Self {
+        Self { start, end }
+    }
+
+    /// The loop as FMOD reads it in a track of `samples`: an end past the track is clamped, and a
+    /// start that is not before the end means the whole track.
+    pub fn clamped(self, samples: u64) -> Self {
+        let last = samples.saturating_sub(1);
+        let end = self.end.min(last);
+        if self.start < end { Self::new(self.start, end) } else { Self::new(0, last) }
+    }
+}
+
+/// A named place in a track, which FMOD calls a sync point.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StartpointInfo {
+    /// Where it is. It may lie past the end.
+    pub sample: u64,
+    /// Its name, which may be empty.
+    pub name: String,
+}
+
+/// The shape of a track's samples, as the bank states it, before any clamping.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Audio {
+    /// How the samples are coded.
+    pub codec: Codec,
+    /// The number of channels.
+    pub channels: usize,
+    /// Samples per second.
+    pub rate: u32,
+    /// The length in samples per channel.
+    pub samples: u64,
+    /// The loop, whether or not the track is meant to loop.
+    pub loop_points: LoopPoints,
+}
+
+/// One track of a bank, as the bank states it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct TrackInfo {
+    /// Its place in the bank, from 0.
+    pub index: usize,
+    /// Its name, which may be empty and may hold anything: print it as [`Printable`](crate::Printable).
+    pub name: String,
+    /// What sort of sound it is.
+    pub kind: TrackKind,
+    /// `None` for a sequence, and for a Wii sound whose file cannot be read.
+    pub audio: Option<Audio>,
+    /// Whether the bank asks for it to loop.
+    pub loop_mode: LoopMode,
+    /// Its startpoints, in playing order.
+    pub startpoints: Vec<StartpointInfo>,
+    /// What the bank says its channels mean.
+    pub layout: Layout,
+    /// Its gain; 1 is unity.
+    pub volume: f32,
+    /// From -1 (left) to 1 (right).
+    pub pan: f32,
+    /// Its speed; 1 is its own rate.
+    pub pitch: f32,
+    /// 0 is the most important, 128 usual and 256 the least.
+    pub priority: u16,
+    /// The distance in 3D within which it is at full volume.
+    pub min_distance: f32,
+    /// The distance in 3D beyond which it gets no quieter.
+    pub max_distance: f32,
+    /// Why it will not play, where that is plain without decoding it.
+    pub problem: Option<Error>,
+}
+
+impl TrackInfo {
+    /// A track with every default, for a format to fill in.
+    pub(crate) fn new(index: usize, name: String, kind: TrackKind) -> Self {
+        Self {
+            index,
+            name,
+            kind,
+            audio: None,
+            loop_mode: LoopMode::Unstated,
+            startpoints: Vec::new(),
+            layout: Layout::Surround,
+            volume: 1.0,
+            pan: 0.0,
+            pitch: 1.0,
+            priority: 128,
+            min_distance: 1.0,
+            max_distance: 10_000.0,
+            problem: None,
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! What the engine refuses, whatever the format.
+
+use std::ops::RangeInclusive;
+
+use crate::{Error, Result};
+
+pub(crate) const TRACKS: RangeInclusive<u64> = 0..=1_000_000;
+pub(crate) const CHANNELS: RangeInclusive<u64> = 1..=32;
+pub(crate) const RATE_HZ: RangeInclusive<u64> = 100..=384_000;
+
+/// Refuses a `value` outside `limit`, by name.
+pub(crate) fn require(what: &str, value: u64, limit: RangeInclusive<u64>) -> Result<()> {
+    if limit.contains(&value) {
+        return Ok(());
+    }
+    Err(Error::Limit { what: what.into(), value, min: *limit.start(), max: *limit.end() })
+}

@@ -1,0 +1,15 @@
+//! A real-time engine for game sound banks.
+
+mod codec;
+mod error;
+mod format;
+mod source;
+mod text;
+mod warning;
+
+pub use error::{Error, Result};
+pub use format::{
+    Audio, Codec, Format, Layout, LoopMode, LoopPoints, StartpointInfo, TrackInfo, TrackKind,
+};
+pub use text::{Printable, Timestamp};
+pub use warning::Warning;

@@ -1,0 +1,134 @@
+//! Where a bank's bytes are: memory, a file, or the caller's reader. Every read here may block.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::{Error, Result};
+
+/// Bytes that can be read at any offset.
+pub(crate) trait Store: Send + Sync {
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()>;
+
+    /// All the bytes, if they are in memory.
+    fn as_bytes(&self) -> Option<&[u8]> {
+        None
+    }
+}
+
+struct Memory<T>(T);
+
+impl<T: AsRef<[u8]> + Send + Sync> Store for Memory<T> {
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
+        self.0.as_ref().get(offset as usize..).unwrap_or_default().read_exact(into)
+    }
+
+    fn as_bytes(&self) -> Option<&[u8]> {
+        Some(self.0.as_ref())
+    }
+}
+
+// Files are read and never mapped, because builders rewrite them while they play.
+impl<R: Read + Seek + Send> Store for Mutex<R> {
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
+        let mut reader = self.lock();
+        reader.seek(SeekFrom::Start(offset))?;
+        reader.read_exact(into).map_err(|cause| match cause.kind() {
+            io::ErrorKind::UnexpectedEof => io::Error::new(
+                cause.kind(),
+                "the file has become shorter since it was opened; open it again",
+            ),
+            _ => cause,
+        })
+    }
+}
+
+/// A window on a [`Store`]. Cloning and narrowing it cost nothing.
+#[derive(Clone)]
+pub(crate) struct Source {
+    store: Arc<dyn Store>,
+    start: u64,
+    len: u64,
+}
+
+impl Source {
+    pub(crate) fn new(store: impl Store + 'static, len: u64) -> Self {
+        Self { store: Arc::new(store), start: 0, len }
+    }
+
+    pub(crate) fn memory(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
+        let len = bytes.as_ref().len() as u64;
+        Self::new(Memory(bytes), len)
+    }
+
+    pub(crate) fn reader(mut reader: impl Read + Seek + Send + 'static) -> io::Result<Self> {
+        let len = reader.seek(SeekFrom::End(0))?;
+        Ok(Self::new(Mutex::new(reader), len))
+    }
+
+    pub(crate) fn file(path: &Path) -> io::Result<Self> {
+        // Asked first, because opening a pipe waits for its writer.
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("this is a folder, pipe or device, not a file"));
+        }
+        Self::reader(File::open(path)?)
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// The same for all windows on one file or reader.
+    pub(crate) fn store_id(&self) -> usize {
+        Arc::as_ptr(&self.store).addr()
+    }
+
+    /// The part of `range` that is there.
+    pub(crate) fn window(&self, range: Range<u64>) -> Self {
+        let start = range.start.min(self.len);
+        let end = range.end.clamp(start, self.len);
+        Self { store: Arc::clone(&self.store), start: self.start + start, len: end - start }
+    }
+
+    /// All the bytes, if they are in memory. This never blocks.
+    pub(crate) fn as_bytes(&self) -> Option<&[u8]> {
+        self.store.as_bytes()?.get(self.start as usize..(self.start + self.len) as usize)
+    }
+
+    /// Fills `into` from `offset`, which the caller has checked against the length.
+    pub(crate) fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
+        if offset.saturating_add(into.len() as u64) > self.len {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        self.store.read_at(self.start + offset, into)
+    }
+
+    /// The part of `range` that is there, so a number from the file never sizes the allocation.
+    pub(crate) fn read_up_to(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
+        let window = self.window(range);
+        let mut bytes = vec![0; window.len as usize];
+        window.read_at(0, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// All of `range`, or an error that says `what` was cut off.
+    pub(crate) fn read(&self, range: Range<u64>, what: &str) -> Result<Vec<u8>> {
+        if range.end > self.len {
+            let Range { start, end } = range;
+            return Err(Error::Truncated { what: what.into(), start, end, available: self.len });
+        }
+        Ok(self.read_up_to(range)?)
+    }
+
+    /// The same bytes, held in memory.
+    pub(crate) fn loaded(&self) -> io::Result<Self> {
+        match self.as_bytes() {
+            Some(_) => Ok(self.clone()),
+            None => self.read_up_to(0..self.len).map(Self::memory),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The `fsbplay` command.
+
+fn main() {}
