@@ -1,5 +1,6 @@
 //! A real-time engine for game sound banks.
 
+pub mod check;
 mod codec;
 mod error;
 mod format;
