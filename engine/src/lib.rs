@@ -5,6 +5,7 @@ mod codec;
 mod error;
 mod format;
 mod source;
+mod stream;
 mod text;
 mod warning;
 

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::Audio;
 use crate::{Error, Result};
 
 pub(crate) const TRACKS: RangeInclusive<u64> = 0..=1_000_000;
@@ -14,4 +15,10 @@ pub(crate) fn require(what: &str, value: u64, limit: RangeInclusive<u64>) -> Res
         return Ok(());
     }
     Err(Error::Limit { what: what.into(), value, min: *limit.start(), max: *limit.end() })
+}
+
+/// Refuses a `track` with too many channels or an impossible rate.
+pub(crate) fn require_playable(track: &str, audio: &Audio) -> Result<()> {
+    require(&format!("the number of channels of {track}"), audio.channels as u64, CHANNELS)?;
+    require(&format!("the sample rate of {track}"), audio.rate.into(), RATE_HZ)
 }

@@ -1,0 +1,75 @@
+//! The first bytes of a bank.
+
+use super::fields::u32_at;
+use super::{BankFlags, DATA_ALIGNMENT};
+use crate::format::{Format, limits};
+use crate::source::Source;
+use crate::{Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Version {
+    V3_0,
+    V3_1,
+    V4,
+}
+
+impl Version {
+    pub(crate) fn format(self) -> Format {
+        if self == Self::V4 { Format::Fsb4 } else { Format::Fsb3 }
+    }
+
+    pub(crate) fn header_bytes(self) -> u64 {
+        if self == Self::V4 { 48 } else { 24 }
+    }
+
+    /// The size of a directory entry without its extras.
+    pub(crate) fn entry_bytes(self) -> usize {
+        if self == Self::V3_0 { 64 } else { 80 }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct BankHeader {
+    pub version: Version,
+    pub tracks: usize,
+    pub directory_bytes: u64,
+    pub data_bytes: u64,
+    pub flags: BankFlags,
+}
+
+impl BankHeader {
+    pub(super) fn read(source: &Source) -> Result<Self> {
+        let bytes = source.read(0..24, "the header")?;
+        let version = match (bytes[3], u32_at(&bytes, 0x10)) {
+            (b'4', _) => Version::V4,
+            (_, 0x3_0000) => Version::V3_0,
+            (_, 0x3_0001) => Version::V3_1,
+            (_, other) => {
+                let problem = format!("FSB3 has versions 0x30000 and 0x30001, not {other:#x}");
+                return Err(Error::corrupt("the header", problem));
+            }
+        };
+        let tracks = u32_at(&bytes, 0x04);
+        limits::require("the track count", tracks.into(), limits::TRACKS)?;
+        Ok(Self {
+            version,
+            tracks: tracks as usize,
+            directory_bytes: u32_at(&bytes, 0x08).into(),
+            data_bytes: u32_at(&bytes, 0x0C).into(),
+            flags: BankFlags::from_bits_retain(u32_at(&bytes, 0x14)),
+        })
+    }
+
+    pub(crate) fn stated_data_start(&self) -> u64 {
+        self.version.header_bytes() + self.directory_bytes
+    }
+
+    /// Where the data really starts: some builders pad the directory and leave that out of its length.
+    pub(super) fn find_data_start(&self, source: &Source) -> Result<u64> {
+        let stated = self.stated_data_start();
+        let padded = stated.next_multiple_of(DATA_ALIGNMENT);
+        let is_padded = source.len() == padded + self.data_bytes
+            && source.read_up_to(stated..padded)?.iter().all(|&byte| byte == 0);
+        Ok(if is_padded { padded } else { stated })
+    }
+}

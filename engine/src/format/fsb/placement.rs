@@ -1,0 +1,42 @@
+//! Where each track's data lies. The directory holds only lengths, and builders sum them in two ways.
+
+use std::ops::Range;
+
+use super::{BankFlags, BankHeader, DATA_ALIGNMENT, Entry, Mode};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Placement {
+    /// Each length is rounded up to 32, as FMOD 4.44 reads and writes.
+    Aligned,
+    /// A plain running sum, as in FSB3 and from fan builders.
+    Packed,
+}
+
+impl Placement {
+    /// The convention whose total is the header's.
+    pub(super) fn detect(header: &BankHeader, entries: &[Entry]) -> Self {
+        let total = |placement: Self| placement.ranges(entries).last().map_or(0, |last| last.end);
+        let aligned = total(Self::Aligned);
+        if [aligned, aligned.next_multiple_of(DATA_ALIGNMENT)].contains(&header.data_bytes) {
+            Self::Aligned
+        } else if total(Self::Packed) == header.data_bytes {
+            Self::Packed
+        } else if header.flags.contains(BankFlags::MPEG_PADDED_4) {
+            Self::Aligned
+        } else {
+            Self::Packed
+        }
+    }
+
+    /// Each entry's bytes, from the start of the data. A duplicate shares those of the latest original.
+    pub(crate) fn ranges(self, entries: &[Entry]) -> impl Iterator<Item = Range<u64>> {
+        let alignment = if self == Self::Aligned { DATA_ALIGNMENT } else { 1 };
+        entries.iter().enumerate().scan(0..0, move |original: &mut Range<u64>, (index, entry)| {
+            if index == 0 || !entry.mode.contains(Mode::DUPLICATE) {
+                let start = original.end.next_multiple_of(alignment);
+                *original = start..start + u64::from(entry.data_bytes);
+            }
+            Some(original.clone())
+        })
+    }
+}
