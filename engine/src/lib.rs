@@ -3,6 +3,7 @@
 pub mod check;
 mod codec;
 mod error;
+pub mod export;
 mod format;
 mod source;
 mod stream;

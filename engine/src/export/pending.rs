@@ -1,0 +1,187 @@
+//! An output file that appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::{Error, Printable, Result};
+
+/// A file written under a temporary name, which takes its real one at [`commit`](Self::commit).
+/// Dropped before that, it leaves nothing behind, and an older file of that name stays whole.
+///
+/// A link is written through. A pipe or a device cannot be replaced, so it is written directly.
+/// Writes are not buffered.
+#[derive(Debug)]
+pub struct PendingFile {
+    file: File,
+    path: PathBuf,
+    rename: Option<Rename>,
+}
+
+#[derive(Debug)]
+struct Rename {
+    from: TempPath,
+    to: PathBuf,
+}
+
+impl PendingFile {
+    /// Begins the file at `path`, unless that is one of `inputs` under any name.
+    pub fn create(path: impl AsRef<Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
+        let path = path.as_ref();
+        if let Some(input) = inputs.iter().find(|input| is_same_file(input.as_ref(), path)) {
+            return Err(Error::invalid(format!(
+                "writing {} would overwrite the input {}; choose another name",
+                Printable(&path.to_string_lossy()),
+                Printable(&input.as_ref().to_string_lossy()),
+            )));
+        }
+        let (file, rename) = open(path).map_err(|cause| Error::file(path, cause))?;
+        Ok(Self { file, path: path.into(), rename })
+    }
+
+    /// The name that the file will have.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// False for a pipe or a device, where what is written cannot be gone back over.
+    pub fn can_seek(&self) -> bool {
+        self.rename.is_some()
+    }
+
+    /// The error for a write that failed, with this file's name in it.
+    pub fn error(&self, cause: io::Error) -> Error {
+        Error::file(&self.path, cause)
+    }
+
+    /// Gives the file its name.
+    pub fn commit(self) -> Result<()> {
+        drop(self.file);
+        let Some(Rename { from, to }) = self.rename else { return Ok(()) };
+        from.persist(to).map_err(|failure| Error::file(self.path, failure.error))
+    }
+}
+
+impl Write for PendingFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl Seek for PendingFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
+
+fn is_same_file(input: &Path, output: &Path) -> bool {
+    // Comparing opens both, and opening a pipe waits for its other end.
+    output.is_file() && input.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
+}
+
+fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
+    // Opening what is there also refuses a folder and a write-protected file.
+    let (to, permissions) = match File::options().write(true).open(path) {
+        Ok(old) => match old.metadata()? {
+            old if old.is_file() => (fs::canonicalize(path)?, Some(old.permissions())),
+            _ => return Ok((old, None)),
+        },
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => (link_target(path)?, None),
+        Err(cause) => return Err(cause),
+    };
+    // `tempfile` would make a file that only its owner can read.
+    let (file, from) = tempfile::Builder::new()
+        .prefix(".fsbplay-")
+        .suffix(".part")
+        .make_in(to.parent().unwrap_or(&to), |name| File::create_new(name))?
+        .into_parts();
+    if let Some(permissions) = permissions {
+        // Some file systems have none to set.
+        file.set_permissions(permissions).ok();
+    }
+    Ok((file, Some(Rename { from, to })))
+}
+
+/// Where a file that does not exist yet belongs.
+fn link_target(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    match fs::read_link(&path) {
+        Ok(target) => link_target(&path.with_file_name(target)),
+        Err(_) => Ok(path),
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    fn begun(path: &Path) -> PendingFile {
+        let mut file = PendingFile::create(path, &["no such input"]).unwrap();
+        file.write_all(b"new").unwrap();
+        file
+    }
+
+    #[test]
+    fn a_dropped_file_leaves_the_old_one_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        fs::write(&path, "old").unwrap();
+        drop(begun(&path));
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_new_file_has_the_usual_permissions_and_a_replaced_one_keeps_its_own() {
+        let folder = tempfile::tempdir().unwrap();
+        let (usual, path) = (folder.path().join("usual"), folder.path().join("out"));
+        let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+        fs::write(&usual, "").unwrap();
+        begun(&path).commit().unwrap();
+        assert_eq!(mode(&path), mode(&usual));
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+        begun(&path).commit().unwrap();
+        assert_eq!(mode(&path), 0o640);
+    }
+
+    #[test]
+    fn an_input_is_refused_under_any_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let [input, soft, hard] = ["input", "soft", "hard"].map(|name| folder.path().join(name));
+        fs::write(&input, "bank").unwrap();
+        symlink(&input, &soft).unwrap();
+        fs::hard_link(&input, &hard).unwrap();
+        for output in [&input, &soft, &hard] {
+            let refusal = PendingFile::create(output, &[&input]).unwrap_err();
+            assert!(refusal.to_string().contains("overwrite the input"), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn a_link_stays_a_link_whether_or_not_its_target_exists() {
+        let folder = tempfile::tempdir().unwrap();
+        let link = folder.path().join("link");
+        symlink("target", &link).unwrap();
+        for _ in 0..2 {
+            begun(&link).commit().unwrap();
+            assert!(link.is_symlink());
+            assert_eq!(fs::read(folder.path().join("target")).unwrap(), b"new");
+        }
+    }
+
+    #[test]
+    fn a_socket_is_never_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("socket");
+        let _socket = std::os::unix::net::UnixListener::bind(&path).unwrap();
+        assert!(PendingFile::create(&path, &["input"]).is_err());
+    }
+}

@@ -1,0 +1,90 @@
+//! How a command ends, and what it says on stderr.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use fsbplay_engine::{Error, Printable};
+
+/// A command's exit status, or why it stopped early.
+pub type Outcome<T = ExitCode> = Result<T, Failure>;
+
+/// Why a command stopped early.
+#[derive(Debug)]
+pub enum Failure {
+    /// The work could not be done: status 1.
+    Failed(String),
+    /// The command line asks for something that makes no sense: status 2.
+    Usage(String),
+    /// A signal came, or the reader of the output has gone. Nobody wants a message.
+    Unwanted,
+}
+
+impl Failure {
+    /// A failure that concerns `file`.
+    pub fn about(file: &Path, problem: impl Display) -> Self {
+        Self::Failed(format!("{}: {problem}", shown(file)))
+    }
+
+    /// Says what went wrong, and gives the exit status.
+    pub fn report(&self) -> ExitCode {
+        let (message, status) = match self {
+            Self::Failed(message) => (message, 1),
+            Self::Usage(message) => (message, 2),
+            Self::Unwanted => return ExitCode::SUCCESS,
+        };
+        say(message);
+        ExitCode::from(status)
+    }
+}
+
+/// For writes to stdout. Errors of any other file get its name from [`About`].
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Self::Unwanted,
+            _ => Self::Failed(format!("standard output: {cause}")),
+        }
+    }
+}
+
+/// Puts a file's name before an error, and the way out behind it.
+pub trait About<T> {
+    /// The same result, with an error that names `file`.
+    fn about(self, file: &Path) -> Outcome<T>;
+}
+
+impl<T, E: Into<Error>> About<T> for Result<T, E> {
+    fn about(self, file: &Path) -> Outcome<T> {
+        self.map_err(|error| match error.into() {
+            Error::File { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe => {
+                Failure::Unwanted
+            }
+            Error::File { path, cause, .. } if path == file => Failure::about(file, cause),
+            error => Failure::about(file, format_args!("{error}{}", way_out(&error))),
+        })
+    }
+}
+
+fn way_out(error: &Error) -> &'static str {
+    match error {
+        Error::NeedsKey => "; give it with --key or --key-file",
+        _ => "",
+    }
+}
+
+/// A path that is safe to print.
+pub fn shown(path: &Path) -> String {
+    Printable(&path.to_string_lossy()).to_string()
+}
+
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic when nobody reads it.
+pub fn say(line: impl Display) {
+    io::stderr().write_all(format!("{line}\n").as_bytes()).ok();
+}
+
+/// Writes a warning about `file` to stderr.
+pub fn warn(file: &Path, warning: impl Display) {
+    say(format_args!("warning: {}: {warning}", shown(file)));
+}

@@ -1,0 +1,73 @@
+//! The options that every command has for opening a bank, and files made from it.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+use fsbplay_engine::export::PendingFile;
+
+use crate::failure::{About, Failure, Outcome};
+use crate::signals;
+
+const MAX_KEY_BYTES: u64 = 4096;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Opening")]
+pub struct OpenArgs {
+    /// The key of an encrypted bank
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "key_file")]
+    key: Option<OsString>,
+
+    /// Read the key from a file
+    #[arg(long, value_name = "FILE")]
+    key_file: Option<PathBuf>,
+
+    /// The game's folder, which a Wii archive's external files must be inside
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    root: Option<PathBuf>,
+}
+
+impl OpenArgs {
+    /// The key, from whichever option gave it.
+    pub fn key(&self) -> Outcome<Option<Vec<u8>>> {
+        match &self.key_file {
+            Some(path) => read_key(path).map(Some),
+            None => Ok(self.key.clone().map(OsString::into_encoded_bytes)),
+        }
+    }
+
+    /// Begins an output file that is none of `inputs`, nor the key file.
+    ///
+    /// From here on a signal waits for [`signals::check`], so that the file can be removed.
+    pub fn create(&self, path: &Path, inputs: &[&Path]) -> Outcome<PendingFile> {
+        // A pipe leaves nothing to remove, and may block for ever.
+        if fs::metadata(path).map_or(true, |old| old.is_file()) {
+            signals::catch();
+        }
+        let inputs: Vec<_> = inputs.iter().copied().chain(self.key_file.as_deref()).collect();
+        PendingFile::create(path, &inputs).about(path)
+    }
+}
+
+/// A text file's key is without the byte order mark and the line end that editors add.
+fn read_key(path: &Path) -> Outcome<Vec<u8>> {
+    let mut key = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_KEY_BYTES + 1).read_to_end(&mut key))
+        .about(path)?;
+    if key.len() as u64 > MAX_KEY_BYTES {
+        return Err(Failure::about(
+            path,
+            format!("not a key: it is over {MAX_KEY_BYTES} bytes long"),
+        ));
+    }
+    let text = str::from_utf8(&key)
+        .map(|text| text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']));
+    match text {
+        Ok("") => Err(Failure::about(path, "the key file is empty")),
+        Ok(text) if !text.contains(char::is_control) => Ok(text.into()),
+        _ => Ok(key),
+    }
+}

@@ -1,0 +1,54 @@
+//! Holds back Ctrl-C and its kin until files and the terminal have been put in order.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock, Once};
+
+use signal_hook::consts::{SIGINT, TERM_SIGNALS};
+use signal_hook::{flag, low_level};
+
+use crate::failure::{Failure, Outcome};
+
+/// The signal that came, or 0.
+static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// From now on a signal only makes [`check`] fail. A second Ctrl-C still ends the process at once.
+pub fn catch() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| register().expect("these signals can be caught"));
+}
+
+fn register() -> std::io::Result<()> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    flag::register_conditional_default(SIGINT, Arc::clone(&interrupted))?;
+    flag::register(SIGINT, interrupted)?;
+    let note = |signal| flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize);
+    for &signal in TERM_SIGNALS {
+        note(signal)?;
+    }
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGHUP, SIGXFSZ};
+        // Under `nohup`, which takes the terminal away, a hang-up must stay ignored.
+        if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+            note(SIGHUP)?;
+        }
+        // Caught, a file size limit is an ordinary write error.
+        flag::register(SIGXFSZ, Arc::default())?;
+    }
+    Ok(())
+}
+
+/// Fails once a signal has come.
+pub fn check() -> Outcome<()> {
+    match CAUGHT.load(Ordering::Relaxed) {
+        0 => Ok(()),
+        _ => Err(Failure::Unwanted),
+    }
+}
+
+/// Lets a signal that was held back take its course, so that a shell's loop stops too.
+pub fn die_if_caught() {
+    if let signal @ 1.. = CAUGHT.load(Ordering::Relaxed) {
+        low_level::emulate_default_handler(signal as i32).ok();
+    }
+}
