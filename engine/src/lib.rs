@@ -5,10 +5,12 @@ mod codec;
 mod error;
 pub mod export;
 mod format;
+mod sequence;
 mod source;
 mod stream;
 mod text;
 mod warning;
+pub mod wii;
 
 pub use error::{Error, Result};
 pub use format::{

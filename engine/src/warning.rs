@@ -24,6 +24,11 @@ pub enum Warning {
     #[non_exhaustive]
     LengthBeyondData { claimed: u64, present: u64 },
 
+    /// A Wii archive's tree of names is broken, so that a console cannot find this sound by name.
+    #[error("{cause}, so a game cannot find this sound by name")]
+    #[non_exhaustive]
+    NameTree { cause: String },
+
     /// MPEG frames are padded to another multiple than the bank says.
     #[error("wrong frame padding: MPEG frames are padded to a multiple of {found}, not {stated}")]
     #[non_exhaustive]

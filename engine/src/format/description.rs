@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::wii::rseq::SequenceData;
 use super::{Audio, TrackInfo};
 use crate::Warning;
 use crate::codec::dsp::DspChannel;
@@ -20,6 +21,7 @@ pub(crate) struct Description {
 /// Where the sound comes from.
 pub(crate) enum Content {
     Samples(Storage),
+    Sequence(SequenceData),
 }
 
 /// Coded samples, and how to read them.

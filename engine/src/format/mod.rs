@@ -6,6 +6,7 @@ mod info;
 pub(crate) mod limits;
 pub(crate) mod mpeg_lead;
 mod refusal;
+pub(crate) mod wii;
 
 pub(crate) use description::*;
 pub use info::{

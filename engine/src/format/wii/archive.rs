@@ -1,0 +1,192 @@
+//! RSAR: the tables of an archive, and the way from a file's index to its bytes.
+//!
+//! Opening reads the SYMB and INFO blocks and parses nothing. A record is read when it is asked
+//! for, so a broken one fails only what needs it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::container::{Container, Part};
+use super::place::Place;
+use super::rbnk::InstrumentBank;
+use super::record::{Block, Record, Table};
+use super::rseq::Commands;
+use super::rstm::Stream;
+use super::rwsd::WaveSounds;
+use super::sound::SoundRecord;
+use super::symbols::{Item, Symbols};
+use crate::format::{Polyphony, limits};
+use crate::{Error, Printable, Result};
+
+pub(crate) struct Archive {
+    pub(super) file: Container,
+    pub(super) place: Place,
+    pub(super) symbols: Symbols,
+    pub(super) info: Block,
+    wave_sounds: Cache<WaveSounds>,
+    sequences: Cache<Commands>,
+    banks: Cache<InstrumentBank>,
+}
+
+impl Archive {
+    pub(super) fn open(part: Part, place: Place) -> Result<Self> {
+        let file = Container::open(part, "RSAR")?;
+        let (major, minor) = (file.major_version, file.minor_version);
+        if major != 1 || minor > 4 {
+            return Err(Error::unsupported(format!(
+                "this is a Wii archive of version {major}.{minor}, and fsbplay reads 1.0 to 1.4"
+            )));
+        }
+        let archive = Self {
+            symbols: Symbols(file.optional_block(0, "SYMB")?),
+            info: file.block(1, "INFO")?,
+            file,
+            place,
+            wave_sounds: Cache::default(),
+            sequences: Cache::default(),
+            banks: Cache::default(),
+        };
+        let sounds = archive.items(Item::Sound)?.len() as u64;
+        limits::require("the number of sounds", sounds, limits::TRACKS).map(|()| archive)
+    }
+
+    fn table(&self, field: usize, noun: &'static str) -> Result<Table<'_>> {
+        match self.info.at(0).optional(field)? {
+            Some(table) => table.references(noun),
+            None => self.info.at(0).reference_array(0, noun),
+        }
+    }
+
+    pub(super) fn items(&self, item: Item) -> Result<Table<'_>> {
+        let field = match item {
+            Item::Sound => 0x00,
+            Item::Bank => 0x08,
+            Item::Player => 0x10,
+            Item::Group => 0x20,
+        };
+        self.table(field, item.noun())
+    }
+
+    pub(super) fn files(&self) -> Result<Table<'_>> {
+        self.table(0x18, "file")
+    }
+
+    pub(crate) fn count(&self, item: Item) -> Result<usize> {
+        self.items(item).map(Table::len)
+    }
+
+    pub(crate) fn name(&self, item: Item, index: usize) -> Result<String> {
+        self.symbols.name_of(self.items(item)?.follow(index)?)
+    }
+
+    /// Looks a name up in its tree.
+    pub(crate) fn find(&self, item: Item, name: &str) -> Result<Option<usize>> {
+        let index = self.symbols.find(item, name)?;
+        index.map(|index| self.items(item)?.get(index).map(|_| index)).transpose()
+    }
+
+    pub(crate) fn sound(&self, index: usize) -> Result<SoundRecord> {
+        SoundRecord::parse(self.items(Item::Sound)?.get(index)?, self.file.minor_version)
+    }
+
+    pub(crate) fn player(&self, index: usize) -> Result<Polyphony> {
+        let limit = self.items(Item::Player)?.follow(index)?.u8(4)?;
+        Ok(Polyphony { set: index as u32, limit: limit.into() })
+    }
+
+    pub(crate) fn bank(&self, index: usize) -> Result<Arc<InstrumentBank>> {
+        let file = self.items(Item::Bank)?.follow(index)?.usize(4)?;
+        self.banks.get(file, || {
+            let (main, wave_data) = self.parts(file)?;
+            InstrumentBank::open(main, wave_data)
+        })
+    }
+
+    pub(super) fn wave_sounds(&self, file: usize) -> Result<Arc<WaveSounds>> {
+        self.wave_sounds.get(file, || {
+            let (main, wave_data) = self.parts(file)?;
+            WaveSounds::open(main, wave_data)
+        })
+    }
+
+    pub(super) fn sequence(&self, file: usize) -> Result<Arc<Commands>> {
+        self.sequences.get(file, || Commands::read(self.parts(file)?.0))
+    }
+
+    pub(crate) fn stream(&self, file: usize) -> Result<Stream> {
+        Stream::open(self.parts(file)?.0)
+    }
+
+    /// The main part and the wave data of a file.
+    fn parts(&self, file: usize) -> Result<(Part, Part)> {
+        let record = self.files()?.follow(file)?;
+        let wave_name = format!("the wave data of file {file}");
+        if let Some(main) = self.external(record, 0x0C)? {
+            let no_wave_data = main.slice(wave_name, 0..0);
+            return Ok((main, no_wave_data));
+        }
+        // Further positions are copies of the first.
+        let positions = record.follow(0x14, "a file's positions")?.references("position")?;
+        if positions.len() == 0 {
+            return Err(self.info.corrupt(format!("file {file} is in no group and has no path")));
+        }
+        let position = positions.follow(0)?;
+        let group = self.items(Item::Group)?.follow(position.usize(0)?)?;
+        let item = group_items(group)?.follow(position.usize(4)?)?;
+        let holder = self.external(group, 0x08)?.unwrap_or_else(|| self.file.part.clone());
+        let part = |name: String, area_field, item_field| {
+            let start = u64::from(group.u32(area_field)?) + u64::from(item.u32(item_field)?);
+            let range = start..start + u64::from(item.u32(item_field + 4)?);
+            if start >= holder.bytes.len() && !range.is_empty() && area_field == 0x10 {
+                return Err(holder.truncated(name, range));
+            }
+            Ok(Part { stated_len: range.end - start, ..holder.slice(name, range) })
+        };
+        Ok((part(format!("file {file}"), 0x10, 0x04)?, part(wave_name, 0x18, 0x0C)?))
+    }
+
+    /// The disk file that the path at `field` of a file's or a group's record names, if any.
+    pub(super) fn external(&self, record: Record<'_>, field: usize) -> Result<Option<Part>> {
+        let Some(path) = external_path(record, field)? else { return Ok(None) };
+        Ok(Some(Part::whole(Printable(&path).to_string(), self.place.open(&path)?)))
+    }
+}
+
+pub(super) fn external_path(record: Record<'_>, field: usize) -> Result<Option<String>> {
+    let path = record.optional(field)?.map(Record::text).transpose()?;
+    Ok(path.filter(|path| !path.is_empty()))
+}
+
+pub(super) fn group_items(group: Record<'_>) -> Result<Table<'_>> {
+    match group.optional(0x20)? {
+        Some(items) => items.references("group item"),
+        None => group.reference_array(0, "group item"),
+    }
+}
+
+/// Files that were parsed lately, since many sounds share each.
+struct Cache<T>(Mutex<HashMap<usize, Arc<T>>>);
+
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> Cache<T> {
+    /// Each may hold a disk file open.
+    const CAPACITY: usize = 64;
+
+    fn get(&self, file: usize, parse: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        let mut files = self.0.lock();
+        if let Some(parsed) = files.get(&file) {
+            return Ok(Arc::clone(parsed));
+        }
+        if files.len() == Self::CAPACITY {
+            files.clear();
+        }
+        Ok(Arc::clone(files.entry(file).or_insert(Arc::new(parse()?))))
+    }
+}

@@ -1,0 +1,138 @@
+//! The Wii's sound archive (RSAR), and the files inside it, some of which also come loose.
+
+mod archive;
+mod container;
+mod describe;
+pub(crate) mod listing;
+mod place;
+mod rbnk;
+mod record;
+pub(crate) mod rseq;
+mod rstm;
+mod rwsd;
+mod samples;
+mod sound;
+mod symbols;
+mod wave;
+
+pub(crate) use archive::Archive;
+pub(crate) use place::Place;
+pub(crate) use rbnk::{Instrument, Region};
+pub(crate) use samples::Samples;
+pub use symbols::Item;
+
+use self::container::Part;
+use self::listing::ArchiveInfo;
+use self::record::Record;
+use self::rseq::{Commands, Score};
+use self::rstm::Stream;
+use self::wave::{Wave, WaveSet};
+use super::{EnvelopeShape, Format};
+use crate::source::Source;
+use crate::{Error, Result};
+
+/// A Wii file whose directory has been read, and nothing more.
+pub(crate) struct WiiFile {
+    body: Body,
+    /// The name of a loose file's track.
+    name: String,
+}
+
+enum Body {
+    Archive(Box<Archive>),
+    Stream(Stream),
+    Wave(Wave),
+    Waves(WaveSet),
+    Sequence(Score),
+}
+
+impl WiiFile {
+    pub(crate) fn recognises(magic: &[u8]) -> bool {
+        let known = [b"RSAR", b"RSTM", b"RWAV", b"RWAR", b"RSEQ", b"RBNK", b"RWSD"];
+        known.iter().any(|known| magic.starts_with(*known))
+    }
+
+    pub(crate) fn open(source: Source, place: Place) -> Result<Self> {
+        let name = place.name.clone();
+        let magic = source.read_up_to(0..4)?;
+        let part = Part::whole("the file", source);
+        let lacks = |what, lack| {
+            Err(Error::unsupported(format!(
+                "this is a loose {what}, which cannot sound by itself: it lacks {lack}; open the \
+                 .brsar that it came from, or its .brwar for the bare waves"
+            )))
+        };
+        let body = match &magic[..] {
+            b"RSTM" => Body::Stream(Stream::open(part)?),
+            b"RWAV" => Body::Wave(Wave::from_rwav(part)?),
+            b"RWAR" => Body::Waves(WaveSet::from_rwar(part)?),
+            b"RSEQ" => Body::Sequence(Score::loose(Commands::read(part)?)?),
+            b"RBNK" => return lacks("bank of instruments (RBNK)", "its wave data and a sequence"),
+            b"RWSD" => return lacks("list of wave sounds (RWSD)", "its wave data"),
+            _ => {
+                let part = Part { name: "the archive".into(), ..part };
+                Body::Archive(Box::new(Archive::open(part, place)?))
+            }
+        };
+        Ok(Self { body, name })
+    }
+
+    pub(crate) fn format(&self) -> Format {
+        match self.body {
+            Body::Archive(_) => Format::Rsar,
+            Body::Stream(_) => Format::Rstm,
+            Body::Wave(_) => Format::Rwav,
+            Body::Waves(_) => Format::Rwar,
+            Body::Sequence(_) => Format::Rseq,
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        match &self.body {
+            Body::Archive(archive) => archive.count(Item::Sound).unwrap_or(0),
+            Body::Waves(waves) => waves.archived(),
+            _ => 1,
+        }
+    }
+
+    pub(crate) fn name(&self, index: usize) -> String {
+        match &self.body {
+            Body::Archive(archive) => archive.name(Item::Sound, index).unwrap_or_default(),
+            Body::Waves(_) => String::new(),
+            _ => self.name.clone(),
+        }
+    }
+
+    /// The sound that an archive's tree has under exactly this name.
+    pub(crate) fn lookup(&self, name: &str) -> Option<usize> {
+        self.as_archive()?.find(Item::Sound, name).ok()?
+    }
+
+    pub(crate) fn archive(&self) -> Option<ArchiveInfo> {
+        self.as_archive().map(Archive::listing)
+    }
+
+    pub(crate) fn as_archive(&self) -> Option<&Archive> {
+        if let Body::Archive(archive) = &self.body { Some(archive) } else { None }
+    }
+}
+
+/// A volume byte as a gain: 127 is unity.
+pub(crate) fn gain(volume: u8) -> f32 {
+    f32::from(volume) / 127.0
+}
+
+/// A pan byte from -1 to 1: 64 is the centre.
+pub(crate) fn pan(position: u8) -> f32 {
+    unlimited_pan(position).clamp(-1.0, 1.0)
+}
+
+/// The same, for a term of a sum that is limited afterwards.
+pub(crate) fn unlimited_pan(position: u8) -> f32 {
+    (f32::from(position) - 64.0) / 63.0
+}
+
+fn envelope_at(record: Record<'_>) -> Result<EnvelopeShape> {
+    let [attack, decay, sustain, release, hold] = record.bytes(0)?.map(|value| value.min(127));
+    Ok(EnvelopeShape { attack, hold, decay, sustain, release })
+}

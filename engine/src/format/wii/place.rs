@@ -1,0 +1,87 @@
+//! Finds an archive's external files, and keeps their paths inside the game's folder.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+
+use crate::source::Source;
+use crate::{Error, Printable, Result};
+
+/// Where a Wii file was opened from.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Place {
+    /// The folder that holds it, unless it came from memory or a reader.
+    pub folder: Option<PathBuf>,
+    /// The game's folder, if the user named one. A path that begins with `/` starts here.
+    pub root: Option<PathBuf>,
+    /// What to call the track of a loose file.
+    pub name: String,
+}
+
+impl Place {
+    pub(super) fn open(&self, stated: &str) -> Result<Source> {
+        let path = self.resolve(stated)?;
+        Source::file(&path).map_err(|cause| Error::file(path, cause))
+    }
+
+    /// The existing file that an archive means by `stated`.
+    pub(super) fn resolve(&self, stated: &str) -> Result<PathBuf> {
+        let refusal = |why| Error::file(stated, io::Error::new(ErrorKind::PermissionDenied, why));
+        let (Some(folder), Some(root)) = (
+            self.folder.as_ref().or(self.root.as_ref()),
+            self.root.as_ref().or(self.folder.as_ref()),
+        ) else {
+            return Err(refusal("the archive has no folder to find this in; name the game's root"));
+        };
+        let (folder, root) = (real_folder(folder)?, real_folder(root)?);
+        let require_inside = |path: &Path| match path.starts_with(&root)
+            || path.starts_with(&folder)
+        {
+            true => Ok(()),
+            false => Err(refusal(
+                "this leads out of the game's folder; if the game's root is further up, name it",
+            )),
+        };
+
+        let is_from_root = stated.starts_with(['/', '\\']);
+        let mut path = if is_from_root { root.clone() } else { folder.clone() };
+        for component in stated.split(['/', '\\']).flat_map(|name| Path::new(name).components()) {
+            match component {
+                Component::ParentDir => _ = path.pop(),
+                Component::Normal(name) => path = child_in_any_case(&path, name),
+                _ => {}
+            }
+            // At each step, so that nothing outside is even listed.
+            require_inside(&path)?;
+        }
+        match path.canonicalize() {
+            // A symbolic link may lead out too.
+            Ok(real) => require_inside(&real).map(|()| real),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                let mut why = format!("no such file (the archive names \"{}\"", Printable(stated));
+                if is_from_root && self.root.is_none() {
+                    why += ", which counts from the game's root: name that folder";
+                }
+                Err(Error::file(path, io::Error::new(ErrorKind::NotFound, why + ")")))
+            }
+            Err(cause) => Err(Error::file(path, cause)),
+        }
+    }
+}
+
+fn real_folder(folder: &Path) -> Result<PathBuf> {
+    // The folder of a bare file name is empty, which no system call takes.
+    Path::new(".").join(folder).canonicalize().map_err(|cause| Error::file(folder, cause))
+}
+
+/// A Wii disc ignores case, so an archive's spelling may not be the extracted file's.
+fn child_in_any_case(folder: &Path, name: &OsStr) -> PathBuf {
+    let exact = folder.join(name);
+    if exact.exists() {
+        return exact;
+    }
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let matches = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(name));
+    matches.map(|entry| entry.path()).min().unwrap_or(exact)
+}

@@ -1,0 +1,162 @@
+//! RBNK: the instruments that a sequence's notes are played on.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+
+use super::container::{Container, Part};
+use super::record::{Block, Record};
+use super::samples::Samples;
+use super::wave::{Wave, WaveSet, WaveTable};
+use super::{envelope_at, gain};
+use crate::Result;
+use crate::format::{EnvelopeShape, limits};
+
+/// Far more than any bank has. Lists can share their targets, so a small file could name billions.
+const REGIONS: RangeInclusive<u64> = 0..=250_000;
+const EVERY_VALUE: RangeInclusive<u8> = 0..=u8::MAX;
+
+/// How one wave is played as a note.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Instrument {
+    pub wave: usize,
+    pub envelope: EnvelopeShape,
+    /// A drum: it rings on past the note's length.
+    pub ignores_note_end: bool,
+    /// Unless it is 0, a note releases its track's others of the same class.
+    pub exclusive_class: u8,
+    pub root_key: u8,
+    pub volume: f32,
+    /// 64 is the centre.
+    pub pan: u8,
+    pub pitch_ratio: f32,
+}
+
+/// The notes of a program that one instrument plays.
+#[derive(Debug, Clone)]
+pub(crate) struct Region {
+    pub keys: RangeInclusive<u8>,
+    pub velocities: RangeInclusive<u8>,
+    pub instrument: Instrument,
+}
+
+pub(crate) struct InstrumentBank {
+    /// Each program's regions, in order of key.
+    programs: Vec<Result<Vec<Region>>>,
+    waves: WaveSet,
+    located: Mutex<HashMap<usize, Wave>>,
+    /// Shared by the songs that are alive, and freed with the last of them.
+    decoded: Mutex<HashMap<usize, Weak<Samples>>>,
+}
+
+impl InstrumentBank {
+    pub(super) fn open(main: Part, wave_data: Part) -> Result<Self> {
+        let file = Container::open(main, "RBNK")?;
+        Ok(Self {
+            programs: programs(&file.block(0, "DATA")?, file.minor_version)?,
+            waves: WaveSet::of(&file, WaveTable::References, wave_data)?,
+            located: Mutex::default(),
+            decoded: Mutex::default(),
+        })
+    }
+
+    pub(crate) fn programs(&self) -> &[Result<Vec<Region>>] {
+        &self.programs
+    }
+
+    pub(crate) fn wave(&self, index: usize) -> Result<Wave> {
+        let mut located = self.located.lock();
+        if let Some(wave) = located.get(&index) {
+            return Ok(wave.clone());
+        }
+        Ok(located.entry(index).insert_entry(self.waves.get(index)?).get().clone())
+    }
+
+    /// Reads and decodes a wave, unless a song holds it already.
+    pub(crate) fn samples(&self, index: usize) -> Result<Arc<Samples>> {
+        let mut decoded = self.decoded.lock();
+        if let Some(samples) = decoded.get(&index).and_then(Weak::upgrade) {
+            return Ok(samples);
+        }
+        let samples = Arc::new(Samples::decode(&self.wave(index)?)?);
+        decoded.insert(index, Arc::downgrade(&samples));
+        Ok(samples)
+    }
+}
+
+fn programs(data: &Block, minor_version: u8) -> Result<Vec<Result<Vec<Region>>>> {
+    let mut visited = 0;
+    let mut programs = Vec::new();
+    for program in data.at(0).references("program")?.iter().take(1 << 16) {
+        programs.push(regions(program, minor_version, &mut visited));
+        limits::require(&format!("the number of regions in {}", data.place), visited, REGIONS)?;
+    }
+    Ok(programs)
+}
+
+/// The first list splits a program by key, and a second splits those keys by velocity.
+fn regions(program: Record<'_>, minor_version: u8, visited: &mut u64) -> Result<Vec<Region>> {
+    let mut regions = Vec::new();
+    for (keys, by_key) in splits(program)? {
+        for (velocities, reference) in splits(by_key)? {
+            *visited += 1;
+            if let Some(instrument) = instrument(reference, minor_version)? {
+                regions.push(Region { keys: keys.clone(), velocities, instrument });
+            }
+        }
+    }
+    Ok(regions)
+}
+
+/// The references that `reference` chooses among, with the values that choose each. One that
+/// leads to no list stands for itself.
+fn splits(reference: Record<'_>) -> Result<Vec<(RangeInclusive<u8>, Record<'_>)>> {
+    let mut splits = Vec::new();
+    match reference.subtype(0)? {
+        2 => {
+            let list = reference.follow(0, "a list of ranges")?;
+            let count = usize::from(list.u8(0)?);
+            let targets =
+                list.at((1 + count).next_multiple_of(4)).reference_array(count, "range")?;
+            let mut next = Some(0);
+            for (index, target) in targets.iter().enumerate() {
+                let bound = list.u8(1 + index)?;
+                if let Some(low) = next.filter(|&low| low <= bound) {
+                    splits.push((low..=bound, target));
+                    next = bound.checked_add(1);
+                }
+            }
+        }
+        3 => {
+            let list = reference.follow(0, "a list of keys")?;
+            let [low, high] = list.bytes(0)?;
+            let targets = list.at(4).reference_array((low..=high).len(), "key")?;
+            splits.extend((low..=high).map(|value| value..=value).zip(targets.iter()));
+        }
+        _ => splits.push((EVERY_VALUE, reference)),
+    }
+    Ok(splits)
+}
+
+fn instrument(reference: Record<'_>, minor_version: u8) -> Result<Option<Instrument>> {
+    if reference.subtype(0)? != 1 {
+        return Ok(None);
+    }
+    let record = reference.follow(0, "an instrument")?;
+    let Some(wave) = record.id(0)? else { return Ok(None) };
+    let [ignores_note_end, exclusive_class, root_key, volume, pan] = record.bytes(0x0A)?;
+    let (volume, pitch_ratio) =
+        if minor_version == 0 { (1.0, 1.0) } else { (gain(volume), record.pitch_ratio(0x10)?) };
+    Ok(Some(Instrument {
+        wave,
+        envelope: envelope_at(record.at(4))?,
+        ignores_note_end: ignores_note_end == 1,
+        exclusive_class,
+        root_key,
+        volume,
+        pan,
+        pitch_ratio,
+    }))
+}

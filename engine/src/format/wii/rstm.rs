@@ -1,0 +1,101 @@
+//! RSTM: a stream, stored as rows of one block per channel.
+
+use super::container::{Container, Part};
+use super::record::Record;
+use super::wave::{Shape, Wave};
+use super::{gain, pan};
+use crate::Result;
+use crate::format::{Encoding, Interleave, Rows, StemSpec, Storage};
+
+pub(crate) struct Stream {
+    pub wave: Wave,
+    pub tracks: Vec<StemSpec>,
+    /// Samples in each block of a channel.
+    pub block_samples: u64,
+}
+
+impl Stream {
+    pub(super) fn open(part: Part) -> Result<Self> {
+        let file = Container::open(part, "RSTM")?;
+        let name = &file.part.name;
+        let head = file.block(0, "HEAD")?;
+        let record = head.at(0).follow(0, "the stream's record")?;
+        let shape = Shape::parse(record)?;
+        let audio = shape.audio(name, record.u32(0x0C)?.into(), record.u32(8)?.into())?;
+        let codec = shape.coding.channel_codec(shape.channels, |channel| {
+            let list = head.at(0).follow(0x10, "the channel list")?;
+            let channels = list.at(4).reference_array(list.u8(0)?.into(), "channel")?;
+            channels.follow(channel)?.follow(0, "a channel's ADPCM coefficients")
+        })?;
+
+        let rows = rows(record, &shape)?;
+        let row_bytes = |block_bytes| rows.skip_bytes + shape.channels as u64 * block_bytes;
+        let start = u64::from(record.u32(0x10)?);
+        let end = (rows.count - 1)
+            .saturating_mul(row_bytes(rows.block_bytes))
+            .saturating_add(start + row_bytes(rows.last_block_bytes));
+        let data = file.part.slice(name, start..end);
+        if data.bytes.len() == 0 && audio.samples > 0 {
+            return Err(file.part.truncated(format!("the audio of {name}"), start..end));
+        }
+        let storage = Storage {
+            audio,
+            missing_bytes: data.missing_bytes(),
+            bytes: data.bytes,
+            encoding: Encoding::Channels(codec, Interleave::Rows(rows)),
+        };
+        Ok(Self {
+            wave: Wave { storage, loops: shape.loops },
+            tracks: tracks(head.at(0).follow(8, "the track list")?, shape.channels)?,
+            block_samples: shape.coding.samples_in(rows.block_bytes),
+        })
+    }
+
+    /// The tracks that a sound's `mask` picks; the first, if it picks none.
+    pub(super) fn picked_tracks(&self, mask: u16) -> Vec<StemSpec> {
+        let is_picked = |index: &usize| mask >> index & 1 != 0;
+        let picked = (0..self.tracks.len().min(16)).filter(is_picked);
+        match picked.map(|index| self.tracks[index].clone()).collect::<Vec<_>>() {
+            none if none.is_empty() => self.tracks.iter().take(1).cloned().collect(),
+            picked => picked,
+        }
+    }
+}
+
+fn rows(record: Record<'_>, shape: &Shape) -> Result<Rows> {
+    let block_bytes = u64::from(record.u32(0x18)?);
+    let block_samples = shape.coding.samples_in(block_bytes);
+    if block_samples == 0 || shape.coding.bytes_for(block_samples) != block_bytes {
+        let problem = format!("blocks of {block_bytes} bytes do not hold whole frames of samples");
+        return Err(record.corrupt(problem));
+    }
+    Ok(Rows {
+        count: record.u32(0x14)?.max(1).into(),
+        skip_bytes: record.u16(6)?.into(),
+        block_bytes,
+        last_block_bytes: record.u32(0x28)?.into(),
+    })
+}
+
+fn tracks(list: Record<'_>, stream_channels: usize) -> Result<Vec<StemSpec>> {
+    let [count, form] = list.bytes(0)?;
+    let table = list.at(4).reference_array(count.into(), "track")?;
+    let mut tracks = Vec::new();
+    for index in 0..table.len() {
+        let track = table.follow(index)?;
+        let ([volume, position], rest) =
+            if form == 0 { ([127, 64], track) } else { (track.bytes(0)?, track.at(8)) };
+        let listed = rest.at(1).array(rest.u8(0)?.min(2).into(), 1, "channel")?;
+        let mut channels =
+            listed.iter().map(|c| Ok(c.u8(0)?.into())).collect::<Result<Vec<_>>>()?;
+        // Some tools write a stereo track whatever the stream holds.
+        channels.retain(|&channel| channel < stream_channels);
+        if channels.is_empty() {
+            return Err(
+                list.corrupt(format!("its track {index} has none of the stream's channels"))
+            );
+        }
+        tracks.push(StemSpec { channels, volume: gain(volume), pan: pan(position) });
+    }
+    Ok(tracks)
+}

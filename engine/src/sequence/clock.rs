@@ -1,0 +1,41 @@
+//! Tells which ticks fall in which frame. It counts in whole numbers, so it never drifts.
+
+use super::FRAME_MS;
+
+const FRAMES_PER_MINUTE: u64 = 60_000 / FRAME_MS as u64;
+
+/// Its unit of time makes a frame `ticks_per_minute` long and a tick [`FRAMES_PER_MINUTE`].
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Clock {
+    ticks_per_minute: u64,
+    /// From the start of this frame.
+    next_tick: u64,
+}
+
+impl Clock {
+    /// The first tick is due at once.
+    pub(super) fn new() -> Self {
+        Self { ticks_per_minute: 1, next_tick: 0 }
+    }
+
+    pub(super) fn is_tick_due(self) -> bool {
+        self.next_tick < self.ticks_per_minute
+    }
+
+    /// After a tick that was due, and with the speed that it left.
+    pub(super) fn schedule_tick(&mut self, ticks_per_minute: u32) {
+        let now = self.next_tick * u64::from(ticks_per_minute) / self.ticks_per_minute;
+        *self =
+            Self { ticks_per_minute: ticks_per_minute.into(), next_tick: now + FRAMES_PER_MINUTE };
+    }
+
+    /// Once no tick is due.
+    pub(super) fn end_frame(&mut self) {
+        self.next_tick -= self.ticks_per_minute;
+    }
+
+    /// Only a tick can change the tempo, so this lasts.
+    pub(super) fn is_frozen(self) -> bool {
+        self.ticks_per_minute == 0
+    }
+}

@@ -1,0 +1,41 @@
+//! Plays Wii sequences as the console does: in stereo at 32,000 Hz, in frames of 3 ms.
+//!
+//! A [`Conductor`](conductor::Conductor) runs the commands on a [`Stage`](stage::Stage), which is
+//! either voices or a MIDI file. A [`Sequencer`] ties the first kind to a clock.
+
+mod clock;
+mod conductor;
+mod controls;
+mod envelope;
+mod filter;
+mod midi;
+mod modulation;
+mod oscillator;
+mod pan;
+mod sequencer;
+mod song;
+mod stage;
+mod track;
+mod variables;
+mod voice;
+mod voices;
+
+pub(crate) use envelope::Envelope;
+pub(crate) use midi::midi;
+pub(crate) use sequencer::{Outcome, SequenceSettings, Sequencer};
+pub(crate) use song::Song;
+
+pub(crate) const RATE_HZ: u32 = 32_000;
+pub(crate) const FRAME_SAMPLES: usize = 96;
+/// How many variables a game may set: the sound's 16, then the 16 that the console's sounds share.
+pub(crate) const VARIABLES: usize = 32;
+
+/// Left, then right.
+pub(crate) type Frame = [[f32; FRAME_SAMPLES]; 2];
+
+const FRAME_MS: u32 = 3;
+const TRACKS: usize = 16;
+/// The console's.
+const DEFAULT_SEED: u32 = 0x1234_5678;
+/// A pass ends here whatever its commands do, so that every render ends.
+const LONGEST_PASS_MS: u32 = 30 * 60_000;

@@ -1,0 +1,181 @@
+//! Plays a song a frame at a time, and tells where each pass of it ends.
+//!
+//! A sequence has no loop points: each track goes round a loop of its own, or holds a note. So a
+//! pass is over once every running track has made a lap, or will never do anything new.
+
+use std::sync::Arc;
+
+use super::clock::Clock;
+use super::conductor::{COMMANDS_PER_FRAME, Conductor};
+use super::stage::Fault;
+use super::track::{State, Track, Wait};
+use super::voices::Voices;
+use super::{DEFAULT_SEED, FRAME_MS, Frame, LONGEST_PASS_MS, Song};
+use crate::Error;
+use crate::format::wii::rseq::Body;
+
+/// The least that a pass lasts when it repeats no notes, so that a held one can be heard.
+const SHORTEST_IDLE_PASS_MS: u32 = 1000;
+/// How long a pass waits for the sequence to count or draw its own way out of a loop.
+const PATIENCE_MS: u32 = 2 * 60_000;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct SequenceSettings {
+    pub seed: u32,
+    /// Set before the first command runs.
+    pub variables: Vec<(u8, i16)>,
+    /// The notes are released at the end of this many passes. `None` plays as the console does.
+    pub passes: Option<u32>,
+}
+
+impl Default for SequenceSettings {
+    fn default() -> Self {
+        Self { seed: DEFAULT_SEED, variables: Vec::new(), passes: None }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Playing,
+    /// This frame is the first of a new pass. A sequence that does not end always comes to one.
+    Looped,
+    /// Nothing was written, and nothing will be.
+    Ended,
+    /// Likewise, for the reason that [`Sequencer::fault`] gives.
+    Stuck,
+}
+
+pub(crate) struct Sequencer {
+    conductor: Conductor,
+    voices: Voices,
+    clock: Clock,
+    passes: Option<u32>,
+    passes_done: u32,
+    pass_ms: u32,
+    fault: Option<Fault>,
+}
+
+impl Sequencer {
+    pub(crate) fn new(song: Arc<Song>, settings: &SequenceSettings) -> Self {
+        let mut conductor = Conductor::new(song.data.score.clone(), settings.seed);
+        for &(number, value) in &settings.variables {
+            conductor.variables.set_by_game(number, value);
+        }
+        Self {
+            conductor,
+            voices: Voices::new(song),
+            clock: Clock::new(),
+            passes: settings.passes,
+            passes_done: 0,
+            pass_ms: 0,
+            fault: None,
+        }
+    }
+
+    /// Overwrites `out` with the next frame. With `None` it only advances, to exactly the same state.
+    /// It never allocates, locks or reads.
+    pub(crate) fn frame(&mut self, mut out: Option<&mut Frame>) -> Outcome {
+        let passes_before = self.passes_done;
+        self.fault = self.fault.or_else(|| self.run_ticks().err());
+        if self.fault.is_some() {
+            return Outcome::Stuck;
+        }
+        if !self.conductor.is_running() && self.voices.is_empty() {
+            return Outcome::Ended;
+        }
+        if let Some(out) = &mut out {
+            out.as_flattened_mut().fill(0.0);
+        }
+        self.voices.frame(|track| &self.conductor.tracks[track].controls, out);
+        self.pass_ms = self.pass_ms.saturating_add(FRAME_MS);
+        if self.passes_done == passes_before { Outcome::Playing } else { Outcome::Looped }
+    }
+
+    fn run_ticks(&mut self) -> Result<(), Fault> {
+        if !self.conductor.is_running() {
+            return Ok(());
+        }
+        let is_at_rest = self.pass_ms >= SHORTEST_IDLE_PASS_MS
+            && self.running().all(|(n, track)| self.is_held(n, track));
+        if is_at_rest || self.pass_ms >= LONGEST_PASS_MS {
+            self.end_pass();
+        }
+        self.conductor.commands_left = COMMANDS_PER_FRAME;
+        self.conductor.is_patient = self.pass_ms < PATIENCE_MS;
+        while self.clock.is_tick_due() {
+            self.voices.now += 1;
+            self.conductor.tick(&mut self.voices)?;
+            self.clock.schedule_tick(self.conductor.ticks_per_minute());
+            if self.conductor.has_lapped && self.have_all_lapped() {
+                self.end_pass();
+            }
+        }
+        self.clock.end_frame();
+        Ok(())
+    }
+
+    fn running(&self) -> impl Iterator<Item = (usize, &Track)> {
+        self.conductor.tracks.iter().enumerate().filter(|(_, track)| track.is_running())
+    }
+
+    fn has_only_drones(&self, index: usize) -> bool {
+        self.voices.of_track(index).all(|voice| voice.is_droning(self.clock.is_frozen()))
+    }
+
+    /// Whether a track will never run another command, and its notes have settled.
+    fn is_held(&self, index: usize, track: &Track) -> bool {
+        let is_stalled = match track.wait {
+            Wait::Ticks(_) => false,
+            Wait::Silence => self.voices.of_track(index).next().is_some(),
+            Wait::ForEver => true,
+        };
+        (is_stalled || self.clock.is_frozen()) && self.has_only_drones(index)
+    }
+
+    fn have_all_lapped(&self) -> bool {
+        let repeats_notes = self.running().any(|(_, track)| track.lap == Some(Body::Notes));
+        let is_through = |(index, track): (usize, &Track)| match track.lap {
+            Some(Body::Notes) => true,
+            Some(Body::Idle) => repeats_notes || self.has_only_drones(index),
+            None => self.is_held(index, track),
+        };
+        let is_long_enough = repeats_notes || self.pass_ms >= SHORTEST_IDLE_PASS_MS;
+        // A pass is at least a frame, since a frame can report only one.
+        self.pass_ms > 0
+            && is_long_enough
+            && self.conductor.is_running()
+            && self.running().all(is_through)
+    }
+
+    fn end_pass(&mut self) {
+        let tracks = self.conductor.tracks.iter_mut();
+        if self.passes.is_some_and(|passes| self.passes_done >= passes.saturating_sub(1)) {
+            tracks.for_each(|track| track.state = State::Ended);
+            self.voices.finish();
+        } else {
+            tracks.for_each(|track| track.lap = None);
+            self.voices.begin_pass();
+            (self.passes_done, self.pass_ms) = (self.passes_done.wrapping_add(1), 0);
+        }
+    }
+
+    /// Why it is stuck. This allocates.
+    pub(crate) fn fault(&self) -> Error {
+        self.fault.map_or(Error::Finished, |fault| self.voices.song.explain(fault))
+    }
+
+    /// The first program that a note was played on, although the bank has no instrument there.
+    pub(crate) fn empty_program(&self) -> Option<u16> {
+        self.voices.empty_program
+    }
+
+    /// A number from [`VARIABLES`](super::VARIABLES) up is ignored.
+    pub(crate) fn set_variable(&mut self, number: u8, value: i16) {
+        self.conductor.variables.set_by_game(number, value);
+    }
+
+    /// The passes count from the start. If that many are over, the one that is playing is the last.
+    pub(crate) fn set_passes(&mut self, passes: Option<u32>) {
+        self.passes = passes;
+    }
+}
