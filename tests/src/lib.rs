@@ -20,6 +20,7 @@ pub mod program;
 mod scratch;
 pub mod signal;
 mod wav;
+pub mod wii;
 
 pub use card::Card;
 pub use pcm::Pcm;
