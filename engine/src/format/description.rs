@@ -82,6 +82,8 @@ pub(crate) struct Voicing {
     pub pan_law: PanLaw,
     /// The stems, where the file lists them; otherwise the channels pair up in order.
     pub stems: Vec<StemSpec>,
+    /// Its mode says surround, but the game that it was made for plays it as stems.
+    pub is_little_big_planet_stems: bool,
     pub envelope: Option<EnvelopeShape>,
     pub polyphony: Option<Polyphony>,
 }

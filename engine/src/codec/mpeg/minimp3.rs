@@ -8,6 +8,15 @@ use super::{MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
 /// One frame's samples, interleaved if the frame is stereo.
 pub(crate) type FramePcm = [i16; 2 * MAX_FRAME_SAMPLES];
 
+/// What became of a frame.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Decoded,
+    /// It needs bytes of frames that the decoder was not given. Its own are kept for the next.
+    LacksReservoir,
+    Broken,
+}
+
 /// The state of one MPEG stream. It is plain data, so a copy restores it exactly.
 #[derive(Clone, Copy)]
 pub(crate) struct Decoder(mp3dec_t);
@@ -23,9 +32,8 @@ impl Decoder {
         self.0.header[0] = 0;
     }
 
-    /// Decodes exactly one frame; with padding behind it, minimp3 would find none. Returns whether
-    /// `pcm` was written, which it is not if the frame is broken or its reservoir is missing.
-    pub(crate) fn decode(&mut self, frame: &[u8], pcm: &mut FramePcm) -> bool {
+    /// Decodes exactly one frame; with padding behind it, minimp3 would find none.
+    pub(crate) fn decode(&mut self, frame: &[u8], pcm: &mut FramePcm) -> Verdict {
         // SAFETY: the struct holds only numbers.
         let mut info: mp3dec_frame_info_t = unsafe { std::mem::zeroed() };
         let frame_bytes = frame.len().min(MAX_FRAME_BYTES) as i32;
@@ -40,6 +48,12 @@ impl Decoder {
                 &mut info,
             )
         };
-        samples > 0 && info.frame_offset == 0
+        if info.frame_offset != 0 || self.0.header[0] == 0 {
+            Verdict::Broken
+        } else if samples == 0 {
+            Verdict::LacksReservoir
+        } else {
+            Verdict::Decoded
+        }
     }
 }

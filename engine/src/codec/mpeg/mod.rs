@@ -5,5 +5,5 @@ mod minimp3;
 mod padding;
 
 pub(crate) use header::{Header, Layer, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
-pub(crate) use minimp3::{Decoder, FramePcm};
+pub(crate) use minimp3::{Decoder, FramePcm, Verdict};
 pub(crate) use padding::{Padding, StatedPadding};

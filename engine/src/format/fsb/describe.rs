@@ -46,11 +46,31 @@ impl FsbBank {
             (None, Some(audio)) => Ok(Description {
                 content: Content::Samples(self.storage(index, audio)?),
                 info,
-                voicing: Voicing::default(),
+                voicing: Voicing {
+                    is_little_big_planet_stems: audio.channels == 6
+                        && self.entries[index].mode - Mode::STARTPOINTS
+                            == Mode::LITTLE_BIG_PLANET_STEMS,
+                    ..Voicing::default()
+                },
                 warnings: self.directory_warning().into_iter().collect(),
             }),
             (problem, _) => Err(problem.clone().unwrap_or(Error::invalid("no such track"))),
         }
+    }
+
+    /// Whether its tracks are one LittleBigPlanet song: all in that game's modes, with startpoints
+    /// on the first alone.
+    pub(crate) fn is_layered_song(&self) -> bool {
+        let has_startpoints = |entry: &Entry| {
+            entry.mode.contains(Mode::STARTPOINTS)
+                && entry.startpoint_table(&self.directory).is_some_and(|table| !table.is_empty())
+        };
+        let fits = |(index, entry): (usize, &Entry)| {
+            entry.mode.is_little_big_planet() && has_startpoints(entry) == (index == 0)
+        };
+        self.header.tracks > 1
+            && self.broken_entry.is_none()
+            && self.entries.iter().enumerate().all(fits)
     }
 
     fn audio(&self, index: usize) -> Audio {

@@ -1,0 +1,146 @@
+//! The handle that plays sounds.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::core::{Core, Desk};
+use super::group::Seat;
+use super::loader::Loaders;
+use super::{Config, Group, Play, Sound, Voice, launch};
+use crate::mix::{
+    Command, EngineStatus, Event, EventKind, Listener, Renderer, RendererSetup, Speakers,
+};
+use crate::{Error, Result};
+
+/// Commands a [`Renderer`]. Clones share it, any thread may use it, and no call waits for the
+/// audio thread or the disk.
+#[derive(Clone)]
+pub struct Engine(pub(super) Arc<Core>);
+
+/// What an engine has counted since it was made.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The voices that are playing, paused or waiting now.
+    pub voices: usize,
+    /// Output frames for which a voice was silent for want of its bytes, summed over the voices.
+    pub starved_frames: u64,
+    /// Events that were dropped because 8,192 were already waiting.
+    pub lost_events: u64,
+    /// The largest sample of the mix. The mix is not limited: above 1, an output clips.
+    pub peak: f32,
+}
+
+impl Engine {
+    /// An engine with no device, and the renderer for the caller to drive.
+    pub fn new(config: Config) -> Result<(Self, Renderer)> {
+        config.require_valid()?;
+        let Config { rate, speakers, voices, is_offline, .. } = config;
+        let status = Arc::new(EngineStatus::default());
+        let setup = RendererSetup { rate, speakers, voices, decodes_ahead: is_offline };
+        let (mut renderer, queues) = Renderer::new(setup, Arc::clone(&status));
+        let master = Seat::master();
+        let desk = Mutex::new(Desk::new(queues, &master));
+        let core = Arc::new(Core {
+            config,
+            status,
+            clock: renderer.output_clock(),
+            master,
+            desk,
+            loaders: Loaders::default(),
+        });
+        // Sounds go on streaming after the last handle is dropped.
+        renderer.keep_alive(core.clone());
+        Ok((Self(core), renderer))
+    }
+
+    /// Starts a voice. If all are in use, the least important one is stolen, unless it is more
+    /// important than this: then the error is [`Error::NoFreeVoice`].
+    pub fn play(&self, sound: &Sound, play: Play) -> Result<Voice> {
+        launch::launch(self, sound, &play)
+    }
+
+    /// The group that every voice and every other group is in.
+    pub fn master(&self) -> Group {
+        Group::new(self.clone(), Arc::clone(&self.0.master))
+    }
+
+    /// Moves the ears that voices with a position are heard by.
+    pub fn set_listener(&self, listener: Listener) -> Result<()> {
+        if !listener.is_valid() {
+            return Err(Error::invalid(
+                "a listener needs a finite position, and a forward and an up that point different ways",
+            ));
+        }
+        self.0.send(Command::Listener(listener))
+    }
+
+    /// Output frames per second.
+    pub fn rate(&self) -> u32 {
+        self.0.config.rate
+    }
+
+    /// What an output frame's samples are for.
+    pub fn speakers(&self) -> Speakers {
+        self.0.config.speakers
+    }
+
+    /// The nearest number of output frames to `time`.
+    pub fn frames(&self, time: Duration) -> u64 {
+        (time.as_secs_f64() * f64::from(self.rate())).round() as u64
+    }
+
+    /// The clock: the number of the next frame to be rendered. On a device it is moving, so
+    /// schedule a little after it.
+    pub fn now(&self) -> u64 {
+        self.0.status.now()
+    }
+
+    /// The clock at the speakers: how many frames have been heard. It never runs backwards.
+    pub fn audible_frame(&self) -> u64 {
+        self.0.clock.heard(self.now())
+    }
+
+    /// The oldest event that has not been taken. They come in the order of their frames.
+    pub fn next_event(&self) -> Option<Event> {
+        self.0.desk().next_event()
+    }
+
+    /// What it has counted so far.
+    pub fn stats(&self) -> Stats {
+        let status = &self.0.status;
+        Stats {
+            voices: self.0.desk().roster.0.len(),
+            starved_frames: status.starved_frames.load(Relaxed),
+            lost_events: status.lost_events.load(Relaxed),
+            peak: f32::from_bits(status.peak_bits.load(Relaxed)),
+        }
+    }
+
+    /// Adds an event that does not come from the renderer.
+    pub(crate) fn post(&self, kind: EventKind) {
+        self.0.desk().post(Event { frame: self.now(), voice: None, kind });
+    }
+
+    /// Refuses a voice or group that `other` made.
+    pub(super) fn require_same(&self, other: &Self, what: &str) -> Result<()> {
+        Arc::ptr_eq(&self.0, &other.0)
+            .then_some(())
+            .ok_or_else(|| Error::invalid(format!("the {what} belongs to another engine")))
+    }
+
+    /// The frames of a fade, which is never so short as to click.
+    pub(super) fn fade_frames(&self, time: Duration) -> u64 {
+        self.frames(time).max(crate::mix::DECLICK_FRAMES)
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").field("config", &self.0.config).field("now", &self.now()).finish()
+    }
+}

@@ -1,0 +1,73 @@
+//! One sound rendered as fast as possible, by the same renderer that a device is fed from.
+
+use super::{Config, Engine, Play, Sound, Voice};
+use crate::Result;
+use crate::mix::{EVENTS, Renderer, Speakers};
+
+const MAX_BLOCK_FRAMES: f64 = 4096.0;
+
+/// Gives a sound's output a block at a time, decoding on every core. If events are wanted, take
+/// them from the [`engine`](Self::engine) after each block.
+pub struct Offline {
+    engine: Engine,
+    renderer: Renderer,
+    voice: Voice,
+    frames: Option<u64>,
+    block: Vec<f32>,
+}
+
+impl Offline {
+    /// Plays `sound` on an engine of its own.
+    pub fn new(sound: &Sound, play: Play, config: Config) -> Result<Self> {
+        let (engine, renderer) = Engine::new(config.decode_on_every_core())?;
+        let frames = play.output_frames(sound, engine.rate())?;
+        // A very short loop gets short blocks, so that the events of one block always fit.
+        let route = play.route(sound, engine.rate(), engine.0.config.resampler)?;
+        let range = route.course.loop_range();
+        let pass_frames = (range.end - range.start) as f64 / route.tuning.ratio(route.pitch);
+        let passes = EVENTS as f64 / 2.0 / (sound.startpoints.len() + 1) as f64;
+        let block_frames = (pass_frames * passes).clamp(1.0, MAX_BLOCK_FRAMES) as usize;
+        let block = vec![0.0; block_frames * engine.speakers().channels()];
+        Ok(Self { voice: engine.play(sound, play)?, engine, renderer, frames, block })
+    }
+
+    /// Gives the [raw](Play::raw) channels of `sound`, side by side at its own rate.
+    pub fn raw(sound: &Sound, play: Play) -> Result<Self> {
+        Self::new(
+            sound,
+            play.raw(),
+            Config::new(sound.rate()).speakers(Speakers::Raw(sound.channels())),
+        )
+    }
+
+    /// The output frames to expect; `None` if there is no end. Fewer come if the data runs out
+    /// before [`Sound::scan`] has told of it.
+    pub fn frames(&self) -> Option<u64> {
+        self.frames
+    }
+
+    /// The next output frames, interleaved; `None` after the last.
+    pub fn next_block(&mut self) -> Result<Option<&[f32]>> {
+        if self.voice.is_finished() {
+            return Ok(None);
+        }
+        let (start, channels) = (self.renderer.now(), self.engine.speakers().channels());
+        self.renderer.prepare(self.block.len() / channels)?;
+        self.renderer.render(&mut self.block);
+        let Some(end) = self.voice.status().end_frame() else { return Ok(Some(&self.block)) };
+        if let Some(cause) = self.engine.0.desk().failure_of(self.voice.id()) {
+            return Err(cause);
+        }
+        Ok((end > start).then(|| &self.block[..(end - start) as usize * channels]))
+    }
+
+    /// For its events and its peak.
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// For commands between blocks.
+    pub fn voice(&self) -> &Voice {
+        &self.voice
+    }
+}

@@ -1,0 +1,277 @@
+//! The one mixer, whoever drives it: a device's thread, a host's callback or an offline loop.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Relaxed, Release};
+
+use ringbuf::traits::{Consumer, Observer, Producer, Split};
+use ringbuf::{HeapCons, HeapProd, HeapRb};
+
+use super::event::Outbox;
+use super::fader::peak;
+use super::groups::{Group, Groups};
+use super::voice::Block;
+use super::{
+    BLOCK_FRAMES, Change, Command, EngineStatus, Event, Garbage, GroupChange, Listener,
+    MAX_CHANNELS, OutputClock, Speakers, Voice, VoiceId,
+};
+use crate::Result;
+use crate::simd::widest;
+use crate::stream::Planes;
+
+/// Commands that may wait for one `render`.
+const COMMANDS: usize = 4096;
+/// Events that may wait for the game.
+pub(crate) const EVENTS: usize = 8192;
+
+pub(crate) struct RendererSetup {
+    pub rate: u32,
+    pub speakers: Speakers,
+    pub voices: usize,
+    pub decodes_ahead: bool,
+}
+
+/// The control side's ends of the rings.
+pub(crate) struct Queues {
+    pub commands: HeapProd<Command>,
+    pub events: HeapCons<Event>,
+    /// It cannot overflow as long as it is emptied before each command is sent.
+    pub garbage: HeapCons<Garbage>,
+    /// The voices that may be out at once. Stolen ones stay a moment beyond the limit, to fade.
+    pub voice_room: usize,
+}
+
+/// Makes the sound of an [`Engine`](crate::Engine). Call [`render`](Self::render) from an audio
+/// callback, or in a loop with [`prepare`](Self::prepare) to work offline.
+pub struct Renderer {
+    setup: RendererSetup,
+    now: u64,
+    /// In the order of their ids, which is also the order that they are summed in.
+    #[expect(
+        clippy::vec_box,
+        reason = "a voice comes and goes in its box, so that no memory is freed here"
+    )]
+    voices: Vec<Box<Voice>>,
+    groups: Groups,
+    listener: Listener,
+    bus: Box<[f32]>,
+    scratch: Box<[f32]>,
+    commands: HeapCons<Command>,
+    garbage: HeapProd<Garbage>,
+    outbox: Outbox,
+    status: Arc<EngineStatus>,
+    clock: OutputClock,
+    kept_alive: Option<Arc<dyn Send + Sync>>,
+}
+
+impl Renderer {
+    pub(crate) fn new(setup: RendererSetup, status: Arc<EngineStatus>) -> (Self, Queues) {
+        let voice_room = setup.voices + COMMANDS;
+        let (command_sender, commands) = HeapRb::new(COMMANDS).split();
+        let (event_sender, events) = HeapRb::new(EVENTS).split();
+        let (garbage, garbage_receiver) = HeapRb::new(voice_room + COMMANDS + 1).split();
+        let renderer = Self {
+            now: 0,
+            voices: Vec::with_capacity(voice_room),
+            groups: Groups::new(),
+            listener: Listener::default(),
+            bus: vec![0.0; setup.speakers.channels() * BLOCK_FRAMES].into(),
+            scratch: vec![0.0; MAX_CHANNELS * BLOCK_FRAMES].into(),
+            commands,
+            garbage,
+            outbox: Outbox::new(event_sender),
+            status,
+            clock: OutputClock::new(setup.rate),
+            kept_alive: None,
+            setup,
+        };
+        (
+            renderer,
+            Queues { commands: command_sender, events, garbage: garbage_receiver, voice_room },
+        )
+    }
+
+    /// Holds `owner` until the renderer is dropped.
+    pub(crate) fn keep_alive(&mut self, owner: Arc<dyn Send + Sync>) {
+        self.kept_alive = Some(owner);
+    }
+
+    /// Overwrites `out` with the next output frames, interleaved. Samples that make no whole frame
+    /// are set to 0. The sound is the same however it is divided between calls.
+    ///
+    /// This never locks, allocates, frees, reads a file or panics.
+    pub fn render(&mut self, out: &mut [f32]) {
+        self.take_commands();
+        let channels = self.setup.speakers.channels();
+        let (frames, rest) = out.split_at_mut(out.len() - out.len() % channels);
+        rest.fill(0.0);
+        for block in frames.chunks_mut(channels * BLOCK_FRAMES) {
+            self.mix(block.len() / channels);
+            interleave(&self.bus, block);
+            self.status.peak_bits.fetch_max(peak(block).to_bits(), Relaxed);
+        }
+    }
+
+    /// Waits until every byte that the next `frames` may need is in memory, so that no voice
+    /// starves. Offline, call it before each [`render`](Self::render). Never call it in real time.
+    ///
+    /// # Errors
+    /// The first read that failed. Its voice ends with the same error, and the others are prepared.
+    pub fn prepare(&mut self, frames: usize) -> Result<()> {
+        self.take_commands();
+        let each = self
+            .voices
+            .iter_mut()
+            .map(|voice| voice.prepare(self.now, frames, self.setup.decodes_ahead));
+        each.reduce(Result::and).unwrap_or(Ok(()))
+    }
+
+    /// The number of the next output frame: how many have been rendered.
+    pub fn now(&self) -> u64 {
+        self.now
+    }
+
+    /// Output frames per second.
+    pub fn rate(&self) -> u32 {
+        self.setup.rate
+    }
+
+    /// What the samples of an output frame are for.
+    pub fn speakers(&self) -> Speakers {
+        self.setup.speakers
+    }
+
+    /// The clock to tell when rendered frames are heard.
+    pub fn output_clock(&self) -> OutputClock {
+        self.clock.clone()
+    }
+
+    fn take_commands(&mut self) {
+        // Only those that are there now, so that a busy sender cannot hold the audio thread.
+        for _ in 0..self.commands.occupied_len() {
+            match self.commands.try_pop() {
+                Some(Command::Play(voice)) => self.admit(voice),
+                Some(Command::Voice(id, change)) => self.change_voice(id, change),
+                Some(Command::Group(group, change)) => self.change_group(group, change),
+                Some(Command::Listener(listener)) => {
+                    self.listener = listener;
+                    self.voices.iter_mut().for_each(|voice| voice.hear_from(&listener, self.now));
+                }
+                None => break,
+            }
+        }
+    }
+
+    fn admit(&mut self, mut voice: Box<Voice>) {
+        let leader = voice.leader().and_then(|leader| find(&mut self.voices, leader));
+        let has_leader = leader.map(|leader| leader.follower.get_or_insert(voice.id())).is_some();
+        voice.arrive(self.now, &self.listener, &self.groups, has_leader);
+        self.voices.push(voice);
+    }
+
+    fn change_voice(&mut self, id: VoiceId, change: Change) {
+        let spent = match (find(&mut self.voices, id), change) {
+            (Some(voice), change) => voice.change(change, self.now, &self.listener),
+            (None, Change::Jump { cursor, .. } | Change::Cued(_, cursor)) => Some(cursor),
+            (None, _) => None,
+        };
+        if let Some(cursor) = spent {
+            discard(&mut self.garbage, Garbage::Cursor(cursor));
+        }
+    }
+
+    fn change_group(&mut self, group: usize, change: GroupChange) {
+        match change {
+            GroupChange::Create { parent } => self.groups.0[group] = Group::under(Some(parent)),
+            GroupChange::Volume { target, frames } => {
+                let is_heard =
+                    self.voices.iter().any(|voice| self.groups.is_within(voice.group, group));
+                let usual_frames = if is_heard { super::DECLICK_FRAMES } else { 0 };
+                self.groups.0[group].volume.aim(target, self.now, frames.unwrap_or(usual_frames));
+            }
+            GroupChange::Pause(is_paused) => {
+                self.groups.0[group].is_paused = is_paused;
+                self.voices.iter_mut().for_each(|voice| voice.follow_group(&self.groups, self.now));
+            }
+            GroupChange::Stop => {
+                for voice in
+                    self.voices.iter_mut().filter(|voice| self.groups.is_within(voice.group, group))
+                {
+                    voice.change(Change::Stop, self.now, &self.listener);
+                }
+            }
+        }
+    }
+
+    /// Sums every voice on the bus.
+    fn mix(&mut self, frames: usize) {
+        let mut block = Block {
+            start: self.now,
+            bus: Planes::new(&mut self.bus, BLOCK_FRAMES).into_span(0..frames),
+            scratch: &mut self.scratch,
+            groups: &self.groups,
+            outbox: &mut self.outbox,
+            starved_frames: 0,
+        };
+        block.bus.silence();
+        // A follower was played after its leader, so it comes later and can still begin in this block.
+        let mut waiting = &mut self.voices[..];
+        while let Some((voice, later)) = waiting.split_first_mut() {
+            let follower = voice.follower.and_then(|follower| find(later, follower));
+            if let Some(end) = voice.render(&mut block, follower) {
+                let id = Some(voice.id());
+                later
+                    .iter_mut()
+                    .filter(|other| other.leader() == id)
+                    .for_each(|other| other.follow(voice, end));
+            }
+            waiting = later;
+        }
+        self.status.starved_frames.fetch_add(block.starved_frames, Relaxed);
+
+        for voice in self.voices.extract_if(.., |voice| voice.is_gone()) {
+            discard(&mut self.garbage, Garbage::Voice(voice));
+        }
+        self.status.lost_events.fetch_add(self.outbox.send(), Relaxed);
+        self.now += frames as u64;
+        self.status.frames.store(self.now, Release);
+    }
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        self.status.is_closed.store(true, Relaxed);
+    }
+}
+
+fn find(voices: &mut [Box<Voice>], id: VoiceId) -> Option<&mut Voice> {
+    let place = voices.binary_search_by_key(&id, |voice| voice.id()).ok()?;
+    Some(&mut voices[place])
+}
+
+fn discard(ring: &mut HeapProd<Garbage>, garbage: Garbage) {
+    // The ring has room for all that can come. Were it ever full, a leak would be better than a glitch.
+    std::mem::forget(ring.try_push(garbage));
+}
+
+fn interleave(bus: &[f32], out: &mut [f32]) {
+    widest(
+        #[inline(always)]
+        || match bus.as_chunks::<BLOCK_FRAMES>().0 {
+            [left, right] => {
+                for (frame, (&left, &right)) in
+                    out.as_chunks_mut().0.iter_mut().zip(left.iter().zip(right))
+                {
+                    *frame = [left, right];
+                }
+            }
+            channels => {
+                for (at, frame) in out.chunks_mut(channels.len()).enumerate() {
+                    frame
+                        .iter_mut()
+                        .zip(channels)
+                        .for_each(|(sample, channel)| *sample = channel[at]);
+                }
+            }
+        },
+    );
+}

@@ -1,0 +1,113 @@
+//! A Kaiser-windowed sinc, centred on the phase so that it adds no delay.
+
+use std::f64::consts::PI;
+use std::sync::OnceLock;
+
+use super::phase::Points;
+use crate::simd::{LANES, widest};
+use crate::stream::Planes;
+
+/// With the window below, 48 taps go from flat to -90 dB within 0.06 of the rate each side of the cutoff.
+const BASE_REACH: usize = 24;
+const KAISER_BETA: f64 = 9.0;
+const HALF_TRANSITION: f64 = 0.06;
+/// Taps are interpolated between this many phases, with an error below -95 dB.
+const BASE_PHASES: f64 = 256.0;
+/// To go down in rate the kernel is stretched, by whole semitones up to this many.
+const MAX_SEMITONES: usize = 48;
+pub(super) const MAX_REACH: usize = BASE_REACH << (MAX_SEMITONES / 12);
+
+type Vector = [f32; LANES];
+
+pub(crate) struct Kernel {
+    pub(super) reach: usize,
+    phases: usize,
+    /// A row of taps for each phase, and one more for the next sample's first.
+    taps: Box<[Vector]>,
+}
+
+impl Kernel {
+    pub(super) fn for_ratio(samples_per_frame: f64) -> &'static Self {
+        static KERNELS: [OnceLock<Kernel>; MAX_SEMITONES + 1] = [const { OnceLock::new() }; _];
+        let semitones = ((12.0 * samples_per_frame.log2()).ceil() as usize).min(MAX_SEMITONES);
+        KERNELS[semitones].get_or_init(|| Self::stretched(semitones))
+    }
+
+    fn stretched(semitones: usize) -> Self {
+        let stretch = (semitones as f64 / 12.0).exp2();
+        // Unstretched it passes the track's own samples untouched, so leaving the bypass is seamless.
+        // Stretched it must be shut by the output's Nyquist frequency.
+        let cutoff = if semitones == 0 { 0.5 } else { (0.5 - HALF_TRANSITION) / stretch };
+        let reach = ((BASE_REACH as f64 * stretch).ceil() as usize).next_multiple_of(LANES / 2);
+        let phases = (BASE_PHASES / stretch).ceil() as usize;
+        let scale = 2.0 * cutoff / bessel_i0(KAISER_BETA);
+        let tap = |phase: usize, tap: usize| {
+            let distance = (tap + 1) as f64 - reach as f64 - phase as f64 / phases as f64;
+            let angle = 2.0 * PI * cutoff * distance;
+            let sinc = if angle == 0.0 { 1.0 } else { angle.sin() / angle };
+            let window = bessel_i0(KAISER_BETA * (1.0 - (distance / reach as f64).powi(2)).sqrt());
+            (scale * sinc * window) as f32
+        };
+        let row = |phase| {
+            (0..2 * reach)
+                .step_by(LANES)
+                .map(move |first| std::array::from_fn(|lane| tap(phase, first + lane)))
+        };
+        Self { reach, phases, taps: (0..=phases).flat_map(row).collect() }
+    }
+
+    pub(super) fn resample(&self, tape: &Planes, points: &Points, out: &mut Planes) {
+        let mut channels =
+            out.each().enumerate().map(|(channel, out)| (tape.channel(channel), out));
+        // Channels go in pairs, which share the work of interpolating the taps.
+        while let Some(first) = channels.next() {
+            match channels.next() {
+                Some(second) => self.convolve([first, second], points),
+                None => self.convolve([first], points),
+            }
+        }
+    }
+
+    fn convolve<const N: usize>(&self, mut channels: [(&[f32], &mut [f32]); N], points: &Points) {
+        let vectors = 2 * self.reach / LANES;
+        widest(
+            #[inline(always)]
+            || {
+                for frame in 0..channels[0].1.len() {
+                    let place = points.fractions[frame] * self.phases as f32;
+                    let phase = (place as u32 as usize).min(self.phases - 1);
+                    let between = place - phase as u32 as f32;
+                    let (row, next_row) =
+                        self.taps[phase * vectors..][..2 * vectors].split_at(vectors);
+                    let first = points.indices[frame] as usize + 1 - self.reach;
+                    let windows: [&[Vector]; N] =
+                        std::array::from_fn(|n| &channels[n].0[first..].as_chunks().0[..vectors]);
+                    let mut sums = [[0.0; LANES]; N];
+                    for at in 0..vectors {
+                        let taps: Vector = std::array::from_fn(|lane| {
+                            row[at][lane] + (next_row[at][lane] - row[at][lane]) * between
+                        });
+                        for (sum, window) in sums.iter_mut().zip(windows) {
+                            *sum = std::array::from_fn(|lane| {
+                                sum[lane] + taps[lane] * window[at][lane]
+                            });
+                        }
+                    }
+                    for ((_, out), sum) in channels.iter_mut().zip(sums) {
+                        out[frame] = total(sum);
+                    }
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn total([a, b, c, d, e, f, g, h]: Vector) -> f32 {
+    ((a + e) + (c + g)) + ((b + f) + (d + h))
+}
+
+/// The modified Bessel function of order 0, by its series.
+fn bessel_i0(x: f64) -> f64 {
+    (1..=20).rev().fold(1.0, |rest, k| 1.0 + rest * (x * x / 4.0) * (1.0 / f64::from(k * k)))
+}

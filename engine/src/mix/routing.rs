@@ -1,0 +1,70 @@
+//! Which speakers each of a voice's channels goes to.
+
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use super::speakers::{Speaker, Speakers, Spread};
+use super::{Emitter, Listener};
+use crate::format::PanLaw;
+
+/// What one channel of a voice is.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Role {
+    pub channel: usize,
+    pub stem: usize,
+    pub kind: RoleKind,
+    pub volume: f32,
+    /// The track's own pan, which the voice's replaces.
+    pub track_pan: f32,
+    /// Added to either.
+    pub stem_pan: f32,
+    pub pan_law: PanLaw,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RoleKind {
+    Mono,
+    /// 0 is the left of a stereo pair, and 1 the right.
+    Stereo(usize),
+    Surround(Speaker),
+    /// Straight to the output channel of the same number.
+    Raw,
+}
+
+/// Where a voice is put: by its pan, or in space.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Placement {
+    pub pan: Option<f32>,
+    pub emitter: Emitter,
+}
+
+impl Placement {
+    pub(super) fn spread(&self, role: &Role, listener: &Listener, speakers: Speakers) -> Spread {
+        let spread = self.emitter.spread(listener, speakers).unwrap_or_else(|| {
+            let pan = (self.pan.unwrap_or(role.track_pan) + role.stem_pan).clamp(-1.0, 1.0);
+            panned(role, pan, speakers)
+        });
+        spread.map(|gain| gain * role.volume)
+    }
+}
+
+fn panned(role: &Role, pan: f32, speakers: Speakers) -> Spread {
+    let [left, right] = match (role.kind, role.pan_law) {
+        (RoleKind::Surround(speaker), _) => return speaker.fold(speakers),
+        (RoleKind::Raw, _) => return [1.0; 8],
+        (RoleKind::Mono, _) if speakers == Speakers::Mono => return [1.0; 8],
+        (RoleKind::Mono, PanLaw::Fmod) => constant_power(pan),
+        (RoleKind::Mono, PanLaw::Wii(wii)) => wii.mono(pan),
+        (RoleKind::Stereo(0), PanLaw::Fmod) => [(1.0 - pan).min(1.0), 0.0],
+        (RoleKind::Stereo(_), PanLaw::Fmod) => [0.0, (1.0 + pan).min(1.0)],
+        (RoleKind::Stereo(side), PanLaw::Wii(wii)) => wii.stereo(pan)[side],
+    };
+    match speakers {
+        Speakers::Mono => [(left + right) * FRAC_1_SQRT_2; 8],
+        _ => [left, right, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+    }
+}
+
+/// The left and right gains of a mono source.
+pub(super) fn constant_power(pan: f32) -> [f32; 2] {
+    [1.0 - pan, 1.0 + pan].map(|share| (share / 2.0).sqrt())
+}

@@ -1,0 +1,73 @@
+//! What both sides can see at any time, with no lock between them.
+
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+
+use super::timeline::Timeline;
+use crate::Error;
+use crate::stream::Wants;
+
+#[derive(Default)]
+pub(crate) struct EngineStatus {
+    /// The frames rendered, whose events have all been sent.
+    pub frames: AtomicU64,
+    pub starved_frames: AtomicU64,
+    pub lost_events: AtomicU64,
+    pub peak_bits: AtomicU32,
+    /// The renderer has been dropped.
+    pub is_closed: AtomicBool,
+}
+
+impl EngineStatus {
+    pub(crate) fn now(&self) -> u64 {
+        self.frames.load(Acquire)
+    }
+}
+
+pub(crate) struct VoiceStatus {
+    end_frame: AtomicU64,
+    /// The end of the block that it ended in.
+    gone_by_frame: AtomicU64,
+    /// Set when a read fails. The voice plays what it has, and ends where it would starve.
+    pub failure: OnceLock<Error>,
+    pub wants: Wants,
+    /// So that a faster voice is read further ahead.
+    pub pitch_bits: AtomicU32,
+    pub timeline: Timeline,
+    /// Fades that have been sent with a frame, and have not begun.
+    pub scheduled: AtomicUsize,
+    pub is_metered: AtomicBool,
+    pub stem_peak_bits: Box<[AtomicU32]>,
+}
+
+impl VoiceStatus {
+    pub(crate) fn new(stems: usize, pitch: f32) -> Self {
+        Self {
+            end_frame: u64::MAX.into(),
+            gone_by_frame: u64::MAX.into(),
+            pitch_bits: pitch.to_bits().into(),
+            failure: OnceLock::new(),
+            wants: Wants::new(),
+            timeline: Timeline::new(),
+            scheduled: 0.into(),
+            is_metered: false.into(),
+            stem_peak_bits: (0..stems).map(|_| 0.into()).collect(),
+        }
+    }
+
+    pub(super) fn set_end(&self, frame: u64, block_end: u64) {
+        self.end_frame.store(frame, Relaxed);
+        self.gone_by_frame.store(block_end, Relaxed);
+    }
+
+    /// One past its last frame, once that has been rendered.
+    pub(crate) fn end_frame(&self) -> Option<u64> {
+        Some(self.end_frame.load(Relaxed)).filter(|&frame| frame != u64::MAX)
+    }
+
+    /// Once this is true, its end is among the events.
+    pub(crate) fn is_finished(&self, engine: &EngineStatus) -> bool {
+        engine.now() >= self.gone_by_frame.load(Relaxed) || engine.is_closed.load(Relaxed)
+    }
+}

@@ -1,0 +1,73 @@
+//! A voice and its bytes: waiting for them offline, and doing without them in real time.
+
+use std::io;
+
+use super::{Block, Starvation, Voice};
+use crate::mix::event::Turn;
+use crate::mix::ramp::Span;
+use crate::mix::{EventKind, When};
+use crate::stream::{Course, Holdings};
+use crate::{Error, Result};
+
+impl Voice {
+    /// Loads all that the next `frames` may need. It blocks, so it is for offline renders alone.
+    pub(in crate::mix) fn prepare(
+        &mut self,
+        now: u64,
+        frames: usize,
+        decodes_ahead: bool,
+    ) -> Result<()> {
+        let fastest = self.tuning.ratio(self.pitch.at(now).max(self.pitch.to));
+        let loaded = self
+            .load((fastest * (frames + 2) as f64).ceil() as u64, decodes_ahead)
+            .map_err(Error::from);
+        if let Err(cause) = &loaded {
+            self.journal.status.failure.get_or_init(|| cause.clone());
+        } else {
+            self.awaits_start_cursor = false;
+            self.jump.iter_mut().for_each(|jump| jump.awaited = None);
+        }
+        loaded
+    }
+
+    fn load(&mut self, samples: u64, decodes_ahead: bool) -> io::Result<()> {
+        while self.material.store_id().is_some() {
+            self.deck.splicer.publish(&self.journal.status.wants);
+            let ranges = self.journal.status.wants.ranges(samples);
+            while !Holdings::index_towards(self.material.tracks(), &ranges)? {}
+            // A shorter track may loop elsewhere, and so want other bytes.
+            if !self.follow_length() {
+                self.holdings.hold(self.material.tracks(), &ranges)?;
+                break;
+            }
+        }
+        if decodes_ahead { self.deck.splicer.decode_ahead(samples) } else { Ok(()) }
+    }
+
+    /// Takes note if indexing has found the track shorter than it claims, and says whether it has.
+    pub(super) fn follow_length(&mut self) -> bool {
+        let course = self.deck.splicer.course();
+        let shorter = self.material.samples().filter(|&samples| samples != course.samples);
+        shorter
+            .map(|samples| {
+                self.deck.splice(|splicer| splicer.set_course(Course { samples, ..course }))
+            })
+            .is_some()
+    }
+
+    /// Counts a span whose bytes were not there.
+    pub(super) fn starve(&mut self, block: &mut Block, span: Span) {
+        block.starved_frames += span.frames as u64;
+        if self.starvation.is_none() {
+            let is_jump_late = self
+                .jump
+                .as_ref()
+                .is_some_and(|jump| jump.when != When::Now && jump.awaited.is_some());
+            let is_lateness = self.awaits_start_cursor || is_jump_late;
+            self.starvation = Some(Starvation { since_age: self.journal.age, is_lateness });
+            if !is_lateness && self.journal.status.failure.get().is_none() {
+                self.journal.post(block.outbox, span.start, Turn::Playing, EventKind::Starved);
+            }
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! A list that one thread appends to while the audio thread reads it.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+use super::NotYet;
+
+pub(super) struct Index {
+    entries: Box<[AtomicU64]>,
+    len: AtomicUsize,
+}
+
+impl Index {
+    pub(super) fn with_capacity(capacity: usize) -> Self {
+        Self { entries: (0..capacity).map(|_| AtomicU64::new(0)).collect(), len: 0.into() }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len.load(Acquire)
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.len() == self.entries.len()
+    }
+
+    /// The caller keeps other writers out, and has checked that there is room.
+    pub(super) fn push(&self, entry: u64) {
+        let len = self.len();
+        self.entries[len].store(entry, Relaxed);
+        self.len.store(len + 1, Release);
+    }
+
+    pub(super) fn get(&self, at: usize) -> Result<u64, NotYet> {
+        self.entries[..self.len()].get(at).map(|entry| entry.load(Relaxed)).ok_or(NotYet)
+    }
+
+    pub(super) fn set_bits(&self, at: usize, bits: u64) {
+        if let Some(entry) = self.entries.get(at) {
+            entry.fetch_or(bits, Relaxed);
+        }
+    }
+}

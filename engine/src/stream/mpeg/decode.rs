@@ -1,0 +1,100 @@
+//! Decodes any row of a track to the samples that a straight decode gives there.
+
+use super::frames::{Frames, Place};
+use crate::codec::mpeg::{Decoder, FramePcm, Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES, Verdict};
+use crate::codec::unit;
+use crate::stream::NotYet;
+
+/// One frame's samples.
+#[derive(Clone, Copy)]
+pub(super) struct Decoded {
+    pcm: FramePcm,
+    /// 0 for silence.
+    channels: usize,
+}
+
+impl Decoded {
+    pub(super) const SILENT: Self = Self { pcm: [0; 2 * MAX_FRAME_SAMPLES], channels: 0 };
+
+    /// Copies one side, from sample `start`. A mono frame is on both.
+    #[inline(always)]
+    pub(super) fn copy_side(&self, side: usize, start: usize, out: &mut [f32]) {
+        let pairs = self.pcm.as_chunks::<2>().0[start..].iter();
+        match (self.channels, side) {
+            (0, _) => out.fill(0.0),
+            (1, _) => {
+                out.iter_mut().zip(&self.pcm[start..]).for_each(|(out, &only)| *out = unit(only))
+            }
+            (_, 0) => out.iter_mut().zip(pairs).for_each(|(out, &[left, _])| *out = unit(left)),
+            _ => out.iter_mut().zip(pairs).for_each(|(out, &[_, right])| *out = unit(right)),
+        }
+    }
+}
+
+/// A decoder for each stream, and the row that they were last given.
+pub(super) struct RowDecoder {
+    decoders: Box<[Decoder]>,
+    last: Option<Place>,
+}
+
+impl RowDecoder {
+    pub(super) fn new(frames: &Frames) -> Self {
+        Self { decoders: vec![Decoder::new(); frames.streams].into(), last: None }
+    }
+
+    /// Takes on the state of another for the same track.
+    pub(super) fn restore(&mut self, other: &Self) {
+        self.decoders.copy_from_slice(&other.decoders);
+        self.last = other.last;
+    }
+
+    pub(super) fn is_before(&self, place: Place) -> bool {
+        self.last.is_some_and(|last| place.follows(last))
+    }
+
+    /// Fills `row` with one frame per stream. Anywhere but straight on, it pre-rolls first.
+    pub(super) fn decode(
+        &mut self,
+        frames: &Frames,
+        place: Place,
+        row: &mut [Decoded],
+    ) -> Result<(), NotYet> {
+        let runs_on = self.is_before(place);
+        self.last = None;
+        for (stream, (decoder, out)) in self.decoders.iter_mut().zip(row).enumerate() {
+            if !runs_on {
+                decoder.reset();
+                let steps = frames.pre_roll(place, stream)?;
+                for earlier in (1..=steps).rev().filter_map(|steps| place.back(steps)) {
+                    decode_frame(decoder, frames, earlier, stream, out)?;
+                }
+            }
+            decode_frame(decoder, frames, place.row, stream, out)?;
+        }
+        self.last = Some(place);
+        Ok(())
+    }
+}
+
+fn decode_frame(
+    decoder: &mut Decoder,
+    frames: &Frames,
+    row: usize,
+    stream: usize,
+    out: &mut Decoded,
+) -> Result<(), NotYet> {
+    let entry = frames.entry(row, stream)?;
+    let mut buffer = [0; MAX_FRAME_BYTES];
+    let bytes = &mut buffer[..entry.bytes];
+    frames.chunks.copy(entry.offset, bytes)?;
+    out.channels = 0;
+    match Header::parse(bytes).map(|header| (header, decoder.decode(bytes, &mut out.pcm))) {
+        Some((header, Verdict::Decoded)) => out.channels = header.channels,
+        Some((_, Verdict::LacksReservoir)) => {}
+        Some((_, Verdict::Broken)) | None => {
+            frames.mark_broken(row, stream);
+            decoder.reset();
+        }
+    }
+    Ok(())
+}

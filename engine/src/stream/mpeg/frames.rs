@@ -1,0 +1,242 @@
+//! Where each of a track's MPEG frames is, learnt as far as anyone has needed.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::Mutex;
+
+use super::{Frame, FrameWalker};
+use crate::codec::mpeg::Header;
+use crate::stream::NotYet;
+use crate::stream::chunks::{Chunks, Lease};
+use crate::stream::index::Index;
+use crate::{Audio, Warning};
+
+/// MPEG-2 at 8 kbit/s and 24 kHz.
+const MIN_FRAME_BYTES: u64 = 24;
+/// Frames indexed at a time, so that a far seek does not hold up the loader's other voices.
+const BATCH_FRAMES: usize = 256;
+
+/// One frame's line in the index.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Entry {
+    pub offset: u64,
+    /// 0 if the frame is missing.
+    pub bytes: usize,
+    payload_start: usize,
+    reservoir_bytes: usize,
+}
+
+impl Entry {
+    const BROKEN: u64 = 1 << 63;
+
+    fn pack(self) -> u64 {
+        let sizes = self.bytes | self.payload_start << 11 | self.reservoir_bytes << 17;
+        self.offset | (sizes as u64) << 36
+    }
+
+    fn unpack(bits: u64) -> Self {
+        let field = |shift: u32, width: u32| bits >> shift & ((1 << width) - 1);
+        Self {
+            offset: field(0, 36),
+            bytes: field(36, 11) as usize,
+            payload_start: field(47, 6) as usize,
+            reservoir_bytes: field(53, 9) as usize,
+        }
+    }
+}
+
+/// A row in the order of play. After a running seam, the loop's last row comes before row 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Place {
+    pub row: usize,
+    /// The rows of the loop that play wrapped from, or 0.
+    pub seam_rows: usize,
+}
+
+impl Place {
+    pub(super) fn straight(row: usize) -> Self {
+        Self { row, seam_rows: 0 }
+    }
+
+    /// The row that was played `steps` before this one.
+    pub(super) fn back(self, steps: usize) -> Option<usize> {
+        self.row.checked_sub(steps).or((self.row + self.seam_rows).checked_sub(steps))
+    }
+
+    pub(super) fn follows(self, previous: Self) -> bool {
+        self.back(1) == Some(previous.row)
+            && (self.row == 0 || self.seam_rows == previous.seam_rows)
+    }
+}
+
+pub(in crate::stream) struct Frames {
+    pub chunks: Arc<Chunks>,
+    pub(super) streams: usize,
+    /// For each of the track's channels: its stream, and its side in that stream's frames.
+    pub(super) taps: Box<[(usize, usize)]>,
+    first: Header,
+    index: Index,
+    /// At most this many rows are there; exactly so many once the index is complete.
+    rows: AtomicUsize,
+    /// `None` once the index is complete. It is held during reads.
+    walker: Mutex<Option<FrameWalker>>,
+    mistakes: Mutex<Vec<Warning>>,
+}
+
+impl Frames {
+    pub(in crate::stream) fn new(chunks: Arc<Chunks>, walker: FrameWalker, audio: &Audio) -> Self {
+        let streams = walker.stream_channels.len();
+        let sides = |channels: usize| 0..if streams == 1 { audio.channels } else { channels };
+        let taps = walker.stream_channels.iter().enumerate();
+        let taps =
+            taps.flat_map(|(stream, &channels)| sides(channels).map(move |side| (stream, side)));
+        let room = chunks.source().len() / MIN_FRAME_BYTES / streams as u64;
+        let rows = audio.samples.div_ceil(walker.first.samples() as u64).min(room) as usize;
+        Self {
+            chunks,
+            streams,
+            taps: taps.take(audio.channels).collect(),
+            first: walker.first,
+            index: Index::with_capacity(rows * streams),
+            rows: rows.into(),
+            walker: Mutex::new(Some(walker)),
+            mistakes: Mutex::default(),
+        }
+    }
+
+    pub(super) fn row_samples(&self) -> usize {
+        self.first.samples()
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.rows.load(Relaxed)
+    }
+
+    /// What the data holds, as far as is known.
+    pub(in crate::stream) fn samples(&self) -> u64 {
+        self.rows() as u64 * self.row_samples() as u64
+    }
+
+    /// Whether the rows so far are too large for all that are claimed to fit in the data.
+    pub(in crate::stream) fn looks_short(&self) -> bool {
+        let last = self.index.len().saturating_sub(1);
+        let used_bytes = self.index.get(last).map_or(0, |bits| Entry::unpack(bits).offset);
+        let claimed_frames = (self.rows() * self.streams) as f64;
+        used_bytes as f64 * claimed_frames > 1.01 * last as f64 * self.chunks.source().len() as f64
+    }
+
+    /// Indexes one more batch on the way to `sample`, and says whether it has got there.
+    pub(in crate::stream) fn index_towards(&self, sample: u64) -> io::Result<bool> {
+        let is_there = || self.index.len() >= self.rows_until(sample) * self.streams;
+        if is_there() {
+            return Ok(true);
+        }
+        let mut guard = self.walker.lock();
+        let Some(walker) = &mut *guard else { return Ok(true) };
+        let mut is_complete = false;
+        for _ in 0..BATCH_FRAMES {
+            match (!self.index.is_full()).then(|| walker.next()).flatten() {
+                Some(frame) => self.index.push(self.entry_for(frame?).pack()),
+                None => is_complete = true,
+            }
+            if is_complete {
+                break;
+            }
+        }
+        *self.mistakes.lock() = walker.warnings().collect();
+        if is_complete || self.index.is_full() {
+            // An incomplete last row is dropped, as FMOD drops it.
+            self.rows.store(self.index.len() / self.streams, Relaxed);
+            *guard = None;
+        }
+        Ok(is_there())
+    }
+
+    /// The rows needed to play up to `sample`: one more than holds it, since readers decode early.
+    fn rows_until(&self, sample: u64) -> usize {
+        (sample / self.row_samples() as u64 + 2).min(self.rows() as u64) as usize
+    }
+
+    fn entry_for(&self, frame: Frame) -> Entry {
+        match frame {
+            Frame::Present { offset, header, reservoir_bytes } => Entry {
+                offset,
+                bytes: header.frame_bytes(),
+                payload_start: header.payload_start(),
+                reservoir_bytes,
+            },
+            Frame::Missing => {
+                let previous = self.index.get(self.index.len().wrapping_sub(1)).map(Entry::unpack);
+                let offset = previous.map_or(0, |entry| entry.offset + entry.bytes as u64);
+                Entry { offset, bytes: 0, payload_start: 0, reservoir_bytes: 0 }
+            }
+        }
+    }
+
+    pub(super) fn entry(&self, row: usize, stream: usize) -> Result<Entry, NotYet> {
+        self.index.get(row * self.streams + stream).map(Entry::unpack)
+    }
+
+    pub(super) fn mark_broken(&self, row: usize, stream: usize) {
+        self.index.set_bits(row * self.streams + stream, Entry::BROKEN);
+    }
+
+    /// How many rows a fresh decoder must be given before `place` for its samples to be exact. The
+    /// frames just before it must decode properly, so each needs its share of the bit reservoir.
+    pub(super) fn pre_roll(&self, place: Place, stream: usize) -> Result<usize, NotYet> {
+        let settling = self.first.settling_frames();
+        let mut owed_bytes = self.entry(place.row, stream)?.reservoir_bytes;
+        let mut steps = 0;
+        while (steps < settling || owed_bytes > 0)
+            && let Some(row) = place.back(steps + 1)
+        {
+            let earlier = self.entry(row, stream)?;
+            if earlier.bytes == 0 {
+                break;
+            }
+            steps += 1;
+            owed_bytes =
+                owed_bytes.saturating_sub(earlier.bytes.saturating_sub(earlier.payload_start));
+            if steps <= settling {
+                owed_bytes = owed_bytes.max(earlier.reservoir_bytes);
+            }
+        }
+        Ok(steps)
+    }
+
+    /// Loads the frames of `samples` and their pre-roll, as far as they are indexed.
+    pub(in crate::stream) fn lease(
+        &self,
+        samples: Range<u64>,
+        leases: &mut Vec<Lease>,
+    ) -> io::Result<()> {
+        let end = self.rows_until(samples.end).min(self.index.len() / self.streams);
+        let first = (samples.start / self.row_samples() as u64).min(end as u64) as usize;
+        let bytes = || {
+            let pre_roll = |stream| self.pre_roll(Place::straight(first), stream).ok();
+            let start =
+                self.entry(first - (0..self.streams).filter_map(pre_roll).max()?, 0).ok()?;
+            let last = self.entry(end.checked_sub(1)?, self.streams - 1).ok()?;
+            Some(start.offset..last.offset + last.bytes as u64)
+        };
+        bytes().map_or(Ok(()), |bytes| self.chunks.lease(bytes, leases))
+    }
+
+    /// The mistakes met so far, in a track that plays at `rate`.
+    pub(in crate::stream) fn warnings(&self, rate: u32) -> Vec<Warning> {
+        let is_damaged = |bits| Entry::unpack(bits).bytes == 0 || bits & Entry::BROKEN != 0;
+        let mut damaged =
+            (0..self.index.len()).filter(|&at| self.index.get(at).is_ok_and(is_damaged));
+        let damage = damaged.next().map(|first| Warning::DamagedFrames {
+            frames: 1 + damaged.count(),
+            stream: first % self.streams,
+            sample: (first / self.streams * self.row_samples()) as u64,
+            rate,
+        });
+        self.mistakes.lock().iter().cloned().chain(damage).collect()
+    }
+}
