@@ -1,6 +1,6 @@
 //! How a command ends, and what it says on stderr.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -39,6 +39,15 @@ impl Failure {
     }
 }
 
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Failed(message) | Self::Usage(message) => f.write_str(message),
+            Self::Unwanted => Ok(()),
+        }
+    }
+}
+
 /// For writes to stdout. Errors of any other file get its name from [`About`].
 impl From<io::Error> for Failure {
     fn from(cause: io::Error) -> Self {
@@ -70,6 +79,10 @@ impl<T, E: Into<Error>> About<T> for Result<T, E> {
 fn way_out(error: &Error) -> &'static str {
     match error {
         Error::NeedsKey => "; give it with --key or --key-file",
+        Error::NoSuchName { .. } => "; `fsbplay info` lists them all",
+        Error::Device { .. } => {
+            "; `fsbplay devices` lists others, and -o FILE writes a WAV instead"
+        }
         _ => "",
     }
 }

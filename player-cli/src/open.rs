@@ -1,5 +1,6 @@
 //! The options that every command has for opening a bank, and files made from it.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Read;
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use fsbplay_engine::export::PendingFile;
+use fsbplay_engine::{Bank, OpenOptions};
 
 use crate::failure::{About, Failure, Outcome};
 use crate::signals;
@@ -38,6 +40,31 @@ impl OpenArgs {
         }
     }
 
+    pub fn options(&self) -> Outcome<OpenOptions> {
+        let mut options = OpenOptions::new();
+        if let Some(key) = self.key()? {
+            options = options.key(key);
+        }
+        if let Some(root) = &self.root {
+            options = options.root(root);
+        }
+        Ok(options)
+    }
+
+    pub fn bank(&self, path: &Path) -> Outcome<Bank> {
+        self.options()?.open(path).about(path)
+    }
+
+    /// Every file that playing `bank` may read.
+    pub fn inputs(&self, bank: &Bank) -> Vec<PathBuf> {
+        let own = bank.path().map(Path::to_owned).into_iter().chain(self.key_file.clone());
+        let externals = bank.archive().into_iter().flat_map(|archive| {
+            let files = archive.files.into_iter().map(|file| file.external);
+            files.chain(archive.groups.into_iter().map(|group| group.external))
+        });
+        own.chain(externals.filter_map(|external| external?.found)).collect()
+    }
+
     /// Begins an output file that is none of `inputs`, nor the key file.
     ///
     /// From here on a signal waits for [`signals::check`], so that the file can be removed.
@@ -49,6 +76,23 @@ impl OpenArgs {
         let inputs: Vec<_> = inputs.iter().copied().chain(self.key_file.as_deref()).collect();
         PendingFile::create(path, &inputs).about(path)
     }
+}
+
+/// The index of the track that `-t` means: digits are an index, and anything else a name.
+pub fn track_index(bank: &Bank, track: &str) -> fsbplay_engine::Result<usize> {
+    match track.parse() {
+        Ok(index) if !track.starts_with('+') => bank.name(index).map(|_| index),
+        _ => bank.find(track),
+    }
+}
+
+/// The tracks that `-t` picks, in the bank's order and once each, or else all.
+pub fn picked_tracks(bank: &Bank, picks: &[String]) -> fsbplay_engine::Result<Vec<usize>> {
+    if picks.is_empty() {
+        return Ok((0..bank.len()).collect());
+    }
+    let picked: Result<BTreeSet<_>, _> = picks.iter().map(|pick| track_index(bank, pick)).collect();
+    Ok(picked?.into_iter().collect())
 }
 
 /// A text file's key is without the byte order mark and the line end that editors add.

@@ -1,5 +1,15 @@
 //! Writes audio out of a bank, with its loops and startpoints.
+//!
+//! [`Export`] turns tracks into files. [`WavWriter`] takes any samples, such as an
+//! [`Offline`](crate::Offline) render's. Both write through [`PendingFile`].
 
+mod markers;
+mod mpeg;
+mod name;
 mod pending;
+mod track;
+mod wav;
 
 pub use pending::PendingFile;
+pub use track::{Export, Exported};
+pub use wav::{SampleFormat, WavSpec, WavWriter};

@@ -1,7 +1,7 @@
 //! An output file that appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -41,19 +41,44 @@ impl PendingFile {
         Ok(Self { file, path: path.into(), rename })
     }
 
+    /// The process's standard output, which is treated as a pipe.
+    pub fn stdout() -> Result<Self> {
+        #[cfg(unix)]
+        let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+        #[cfg(windows)]
+        let handle =
+            std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
+        Ok(Self { file: handle.into(), path: "standard output".into(), rename: None })
+    }
+
     /// The name that the file will have.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    /// Whether the two would take the same name, so that one would be lost.
+    pub fn collides_with(&self, other: &Self) -> bool {
+        let place = |file: &Self| {
+            let to = &file.rename.as_ref()?.to;
+            Some(fs::canonicalize(to.parent()?).ok()?.join(to.file_name()?))
+        };
+        place(self).is_some_and(|mine| Some(mine) == place(other))
+    }
+
     /// False for a pipe or a device, where what is written cannot be gone back over.
-    pub fn can_seek(&self) -> bool {
+    pub(super) fn can_seek(&self) -> bool {
         self.rename.is_some()
     }
 
-    /// The error for a write that failed, with this file's name in it.
-    pub fn error(&self, cause: io::Error) -> Error {
-        Error::file(&self.path, cause)
+    /// Writes all of `bytes`, or gives an error with this file's name in it.
+    pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        self.file.write_all(bytes).map_err(|cause| Error::file(&self.path, cause))
+    }
+
+    /// Writes over the start of a file that [can seek](Self::can_seek).
+    pub(super) fn replace_start(&mut self, bytes: &[u8]) -> Result<()> {
+        self.file.rewind().map_err(|cause| Error::file(&self.path, cause))?;
+        self.append(bytes)
     }
 
     /// Gives the file its name.
@@ -74,12 +99,6 @@ impl Write for PendingFile {
     }
 }
 
-impl Seek for PendingFile {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file.seek(to)
-    }
-}
-
 fn is_same_file(input: &Path, output: &Path) -> bool {
     // Comparing opens both, and opening a pipe waits for its other end.
     output.is_file() && input.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
@@ -95,7 +114,7 @@ fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => (link_target(path)?, None),
         Err(cause) => return Err(cause),
     };
-    // `tempfile` would make a file that only its owner can read.
+    // Left to itself, `tempfile` would make a file that only its owner can read.
     let (file, from) = tempfile::Builder::new()
         .prefix(".fsbplay-")
         .suffix(".part")

@@ -1,0 +1,75 @@
+//! The line that says what the player chose, why, and the option that changes it.
+
+use fsbplay_engine::{Layout, Looping};
+
+use super::Plan;
+use crate::words::{counted, titled};
+
+impl Plan {
+    /// A phrase each for the tracks, the layout and the looping. What an option asked for needs no reason.
+    pub fn choices(&self) -> Vec<String> {
+        [Some(self.track_choice()), self.layout_choice(), Some(self.loop_choice())]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    fn track_choice(&self) -> String {
+        let tracks = Vec::from_iter(self.sound.tracks().map(|track| track.index.to_string()));
+        let (what, why) = match &tracks[..] {
+            [_] => (
+                titled(self.sound.info()),
+                format!("the first of {}; -t picks another", self.bank.len()),
+            ),
+            _ => (
+                format!("tracks {} layered", tracks.join("+")),
+                "a LittleBigPlanet song; -t 0 plays one".into(),
+            ),
+        };
+        if self.args.tracks.is_empty() && self.bank.len() > 1 {
+            format!("{what} ({why})")
+        } else {
+            what
+        }
+    }
+
+    fn layout_choice(&self) -> Option<String> {
+        if self.args.mix.raw {
+            return Some(format!("{} as stored", counted(self.sound.channels(), "channel")));
+        }
+        let widest = self.sound.tracks().filter_map(|track| Some(track.audio?.channels)).max()?;
+        if widest <= 2 && self.layout != Layout::MonoStems {
+            return None;
+        }
+        let (what, instead) = match self.layout {
+            Layout::Stems if widest == 6 => (counted(self.stems.len(), "stem"), "protools"),
+            Layout::Stems => (counted(self.stems.len(), "stem"), "surround"),
+            Layout::MonoStems => (counted(self.stems.len(), "mono stem"), "stems"),
+            Layout::ProTools => ("surround in Pro Tools order".into(), "stems"),
+            _ => ("surround".into(), "stems"),
+        };
+        Some(match self.args.mix.layout {
+            Some(_) => what,
+            None => format!(
+                "{what} ({}; or --layout {instead})",
+                self.sound.game_choices().layout_reason
+            ),
+        })
+    }
+
+    fn loop_choice(&self) -> String {
+        let (time, game) = (&self.args.time, self.sound.game_choices());
+        match self.looping {
+            _ if time.seam => "the loop's seam".into(),
+            Looping::Passes(1) => "once".into(),
+            Looping::Passes(passes) => format!("{passes} passes of the loop"),
+            Looping::Forever if time.forever => "looping".into(),
+            Looping::Forever if game.loops => {
+                format!("looping ({}; --loops 1 plays it once)", game.loop_reason)
+            }
+            Looping::Forever => "looping (the loop has an intro; --loops 1 plays it once)".into(),
+            _ if self.args.out.output.is_some() => "once (to a file; --loops N repeats it)".into(),
+            _ => format!("once ({}; --loop repeats it)", game.loop_reason),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! From the options and the bank to what will be played.
+
+use fsbplay_engine::{
+    Bank, Layout, LoopMode, LoopPoints, Looping, Play, Sound, Speakers, Stem, Timestamp,
+};
+
+use super::PlayArgs;
+use crate::failure::{About, Failure, Outcome};
+use crate::open::track_index;
+use crate::words::of_track;
+
+/// How much of each side of a loop's seam is auditioned.
+const SEAM_SECONDS: u64 = 3;
+
+/// A sound, and every choice about it that the options and the game's ways settle.
+pub struct Plan {
+    pub args: PlayArgs,
+    pub bank: Bank,
+    pub sound: Sound,
+    pub layout: Layout,
+    pub stems: Vec<Stem>,
+    pub looping: Looping,
+    /// The loop of `--loop-points`, as it was given.
+    own_loop: Option<LoopPoints>,
+}
+
+/// The stretch around a loop's seam.
+#[derive(Clone, Copy)]
+pub struct Seam {
+    pub first_sample: u64,
+    pub samples_before: u64,
+    pub samples_after: u64,
+}
+
+impl Plan {
+    pub fn new(args: PlayArgs, bank: Bank) -> Outcome<Self> {
+        let sound = open_sound(&args, &bank).about(args.file())?;
+        let own_loop = own_loop(&args, &sound)?;
+        let layout = args.mix.layout.map_or(sound.game_choices().layout, Layout::from);
+        let looping = looping(&args, &sound, own_loop);
+        let mut plan = Self { args, bank, sound, layout, stems: Vec::new(), looping, own_loop };
+        plan.stems = plan.voicing().stems(&plan.sound).about(plan.args.file())?;
+        Ok(plan)
+    }
+
+    /// How it sounds, with nothing about where it begins and ends.
+    pub fn voicing(&self) -> Play {
+        let mix = &self.args.mix;
+        let mut play = if mix.raw { Play::new().raw() } else { Play::as_game(&self.sound) };
+        play = set(play, Play::layout, mix.layout.map(Layout::from));
+        play = set(play, Play::volume, mix.volume);
+        play = set(play, Play::pan, mix.pan);
+        play = set(play, Play::seed, self.args.seed);
+        set(play, Play::loop_points, self.own_loop)
+    }
+
+    /// All that the options ask for, at an output `rate`.
+    pub fn play(&self, rate: u32) -> Outcome<Play> {
+        let time = &self.args.time;
+        let mut play = self.voicing().looping(self.looping).stem_gains(&self.args.mix.gains);
+        play = set(play, Play::startpoint, time.startpoint);
+        play = set(play, Play::seek, time.seek.map(|seek| seek.samples(self.sound.rate())));
+        let mut frames = time.duration.map(|duration| duration.samples(rate));
+        if time.seam {
+            let seam = self.seam()?;
+            play = play.seek(seam.first_sample);
+            if self.args.out.output.is_some() {
+                let once = self.frames(seam.samples_before + seam.samples_after, rate);
+                frames = Some(frames.map_or(once, |frames| frames.min(once)));
+            }
+        }
+        Ok(self.ending(play, frames, rate))
+    }
+
+    /// Makes `play` stop after `frames`, with the fade that the options ask for.
+    pub fn ending(&self, play: Play, frames: Option<u64>, rate: u32) -> Play {
+        let fade = self.args.time.fade.map(|fade| fade.samples(rate));
+        set(set(play, Play::duration, frames), Play::end_fade, fade)
+    }
+
+    /// The speakers that the options ask for.
+    pub fn speakers(&self) -> Option<Speakers> {
+        match self.args.mix.raw {
+            true => Some(Speakers::Raw(self.sound.channels())),
+            false => self.args.out.speakers.map(Speakers::from),
+        }
+    }
+
+    /// The loop that is played. A sequence has none that is known beforehand.
+    pub fn loop_points(&self) -> Option<LoopPoints> {
+        match (self.own_loop, self.sound.samples()) {
+            (Some(points), Some(samples)) => Some(points.clamped(samples)),
+            _ => self.sound.loop_points(),
+        }
+    }
+
+    pub fn seam(&self) -> Outcome<Seam> {
+        let Some(points) = self.loop_points() else {
+            let problem = "a sequence loops by its own commands, so it has no seam to audition";
+            return Err(Failure::about(self.args.file(), problem));
+        };
+        let samples_after = SEAM_SECONDS * u64::from(self.sound.rate());
+        let samples_before = samples_after.min(points.end + 1);
+        Ok(Seam { first_sample: points.end + 1 - samples_before, samples_before, samples_after })
+    }
+
+    /// The output frames that `samples` of the sound take.
+    pub fn frames(&self, samples: u64, rate: u32) -> u64 {
+        (samples as f64 * f64::from(rate) / self.samples_per_second()).ceil() as u64
+    }
+
+    pub fn samples_per_second(&self) -> f64 {
+        let pitch = if self.args.mix.raw { 1.0 } else { self.sound.info().pitch };
+        f64::from(self.sound.rate()) * f64::from(pitch)
+    }
+
+    /// The bank's mistakes that are known so far, and what was bent to fit of the options.
+    pub fn warnings(&self) -> Vec<String> {
+        let of_bank = self.bank.warnings().into_iter().map(|warning| warning.to_string());
+        let of_tracks =
+            self.sound.warnings().into_iter().map(|(track, what)| of_track(track, what));
+        let bent = self.own_loop.zip(self.loop_points()).filter(|(asked, played)| asked != played);
+        let bent = bent.map(|(_, LoopPoints { start, end, .. })| {
+            format!("--loop-points reaches past the track, so the loop is {start}smp..{end}smp")
+        });
+        of_bank.chain(of_tracks).chain(bent).collect()
+    }
+}
+
+fn set<T>(play: Play, setter: fn(Play, T) -> Play, value: Option<T>) -> Play {
+    match value {
+        Some(value) => setter(play, value),
+        None => play,
+    }
+}
+
+fn open_sound(args: &PlayArgs, bank: &Bank) -> fsbplay_engine::Result<Sound> {
+    let tracks = match &args.tracks[..] {
+        [] if args.mix.raw => vec![0],
+        [] => bank.game_tracks(),
+        picks => picks.iter().map(|pick| track_index(bank, pick)).collect::<Result<_, _>>()?,
+    };
+    let open = if args.watch { Bank::load } else { Bank::sound };
+    let layers: Result<Vec<_>, _> = tracks.into_iter().map(|track| open(bank, track)).collect();
+    let sound = Sound::layered(&layers?)?;
+    // A header needs the true length, and a seam the true loop. A device otherwise starts at once.
+    if args.out.output.is_some() || args.watch || args.time.seam {
+        sound.scan()?;
+    }
+    Ok(sound)
+}
+
+fn own_loop(args: &PlayArgs, sound: &Sound) -> Outcome<Option<LoopPoints>> {
+    let Some((start, end)) = args.time.loop_points else { return Ok(None) };
+    let (start, end) = (start.samples(sound.rate()), end.samples(sound.rate()));
+    if start >= end {
+        let problem =
+            format!("--loop-points starts at sample {start}, which is not before its end, {end}");
+        return Err(Failure::Usage(problem));
+    }
+    let problem = match sound.samples() {
+        Some(samples) if start < samples - samples.min(1) => {
+            return Ok(Some(LoopPoints::new(start, end)));
+        }
+        Some(samples) => format!(
+            "track {} ends at {} ({samples} samples), so no loop can start at sample {start}",
+            sound.info().index,
+            Timestamp::new(samples, sound.rate())
+        ),
+        None => "a sequence loops by its own commands, so it takes no --loop-points".into(),
+    };
+    Err(Failure::about(args.file(), problem))
+}
+
+fn looping(args: &PlayArgs, sound: &Sound, own_loop: Option<LoopPoints>) -> Looping {
+    let has_intro = sound.info().loop_mode == LoopMode::Unstated
+        && own_loop.is_some_and(|points| points.start > 0);
+    match args.time.loops {
+        Some(passes) => Looping::Passes(passes),
+        None if args.time.forever || args.time.seam => Looping::Forever,
+        None if args.out.output.is_some() => Looping::Off,
+        None if sound.game_choices().loops || has_intro => Looping::Forever,
+        None => Looping::Off,
+    }
+}

@@ -1,0 +1,43 @@
+//! The bar that long work shows on a terminal.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+/// Work that is over sooner shows no bar.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+/// It is cleared when dropped.
+pub struct Progress {
+    bar: ProgressBar,
+    shown_from: Instant,
+}
+
+impl Progress {
+    /// A bar that is full at `total`, or a spinner where that is not known.
+    pub fn new(verb: &'static str, total: Option<u64>, quiet: bool) -> Self {
+        let template = match total {
+            Some(_) => "{prefix} [{wide_bar}] {percent:>3}%, {eta} left",
+            None => "{prefix} {spinner} {elapsed}",
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        let target =
+            if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
+        let bar = ProgressBar::with_draw_target(total, target)
+            .with_style(style.progress_chars("=> "))
+            .with_prefix(verb)
+            .with_finish(ProgressFinish::AndClear);
+        Self { bar, shown_from: Instant::now() + PATIENCE }
+    }
+
+    pub fn set(&self, done: u64) {
+        if Instant::now() >= self.shown_from {
+            self.bar.set_position(done);
+        }
+    }
+
+    /// Lets `print` write lines above the bar.
+    pub fn above(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
+    }
+}

@@ -1,0 +1,79 @@
+//! TIME on the command line.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+/// A position or a length, before the rate that it is counted in is known.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Time {
+    Clock(Duration),
+    Samples(u64),
+}
+
+impl Time {
+    /// The nearest whole number of samples at `rate` Hz.
+    pub fn samples(self, rate: u32) -> u64 {
+        match self {
+            Self::Samples(samples) => samples,
+            Self::Clock(time) => {
+                let samples = (time.as_nanos() * u128::from(rate) + 500_000_000) / 1_000_000_000;
+                samples.try_into().unwrap_or(u64::MAX)
+            }
+        }
+    }
+}
+
+impl FromStr for Time {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let time = match text.strip_suffix("smp") {
+            Some(samples) => samples.parse().ok().map(Self::Samples),
+            None => clock(text).map(Self::Clock),
+        };
+        time.ok_or("a time is seconds (66.5), minutes and seconds (1:06.5) or samples (2936516smp)")
+    }
+}
+
+/// Seconds, after any minutes and hours.
+fn clock(text: &str) -> Option<Duration> {
+    let fields: Vec<_> = text.split(':').collect();
+    let mut seconds = 0.0;
+    for (place, field) in fields.iter().enumerate() {
+        let is_last = place + 1 == fields.len();
+        let value: f64 = field.parse().ok()?;
+        let is_plain = field.chars().all(|c| c.is_ascii_digit() || c == '.' && is_last);
+        if !is_plain || place > 2 || place > 0 && value >= 60.0 {
+            return None;
+        }
+        seconds = seconds * 60.0 + value;
+    }
+    Duration::try_from_secs_f64(seconds).ok()
+}
+
+/// `TIME..TIME`.
+pub fn parse_range(text: &str) -> Result<(Time, Time), &'static str> {
+    let (start, end) = text.split_once("..").ok_or("give two times, as in 4.5..1:06")?;
+    Ok((start.parse()?, end.parse()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_spellings_give_the_nearest_sample() {
+        for text in ["66.5", "1:06.5", "0:01:06.5", "2932650smp", "66.49999"] {
+            assert_eq!(text.parse::<Time>().unwrap().samples(44_100), 2_932_650, "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_no_time_is_refused() {
+        for text in
+            ["", "-1", "nan", "inf", "1e3", "1:75", "1.5:00", "1:", "1.5smp", "1:1:1:1", "1,5"]
+        {
+            assert!(text.parse::<Time>().is_err(), "{text}");
+        }
+    }
+}

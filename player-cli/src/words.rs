@@ -1,0 +1,37 @@
+//! Phrases that several commands use.
+
+use fsbplay_engine::{Audio, Printable, Timestamp, TrackInfo};
+
+/// `1 stem`, `6 stems`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `track 3 "name"`.
+pub fn titled(track: &TrackInfo) -> String {
+    match track.name.as_str() {
+        "" => format!("track {}", track.index),
+        name => format!("track {} \"{}\"", track.index, Printable(name)),
+    }
+}
+
+/// A message with its track in front, unless it names that already.
+pub fn of_track(index: usize, message: impl ToString) -> String {
+    let message = message.to_string();
+    let names_it = ["track", "sound"].iter().any(|noun| {
+        let rest = message.strip_prefix(&format!("{noun} {index}"));
+        rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+    });
+    if names_it { message } else { format!("track {index}: {message}") }
+}
+
+/// `mp3, 6 ch, 44100 Hz, 3:26.4`.
+pub fn described(track: &TrackInfo) -> String {
+    match track.audio {
+        _ if track.problem.is_some() => "will not play".into(),
+        Some(Audio { codec, channels, rate, samples, .. }) => {
+            format!("{codec}, {channels} ch, {rate} Hz, {:.1}", Timestamp::new(samples, rate))
+        }
+        None => "sequence".into(),
+    }
+}
