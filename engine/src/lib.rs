@@ -7,6 +7,7 @@ mod error;
 pub mod export;
 mod format;
 mod mix;
+mod output;
 mod sequence;
 mod simd;
 mod source;
@@ -27,5 +28,6 @@ pub use mix::{
     EndReason, Event, EventKind, Listener, OutputClock, Progress, Renderer, Resampler, Rolloff,
     Speakers, VoiceId, When,
 };
+pub use output::{Device, DeviceInfo, Player, PlayerConfig, devices};
 pub use text::{Printable, Timestamp};
 pub use warning::Warning;

@@ -1,0 +1,146 @@
+//! Opens a card, notices when it is gone, and opens one again.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use cpal::ErrorKind;
+use cpal::traits::{DeviceTrait, StreamTrait};
+use ringbuf::traits::Observer;
+
+use super::callback::Callback;
+use super::find::Card;
+use super::negotiate::{Offer, Terms};
+use super::silence_alsa;
+use crate::output::feed::Feed;
+use crate::output::link::Link;
+use crate::output::mixer::Mix;
+use crate::output::worker::{self, Stop};
+use crate::{Device, Engine, EventKind, PlayerConfig, Result};
+
+/// The least time between two looks at the card. Looks are counted, and not seconds, so that a
+/// process that was itself suspended does not blame the card.
+const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Looks without a callback until a card that has raised an error counts as lost. Errors alone
+/// prove nothing: ALSA raises some on a healthy start.
+const LOOKS_AFTER_AN_ERROR: u32 = 3;
+
+/// The same for a card that says nothing. A wireless one can take seconds to wake.
+const LOOKS_IN_SILENCE: u32 = 40;
+
+const RETRY_INTERVAL: Duration = Duration::from_millis(250);
+
+pub(in crate::output) struct Supervisor {
+    wanted: Device,
+    engine: Engine,
+    link: Arc<Link>,
+    stream: Option<Stream>,
+}
+
+impl Supervisor {
+    pub fn open(config: &PlayerConfig) -> Result<(Self, Mix)> {
+        silence_alsa();
+        let card = Card::find(&config.device)?;
+        let offer = Offer::of(&card)?;
+        let shape = offer.shape(config);
+        let terms = offer.terms(shape, &card.name)?;
+        let mix = Mix::start(config, shape, card.name.clone())?;
+        // For the threads that the driver is about to start.
+        worker::raise_priority();
+        let stream = Some(Stream::start(card, terms, &mix.link)?);
+        let (engine, link) = (mix.engine.clone(), Arc::clone(&mix.link));
+        Ok((Self { wanted: config.device.clone(), engine, link, stream }, mix))
+    }
+
+    pub fn run(mut self, stop: &Stop) {
+        loop {
+            if let Some(stream) = self.stream.take() {
+                self.watch(&stream, stop);
+            }
+            if stop.is_requested_within(RETRY_INTERVAL) {
+                return;
+            }
+            self.stream = self.reopen(&self.wanted).or_else(|| self.reopen(&Device::Default));
+        }
+    }
+
+    /// Returns when the stream has stalled, or the player is closing.
+    fn watch(&self, stream: &Stream, stop: &Stop) {
+        let (mut callbacks, mut stalled_looks) = (stream.callbacks_before, 0);
+        let interval = || LOOK_INTERVAL.max(self.link.shape.duration_of(self.link.fill_frames()));
+        while !stop.is_requested_within(interval()) {
+            let seen = std::mem::replace(&mut callbacks, self.link.callbacks.load(Relaxed));
+            if callbacks != seen {
+                stalled_looks = 0;
+                stream.has_failed.store(false, Relaxed);
+                self.report_playing(&stream.name);
+                continue;
+            }
+            stalled_looks += 1;
+            let has_failed = stream.has_failed.load(Relaxed);
+            if stalled_looks >= if has_failed { LOOKS_AFTER_AN_ERROR } else { LOOKS_IN_SILENCE } {
+                return self.report_lost(&stream.name);
+            }
+        }
+    }
+
+    fn report_playing(&self, name: &str) {
+        if self.link.is_lost.swap(false, Relaxed) {
+            *self.link.device_name.lock() = name.into();
+            self.engine.post(EventKind::DeviceRestored { name: name.into() });
+        }
+    }
+
+    fn report_lost(&self, name: &str) {
+        if !self.link.is_lost.swap(true, Relaxed) {
+            self.engine.post(EventKind::DeviceLost { name: name.into() });
+        }
+    }
+
+    fn reopen(&self, device: &Device) -> Option<Stream> {
+        // cpal does not promise that a dropped stream lets go of its callback at once.
+        if self.link.ring.read_is_held() {
+            return None;
+        }
+        silence_alsa();
+        let card = Card::find(device).ok()?;
+        let terms = Offer::of(&card).ok()?.terms(self.link.shape, &card.name).ok()?;
+        Stream::start(card, terms, &self.link).ok()
+    }
+}
+
+/// A card that has been started. Dropping it closes the card.
+struct Stream {
+    _stream: cpal::Stream,
+    name: String,
+    callbacks_before: u64,
+    has_failed: Arc<AtomicBool>,
+}
+
+impl Stream {
+    fn start(card: Card, terms: Terms, link: &Arc<Link>) -> Result<Self> {
+        let routes = card.order.routes(link.shape.speakers, terms.stream.channels.into());
+        let mut callback = Callback { feed: Feed::new(link), routes };
+        let on_data = move |out: &mut cpal::Data, info: &cpal::OutputCallbackInfo| {
+            let time = info.timestamp();
+            callback.fill(out, time.playback.saturating_duration_since(time.callback));
+        };
+        let has_failed = Arc::new(AtomicBool::new(false));
+        let on_error = {
+            let (link, has_failed) = (Arc::clone(link), Arc::clone(&has_failed));
+            // When a sound server dies this is called without pause, so it only takes note.
+            move |error: cpal::Error| match error.kind() {
+                ErrorKind::Xrun => _ = link.underruns.fetch_add(1, Relaxed),
+                _ => has_failed.store(true, Relaxed),
+            }
+        };
+        let callbacks_before = link.callbacks.load(Relaxed);
+        let stream = card
+            .device
+            .build_output_stream_raw(terms.stream, terms.format, on_data, on_error, None)
+            .and_then(|stream| stream.play().map(|()| stream))
+            .map_err(|error| card.failed(&error))?;
+        Ok(Self { _stream: stream, name: card.name, callbacks_before, has_failed })
+    }
+}

@@ -1,0 +1,79 @@
+//! The thread that renders into the ring.
+
+use std::sync::Arc;
+use std::thread;
+
+use ringbuf::HeapProd;
+use ringbuf::traits::{Observer, Producer};
+
+use super::config::{PlayerConfig, Shape};
+use super::link::Link;
+use super::worker::{self, Worker};
+use crate::{Engine, Renderer, Result};
+
+/// The most that is rendered before the device can have any of it.
+const BLOCK_FRAMES: usize = 512;
+
+/// How often the mixer looks at the ring in the time that the ring lasts.
+const WAKES_PER_FILL: u32 = 8;
+
+/// An engine that is being rendered into a ring, for a device to drain.
+pub(super) struct Mix {
+    pub engine: Engine,
+    pub link: Arc<Link>,
+    _thread: Worker,
+}
+
+impl Mix {
+    /// Returns with the ring already filled.
+    pub fn start(config: &PlayerConfig, shape: Shape, device_name: String) -> Result<Self> {
+        let (engine, renderer) = Engine::new(config.for_engine(shape))?;
+        let link = Arc::new(Link::new(shape, renderer.output_clock(), device_name));
+        let mut mixer = Mixer::new(renderer, &link);
+        mixer.top_up();
+        let thread = Worker::spawn("fsbplay mixer", move |stop| {
+            worker::raise_priority();
+            // On a timer, because a signal from the callback would be a system call there.
+            while !stop.is_requested() {
+                mixer.top_up();
+                thread::sleep(shape.duration_of(mixer.link.fill_frames()) / WAKES_PER_FILL);
+            }
+        })?;
+        Ok(Self { engine, link, _thread: thread })
+    }
+}
+
+struct Mixer {
+    renderer: Renderer,
+    link: Arc<Link>,
+    ring: HeapProd<f32>,
+    block: Box<[f32]>,
+}
+
+impl Mixer {
+    fn new(renderer: Renderer, link: &Arc<Link>) -> Self {
+        Self {
+            renderer,
+            link: Arc::clone(link),
+            ring: HeapProd::new(Arc::clone(&link.ring)),
+            block: vec![0.0; BLOCK_FRAMES * link.channels()].into(),
+        }
+    }
+
+    /// Renders what the ring lacks. Even an empty block takes the waiting commands, so they do
+    /// not pile up while the device is away.
+    fn top_up(&mut self) {
+        let fill = self.link.fill_frames() * self.link.channels();
+        let mut lacking = fill.saturating_sub(self.ring.occupied_len());
+        loop {
+            let samples = lacking.min(self.block.len());
+            let block = &mut self.block[..samples];
+            self.renderer.render(block);
+            self.ring.push_slice(block);
+            lacking -= samples;
+            if lacking == 0 {
+                return;
+            }
+        }
+    }
+}

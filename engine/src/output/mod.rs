@@ -1,0 +1,20 @@
+//! Plays an engine in real time.
+//!
+//! ```text
+//! mixer thread              device's thread        supervisor thread
+//! Renderer::render --Ring--> Feed::fill             opens the card, watches it, reopens it
+//! ```
+
+#[cfg_attr(not(feature = "cpal"), path = "no_card.rs")]
+mod card;
+mod config;
+mod feed;
+mod link;
+mod mixer;
+mod null;
+mod player;
+mod worker;
+
+pub use card::devices;
+pub use config::{Device, DeviceInfo, PlayerConfig};
+pub use player::Player;

@@ -1,0 +1,126 @@
+//! An engine with a device of its own.
+
+use std::ops::{Deref, RangeInclusive};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+use std::{fmt, thread};
+
+use super::card::Supervisor;
+use super::config::{Device, PlayerConfig};
+use super::mixer::Mix;
+use super::null::Null;
+use super::worker::{Stop, Worker};
+use crate::format::limits;
+use crate::{Engine, Error, Result, Voice};
+
+const BUFFER_FRAMES: RangeInclusive<u64> = 16..=65_536;
+
+/// A device that is closed drops what it holds, and it holds more than it admits to.
+const TAIL_BUFFERS: u64 = 3;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+/// An [`Engine`] that plays on a sound card. It dereferences to the engine.
+///
+/// If the card goes away, the engine reports [`DeviceLost`](crate::EventKind::DeviceLost) and its
+/// clock stands still. The player tries that card and the default one until either plays, reports
+/// [`DeviceRestored`](crate::EventKind::DeviceRestored), and carries on where it was.
+///
+/// Dropping it cuts the sound at once; [`finish`](Self::finish) lets it be heard first.
+pub struct Player {
+    // Dropped first, so that the device never drains a ring that nothing fills.
+    _device: Worker,
+    mix: Mix,
+}
+
+impl Player {
+    /// Opens the device and starts it, on silence.
+    pub fn open(config: PlayerConfig) -> Result<Self> {
+        if let Some(frames) = config.buffer_frames {
+            limits::require("the buffer's length in frames", frames.into(), BUFFER_FRAMES)?;
+        }
+        if let Some(rate) = config.rate {
+            limits::require("the output rate", rate.into(), limits::RATE_HZ)?;
+        }
+        match config.device {
+            Device::Null => Self::start(config, Null::open, Null::run),
+            _ => Self::start(config, Supervisor::open, Supervisor::run),
+        }
+    }
+
+    /// One thread opens, runs and closes the device, since some systems tie a device to a thread.
+    fn start<D: 'static>(
+        config: PlayerConfig,
+        open: fn(&PlayerConfig) -> Result<(D, Mix)>,
+        run: fn(D, &Stop),
+    ) -> Result<Self> {
+        let (reply, opened) = crossbeam_channel::bounded(1);
+        let device = Worker::spawn("fsbplay device", move |stop| match open(&config) {
+            Ok((device, mix)) => {
+                drop(reply.send(Ok(mix)));
+                run(device, stop);
+            }
+            Err(error) => drop(reply.send(Err(error))),
+        })?;
+        let crashed = |_| Error::Device { problem: "the sound driver crashed".into() };
+        Ok(Self { mix: opened.recv().map_err(crashed)??, _device: device })
+    }
+
+    /// The name of the device in use, or of the last one while there is none.
+    pub fn device_name(&self) -> String {
+        self.mix.link.device_name.lock().clone()
+    }
+
+    /// How often the device has wanted frames that were not ready. Each time it played silence,
+    /// and then went on from the same place.
+    pub fn underruns(&self) -> u64 {
+        self.mix.link.underruns.load(Relaxed)
+    }
+
+    /// How long a command given now takes to be heard, at most: the ring, and the device's own
+    /// latency as it last reported it.
+    pub fn latency(&self) -> Duration {
+        let link = &self.mix.link;
+        link.shape.duration_of(link.fill_frames())
+            + Duration::from_micros(link.device_latency_us.load(Relaxed))
+    }
+
+    /// Blocks until `voice` has ended and its end has been heard. A voice that loops for ever or
+    /// is paused has to be stopped from another thread.
+    pub fn wait(&self, voice: &Voice) {
+        while !voice.is_finished() {
+            thread::sleep(POLL_INTERVAL);
+        }
+        self.drain();
+    }
+
+    /// Closes the device after a [`drain`](Self::drain).
+    pub fn finish(self) {
+        self.drain();
+    }
+
+    /// Blocks until all that has been rendered so far has been heard, or the device is lost. It
+    /// does not wait for voices that are still playing.
+    pub fn drain(&self) {
+        let link = &self.mix.link;
+        let end = self.now() + TAIL_BUFFERS * u64::from(link.shape.buffer_frames);
+        while self.audible_frame() < end && !link.is_lost.load(Relaxed) {
+            thread::sleep(POLL_INTERVAL);
+        }
+    }
+}
+
+impl Deref for Player {
+    type Target = Engine;
+
+    fn deref(&self) -> &Engine {
+        &self.mix.engine
+    }
+}
+
+impl fmt::Debug for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut player = f.debug_struct("Player");
+        player.field("device", &self.device_name()).field("shape", &self.mix.link.shape).finish()
+    }
+}

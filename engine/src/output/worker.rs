@@ -1,0 +1,64 @@
+//! A thread that ends when its handle is dropped.
+
+use std::convert::Infallible;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, TryRecvError, bounded};
+use thread_priority::{ThreadPriority, set_current_thread_priority};
+
+use crate::Result;
+
+/// A call into a frozen sound server never returns. A thread that is stuck in one for this long
+/// is left behind, so that the program can still close.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Both channels carry nothing: they speak by closing.
+pub(super) struct Worker {
+    running: Option<(Sender<Infallible>, JoinHandle<()>)>,
+    ended: Receiver<Infallible>,
+}
+
+impl Worker {
+    pub fn spawn(name: &str, work: impl FnOnce(&Stop) + Send + 'static) -> Result<Self> {
+        // With no capacity a channel locks, and the mixer polls this one.
+        let (keep_going, stop) = bounded(1);
+        let (alive, ended) = bounded(0);
+        let thread = thread::Builder::new().name(name.into()).spawn(move || {
+            let _alive = alive;
+            work(&Stop(stop));
+        })?;
+        Ok(Self { running: Some((keep_going, thread)), ended })
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        let Some((keep_going, thread)) = self.running.take() else { return };
+        drop(keep_going);
+        if self.ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Disconnected) {
+            // A panic there has been reported already.
+            let _ = thread.join();
+        }
+    }
+}
+
+/// Tells a worker that its handle is gone.
+pub(super) struct Stop(Receiver<Infallible>);
+
+impl Stop {
+    pub fn is_requested(&self) -> bool {
+        self.0.try_recv() == Err(TryRecvError::Disconnected)
+    }
+
+    /// Sleeps for `time`, unless the request comes first.
+    pub fn is_requested_within(&self, time: Duration) -> bool {
+        self.0.recv_timeout(time) == Err(RecvTimeoutError::Disconnected)
+    }
+}
+
+/// Asks for this thread to be run before others. On Linux the threads that it starts inherit that.
+pub(super) fn raise_priority() {
+    // Many systems refuse an ordinary user, and sound still plays.
+    let _ = set_current_thread_priority(ThreadPriority::Max);
+}
