@@ -62,6 +62,11 @@ impl Voice {
         self.0.status.timeline.progress_at(self.engine().audible_frame().checked_sub(1)?)
     }
 
+    /// The output frame that it began on, once that has been rendered.
+    pub fn first_frame(&self) -> Option<u64> {
+        self.0.status.timeline.first_frame()
+    }
+
     /// The number of its stems.
     pub fn stems(&self) -> usize {
         self.0.status.stem_peak_bits.len()

@@ -36,15 +36,23 @@ impl Leg {
 pub(crate) struct Timeline {
     legs: [[AtomicU64; 4]; LEGS],
     written: AtomicUsize,
+    first_frame: AtomicU64,
 }
 
 impl Timeline {
     pub(super) fn new() -> Self {
-        Self { legs: std::array::from_fn(|_| Default::default()), written: 0.into() }
+        Self {
+            legs: std::array::from_fn(|_| Default::default()),
+            written: 0.into(),
+            first_frame: 0.into(),
+        }
     }
 
     pub(super) fn push(&self, leg: Leg) {
         let written = self.written.load(Relaxed);
+        if written == 0 {
+            self.first_frame.store(leg.frame, Relaxed);
+        }
         let words =
             [leg.frame, leg.position.to_bits(), leg.samples_per_frame.to_bits(), leg.pass.into()];
         fence(Release);
@@ -53,6 +61,10 @@ impl Timeline {
             .zip(words)
             .for_each(|(slot, word)| slot.store(word, Relaxed));
         self.written.store(written + 1, Release);
+    }
+
+    pub(crate) fn first_frame(&self) -> Option<u64> {
+        (self.written.load(Acquire) > 0).then(|| self.first_frame.load(Relaxed))
     }
 
     fn leg(&self, number: usize) -> Leg {
