@@ -1,19 +1,25 @@
 //! The `fsbplay` command: arguments, the terminal and reports. The audio is the engine's.
 
+mod deck;
+mod devices;
 mod export;
 mod failure;
 mod info;
 mod json;
+mod manual;
 mod open;
 mod play;
 mod progress;
 mod signals;
 mod time;
+mod view;
 mod words;
 
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::ContextKind;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::Outcome;
 
@@ -38,14 +44,38 @@ enum Command {
     Info(info::InfoArgs),
     /// Write every track as a WAV with its loop and startpoints
     Export(export::ExportArgs),
+    /// List the output devices
+    Devices,
+    /// Print a script that completes these commands in a shell
+    Completions(manual::CompletionsArgs),
+    /// Print the man page
+    #[command(after_help = "Example:\n  fsbplay man > ~/.local/share/man/man1/fsbplay.1")]
+    Man,
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let outcome = run(cli.command.unwrap_or_else(|| Command::Play(cli.play.into())));
+    let outcome = run(parse());
     let status = outcome.unwrap_or_else(|failure| failure.report());
     signals::die_if_caught();
     status
+}
+
+fn parse() -> Command {
+    let error = match Cli::try_parse() {
+        Ok(cli) => return cli.command.unwrap_or_else(|| Command::Play(cli.play.into())),
+        Err(error) => error,
+    };
+    if error.get(ContextKind::InvalidSubcommand).is_none() {
+        error.exit();
+    }
+    // Clap takes a second word for a misplaced command. Likelier, it is a second file, or the
+    // first is a misspelt command; parsed as that, the error says so.
+    let mut words = Vec::from_iter(std::env::args_os());
+    if Path::new(&words[1]).exists() || words[1].as_encoded_bytes().starts_with(b"-") {
+        words.insert(1, "play".into());
+    }
+    let commands = Command::augment_subcommands(clap::Command::new("fsbplay"));
+    commands.try_get_matches_from(words).err().unwrap_or(error).exit()
 }
 
 fn run(command: Command) -> Outcome {
@@ -53,5 +83,8 @@ fn run(command: Command) -> Outcome {
         Command::Play(args) => play::run(*args),
         Command::Info(args) => info::run(args),
         Command::Export(args) => export::run(args),
+        Command::Devices => devices::run(),
+        Command::Completions(args) => manual::completions(args, Cli::command()),
+        Command::Man => manual::man_page(Cli::command()),
     }
 }

@@ -114,11 +114,15 @@ fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => (link_target(path)?, None),
         Err(cause) => return Err(cause),
     };
+    let folder = to.parent().unwrap_or(&to);
+    if !folder.is_dir() || to.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(io::Error::new(io::ErrorKind::NotFound, "the folder does not exist"));
+    }
     // Left to itself, `tempfile` would make a file that only its owner can read.
     let (file, from) = tempfile::Builder::new()
         .prefix(".fsbplay-")
         .suffix(".part")
-        .make_in(to.parent().unwrap_or(&to), |name| File::create_new(name))?
+        .make_in(folder, |name| File::create_new(name))?
         .into_parts();
     if let Some(permissions) = permissions {
         // Some file systems have none to set.

@@ -1,8 +1,8 @@
 //! From one track to its files.
 
-use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::name::base_name;
 use super::{PendingFile, SampleFormat, WavSpec, WavWriter, markers, mpeg};
@@ -51,7 +51,10 @@ impl Export {
     pub fn new(bank: &Bank, folder: impl Into<PathBuf>) -> Result<Self> {
         let folder = folder.into();
         if folder.exists() && !folder.is_dir() {
-            return Err(Error::file(folder, std::io::ErrorKind::NotADirectory.into()));
+            return Err(Error::file(
+                folder,
+                io::Error::new(io::ErrorKind::NotADirectory, "this is a file, not a folder"),
+            ));
         }
         fs::create_dir_all(&folder).map_err(|cause| Error::file(&folder, cause))?;
         let inputs = bank.path().map(Path::to_owned).into_iter().collect();
@@ -95,9 +98,7 @@ impl Export {
     ) -> Result<Exported> {
         let keep_going = &mut |share| match progress(share) {
             ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => {
-                Err(std::io::Error::from(std::io::ErrorKind::Interrupted).into())
-            }
+            ControlFlow::Break(()) => Err(io::Error::from(io::ErrorKind::Interrupted).into()),
         };
         let info = self.bank.info(index)?;
         let base = base_name(index, &info.name);

@@ -1,7 +1,7 @@
 //! WAV files, and RF64 past 4 GiB.
 
 use super::PendingFile;
-use crate::{Error, Result, Timestamp};
+use crate::{Error, Result};
 
 /// Bytes gathered for one write: few system calls, and still within the cache.
 const WRITE_BYTES: usize = 128 << 10;
@@ -99,8 +99,8 @@ impl WavSpec {
         match self.frames {
             Some(frames) if frames > MAX_HOURS * 3600 * u64::from(self.rate) => {
                 Err(Error::invalid(format!(
-                    "the WAV would last {:.0} minutes, and the limit is {MAX_HOURS} hours",
-                    Timestamp::new(frames, self.rate)
+                    "the WAV would last {:.1} hours, and the limit is {MAX_HOURS} hours",
+                    frames as f64 / f64::from(self.rate) / 3600.0
                 )))
             }
             _ => Ok(()),

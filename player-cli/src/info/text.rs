@@ -8,7 +8,7 @@ use fsbplay_engine::{Audio, Bank, Printable, Timestamp};
 
 use super::{Listed, Table};
 use crate::failure::shown;
-use crate::words::counted;
+use crate::words::{counted, of_track};
 
 pub fn write_tracks(
     out: &mut impl Write,
@@ -21,12 +21,12 @@ pub fn write_tracks(
         ">track", "name", "type", "codec", ">ch", ">rate", ">length", ">samples", "loop",
     ]);
     let mut startpoints = Table::new([">track", ">startpoint", ">time", ">sample", "name"]);
-    let mut problems = Table::new([">track", "will not play"]);
+    let mut problems = Table::new(["will not play"]);
     for &index in tracks {
         let track = Listed::new(bank, index);
         table.push(track_row(&track));
         if let Some(problem) = &track.problem {
-            problems.push([index.to_string(), problem.to_string()]);
+            problems.push([of_track(index, problem)]);
         }
         let Some(info) = &track.info else { continue };
         for (number, point) in info.startpoints.iter().enumerate() {

@@ -80,7 +80,7 @@ pub struct TimeArgs {
     pub startpoint: Option<usize>,
 
     /// Begin at this time
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
     pub seek: Option<Time>,
 
     /// Loop for ever

@@ -38,7 +38,7 @@ impl Plan {
             return Some(format!("{} as stored", counted(self.sound.channels(), "channel")));
         }
         let widest = self.sound.tracks().filter_map(|track| Some(track.audio?.channels)).max()?;
-        if widest <= 2 && self.layout != Layout::MonoStems {
+        if widest <= 2 {
             return None;
         }
         let (what, instead) = match self.layout {

@@ -4,14 +4,16 @@ mod args;
 mod choices;
 mod clipping;
 mod events;
+mod plain;
 mod plan;
 mod render;
 
 use fsbplay_engine::{Bank, Format};
 
+use crate::deck::{Deck, Watcher};
 use crate::failure::{Failure, Outcome, shown};
-use crate::info;
 use crate::words::counted;
+use crate::{info, view};
 pub use args::{FileFormat, PlayArgs, layout_name};
 pub use clipping::clipping_advice;
 pub use events::EventLog;
@@ -19,14 +21,23 @@ pub use plan::Plan;
 
 pub fn run(args: PlayArgs) -> Outcome {
     refuse_contradictions(&args)?;
+    // Made first, so that it notices a rebuild while the bank is being opened.
+    let watcher = args.watch.then(|| Watcher::new(args.file()));
     let bank = args.open.bank(args.file())?;
-    if args.tracks.is_empty() && bank.format() == Format::Rsar && !bank.is_empty() {
-        return ask_for_a_sound(&args, &bank);
-    }
-    let plan = Plan::new(args, bank)?;
+    let has_view = args.out.output.is_none()
+        && !args.quiet
+        && !args.out.events.as_deref().is_some_and(is_stdout)
+        && view::has_terminal();
+    let needs_choice = args.tracks.is_empty() && bank.format() == Format::Rsar && !bank.is_empty();
+    let plan = match (needs_choice, has_view) {
+        (true, true) => return view::browse(args, bank, watcher),
+        (true, false) => return ask_for_a_sound(&args, &bank),
+        (false, _) => Plan::new(args, bank)?,
+    };
     match &plan.args.out.output {
         Some(output) => render::run(&plan, output),
-        None => Err(Failure::Usage("this build plays only to a file: add -o FILE".into())),
+        None if has_view => view::run(Deck::start(plan, watcher)?),
+        None => plain::run(Deck::start(plan, watcher)?),
     }
 }
 

@@ -34,7 +34,13 @@ pub struct Seam {
 
 impl Plan {
     pub fn new(args: PlayArgs, bank: Bank) -> Outcome<Self> {
-        let sound = open_sound(&args, &bank).about(args.file())?;
+        let sound = match open_sound(&args, &bank) {
+            Err(error) if args.tracks.is_empty() && bank.len() > 1 => {
+                let way_out = format!("-t picks another of the {} tracks", bank.len());
+                return Err(Failure::about(args.file(), format!("{error}; {way_out}")));
+            }
+            sound => sound.about(args.file())?,
+        };
         let own_loop = own_loop(&args, &sound)?;
         let layout = args.mix.layout.map_or(sound.game_choices().layout, Layout::from);
         let looping = looping(&args, &sound, own_loop);

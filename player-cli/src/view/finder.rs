@@ -1,0 +1,115 @@
+//! The list of tracks, narrowed by typing. Only the rows on screen are read from the bank.
+
+use fsbplay_engine::{Bank, Printable};
+use ratatui::Frame;
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Text};
+use ratatui::widgets::{Row, Table};
+
+use super::draw::{window, wrapped};
+use super::keys::is_ctrl_c;
+use crate::words::{counted, described};
+
+const PAGE_ROWS: isize = 15;
+
+pub struct Finder {
+    /// In lower case.
+    names: Vec<String>,
+    query: String,
+    matches: Vec<usize>,
+    /// A place in `matches`.
+    chosen: usize,
+    /// Why the last choice would not play.
+    pub problem: String,
+}
+
+pub enum Found {
+    Track(usize),
+    Nothing,
+}
+
+impl Finder {
+    pub fn new(bank: &Bank, chosen: usize) -> Self {
+        let name = |track| bank.name(track).unwrap_or_default().to_lowercase();
+        let (names, matches) = (0..bank.len()).map(|track| (name(track), track)).unzip();
+        let chosen = chosen.min(bank.len().saturating_sub(1));
+        Self { names, query: String::new(), matches, chosen, problem: String::new() }
+    }
+
+    /// `None` while the search goes on.
+    pub fn press(&mut self, key: KeyEvent) -> Option<Found> {
+        self.problem.clear();
+        match key.code {
+            _ if is_ctrl_c(key) => return Some(Found::Nothing),
+            KeyCode::Esc => return Some(Found::Nothing),
+            KeyCode::Enter => return self.matches.get(self.chosen).copied().map(Found::Track),
+            KeyCode::Up => self.step(-1),
+            KeyCode::Down => self.step(1),
+            KeyCode::PageUp => self.step(-PAGE_ROWS),
+            KeyCode::PageDown => self.step(PAGE_ROWS),
+            KeyCode::Home => self.step(isize::MIN),
+            KeyCode::End => self.step(isize::MAX),
+            KeyCode::Backspace => self.edit(|query| _ = query.pop()),
+            // Those who know the player begin with its key for this page.
+            KeyCode::Char('/') if self.query.is_empty() => {}
+            KeyCode::Char(c) if key.modifiers != KeyModifiers::CONTROL => {
+                self.edit(|query| query.push(c))
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn step(&mut self, rows: isize) {
+        self.chosen =
+            self.chosen.saturating_add_signed(rows).min(self.matches.len().saturating_sub(1));
+    }
+
+    /// A track matches if its name holds every word, or its index is the query. The exact one is chosen.
+    fn edit(&mut self, change: impl FnOnce(&mut String)) {
+        change(&mut self.query);
+        let (query, index) = (self.query.to_lowercase(), self.query.parse().ok());
+        let words = Vec::from_iter(query.split_whitespace());
+        let is_exact = |track: usize| Some(track) == index || self.names[track] == query;
+        let holds_words = |track: usize| words.iter().all(|word| self.names[track].contains(word));
+        self.matches =
+            (0..self.names.len()).filter(|&track| is_exact(track) || holds_words(track)).collect();
+        self.chosen = self.matches.iter().position(|&track| is_exact(track)).unwrap_or(0);
+    }
+
+    pub fn draw(&self, frame: &mut Frame, area: Rect, bank: &Bank) {
+        let why = Text::from_iter(wrapped(&self.problem, area.width.into())).yellow();
+        let problem_rows = why.height() as u16;
+        let rows = [
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(problem_rows),
+            Constraint::Length(1),
+        ];
+        let [prompt, list, problem, hints] = Layout::vertical(rows).areas(area);
+
+        let count = format!("{} of {}", self.matches.len(), counted(self.names.len(), "track"));
+        frame.render_widget(Line::from(count).right_aligned(), prompt);
+        frame.render_widget(format!("find: {}_", Printable(&self.query)).bold(), prompt);
+
+        let shown = window(self.matches.len(), self.chosen, list.height).map(|place| {
+            let (track, is_chosen) = (self.matches[place], place == self.chosen);
+            let row = Row::new([
+                format!("{} {track:>6}", if is_chosen { '>' } else { ' ' }),
+                Printable(&bank.name(track).unwrap_or_default()).to_string(),
+                bank.info(track).map_or_else(|_| "will not play".into(), |info| described(&info)),
+            ]);
+            if is_chosen { row.reversed() } else { row }
+        });
+        let columns = [
+            Constraint::Length(8),
+            Constraint::Fill(1),
+            Constraint::Length(32.min(area.width / 5 * 2)),
+        ];
+        frame.render_widget(Table::new(shown, columns), list);
+        frame.render_widget(why, problem);
+        frame.render_widget("type to narrow  Up/Down choose  Enter play  Esc leave".dim(), hints);
+    }
+}

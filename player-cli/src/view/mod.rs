@@ -1,0 +1,151 @@
+//! The live view: a timeline, a strip for each stem, and single keys.
+
+mod draw;
+mod finder;
+mod keys;
+mod screen;
+mod stems;
+mod timeline;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use fsbplay_engine::Bank;
+
+use crate::deck::{Deck, Notice, Watcher};
+use crate::failure::Outcome;
+use crate::play::{Plan, PlayArgs};
+use crate::signals;
+use finder::{Finder, Found};
+pub use keys::KEYS;
+use screen::Screen;
+use stems::Meters;
+
+const FRAME_TIME: Duration = Duration::from_millis(66);
+
+/// Whether there is a terminal to draw on and to read keys from.
+pub fn has_terminal() -> bool {
+    io::stdin().is_terminal()
+        && io::stdout().is_terminal()
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+pub fn run(deck: Deck) -> Outcome {
+    let args = &deck.plan.args;
+    let has_other_tracks = deck.plan.bank.len() > deck.plan.sound.tracks().count();
+    let stays_open = args.tracks.is_empty() && has_other_tracks;
+    View::new(deck, stays_open).run(Screen::open()?)
+}
+
+/// Asks which sound to play first.
+pub fn browse(args: PlayArgs, bank: Bank, watcher: Option<Watcher>) -> Outcome {
+    let mut screen = Screen::open()?;
+    let mut finder = Finder::new(&bank, 0);
+    while signals::check().is_ok() {
+        screen.draw(|frame| finder.draw(frame, frame.area(), &bank))?;
+        let Some(key) = screen.next_key(FRAME_TIME)? else { continue };
+        match finder.press(key) {
+            None => {}
+            Some(Found::Nothing) => break,
+            Some(Found::Track(track)) => {
+                let mut args = args.clone();
+                args.tracks = vec![track.to_string()];
+                match Plan::new(args, bank.clone()) {
+                    Ok(plan) => return View::new(Deck::start(plan, watcher)?, true).run(screen),
+                    Err(failure) => finder.problem = failure.to_string(),
+                }
+            }
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+struct View {
+    deck: Deck,
+    page: Page,
+    meters: Meters,
+    /// What still holds for the sound that is playing.
+    notices: Vec<Notice>,
+    /// The answer to the last key, or the latest news.
+    news: String,
+    /// The track that `n` and `p` count from, which may be one that would not play.
+    track: usize,
+    /// Someone who is browsing does not want the end of a track to end the program.
+    stays_open: bool,
+    wants_to_leave: bool,
+}
+
+enum Page {
+    Player,
+    Help,
+    Finder(Finder),
+}
+
+impl View {
+    fn new(deck: Deck, stays_open: bool) -> Self {
+        let (track, meters) = (deck.plan.sound.info().index, Meters::new());
+        let (notices, news) = Default::default();
+        Self {
+            deck,
+            page: Page::Player,
+            meters,
+            notices,
+            news,
+            track,
+            stays_open,
+            wants_to_leave: false,
+        }
+    }
+
+    fn run(mut self, mut screen: Screen) -> Outcome {
+        while !self.is_over() {
+            self.deck.tick()?;
+            self.deck.take_notices().into_iter().for_each(|notice| self.take_notice(notice));
+            self.meters.update(&self.deck.take_peaks());
+            screen.draw(|frame| self.draw(frame))?;
+            self.take_keys(&screen)?;
+        }
+        // The warnings are still wanted when the view has gone.
+        drop(screen);
+        self.notices.iter().for_each(|notice| notice.print(self.deck.plan.args.file()));
+        self.deck.finish()?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn is_over(&self) -> bool {
+        let stays_open = self.stays_open && self.deck.plan.args.time.duration.is_none();
+        self.wants_to_leave || signals::check().is_err() || self.deck.is_over() && !stays_open
+    }
+
+    /// Waits for a key or the next frame. Keys that have piled up are taken together.
+    fn take_keys(&mut self, screen: &Screen) -> Outcome<()> {
+        let (mut patience, next_frame) = (FRAME_TIME, Instant::now() + FRAME_TIME);
+        while let Some(key) = screen.next_key(patience)? {
+            self.stays_open = true;
+            self.news = match self.press(key) {
+                Ok(()) => String::new(),
+                Err(failure) => self.deck.without_file_name(&failure),
+            };
+            patience = Duration::ZERO;
+            if self.wants_to_leave || Instant::now() > next_frame {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn take_notice(&mut self, notice: Notice) {
+        match notice {
+            Notice::NewSound => self.notices.clear(),
+            Notice::News(news) => self.news = news,
+            Notice::NotReloaded(_) => {
+                self.news.clear();
+                self.notices.retain(|old| matches!(old, Notice::Warning(_)));
+                self.notices.insert(0, notice);
+            }
+            Notice::Verdict(_) => self.notices.insert(0, notice),
+            Notice::Warning(_) => self.notices.push(notice),
+        }
+    }
+}
