@@ -1,5 +1,6 @@
 //! The `fsbplay` command: arguments, the terminal and reports. The audio is the engine's.
 
+mod check;
 mod deck;
 mod devices;
 mod export;
@@ -10,6 +11,7 @@ mod manual;
 mod open;
 mod play;
 mod progress;
+mod repair;
 mod signals;
 mod time;
 mod view;
@@ -44,6 +46,10 @@ enum Command {
     Info(info::InfoArgs),
     /// Write every track as a WAV with its loop and startpoints
     Export(export::ExportArgs),
+    /// Tell whether banks will load, loop and stay in sync
+    Check(check::CheckArgs),
+    /// Mend a bank without re-encoding it
+    Repair(repair::RepairArgs),
     /// List the output devices
     Devices,
     /// Print a script that completes these commands in a shell
@@ -83,6 +89,8 @@ fn run(command: Command) -> Outcome {
         Command::Play(args) => play::run(*args),
         Command::Info(args) => info::run(args),
         Command::Export(args) => export::run(args),
+        Command::Check(args) => check::run(&args),
+        Command::Repair(args) => repair::run(&args),
         Command::Devices => devices::run(),
         Command::Completions(args) => manual::completions(args, Cli::command()),
         Command::Man => manual::man_page(Cli::command()),

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Error;
+
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -160,6 +162,17 @@ impl Finding {
     pub(crate) fn new(rule: Rule, level: Level, message: impl Into<String>) -> Self {
         let (message, effect, fix) = (message.into(), String::new(), String::new());
         Self { rule, level, track: None, stem: None, message, effect, fix, mendable: false }
+    }
+
+    /// The finding that `error` amounts to, if the bank is at fault for it.
+    pub(crate) fn of_error(error: &Error) -> Option<Self> {
+        let rule = match error {
+            Error::Truncated { .. } => Rule::Truncated,
+            Error::Corrupt { .. } | Error::Limit { .. } => Rule::Unreadable,
+            _ => return None,
+        };
+        let finding = Self::error(rule, error.to_string());
+        Some(finding.effect("the game cannot load it").fix("copy or build the bank again"))
     }
 
     pub(crate) fn error(rule: Rule, message: impl Into<String>) -> Self {

@@ -1,9 +1,28 @@
 //! Tells whether a bank will load, loop and stay in sync, and mends what can be mended.
 //!
-//! A format's own rules read the bank's structure and return their findings. The rest listen to
-//! what the engine renders and know no format: `loop-range`, `loop-gap` and `loop-click` are among
-//! those, and run on every track that the format's rules found no error in.
+//! A [`Checker`] works in two stages. A format's own rules read the bank's structure, and end in an
+//! inspection: their findings, and what is really true of each track. The rest know no format. They
+//! listen to what the engine renders, and keep away from audio that a known fault has spoiled, so
+//! that one cause gives one finding.
 
+mod changed;
+mod checker;
+mod ensemble;
 mod finding;
+mod fsb;
+mod inspection;
+mod levels;
+mod report;
+mod seam;
+mod sync;
+mod timeline;
+mod words;
 
+pub use checker::Checker;
 pub use finding::{Finding, Level, Rule};
+pub use fsb::{Change, Repair, repair};
+pub use report::{CloseUp, Profile, Report, StemReport, TrackReport};
+pub use sync::{Lag, SourceWav};
+
+/// -80 dBFS: above a dither's peaks.
+const SILENCE: f32 = 1e-4;

@@ -16,6 +16,7 @@ mod supply;
 mod track;
 mod transport;
 
+pub(crate) use blocks::samples_held;
 pub(crate) use cursor::{Cursor, Material};
 pub(crate) use plan::Trigger;
 pub(crate) use planes::Planes;

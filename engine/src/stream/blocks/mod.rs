@@ -149,6 +149,16 @@ impl Blocks {
     }
 }
 
+/// The samples per channel in `data_bytes` of a track.
+pub(crate) fn samples_held(
+    codec: &ChannelCodec,
+    interleave: Interleave,
+    channels: usize,
+    data_bytes: u64,
+) -> u64 {
+    samples_in(codec, Weave::new(interleave, channels, data_bytes).playable_bytes())
+}
+
 /// The samples in `bytes` of one channel.
 fn samples_in(codec: &ChannelCodec, bytes: u64) -> u64 {
     match codec {

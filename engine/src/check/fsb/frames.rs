@@ -1,0 +1,205 @@
+//! Rules on a track's MPEG frames.
+
+use std::ops::Range;
+
+use super::survey::{Damage, Stream, Survey};
+use super::{Mend, Verdicts};
+use crate::check::inspection::Blemish;
+use crate::check::words::{counted, duration, listed, numbered};
+use crate::check::{Finding, Rule};
+use crate::{Layout, Timestamp, Warning};
+
+/// More pieces of damage than this in one track are told as one.
+const MOST_DAMAGE_FINDINGS: usize = 4;
+
+/// A track's frames, seen through its entry.
+pub(super) struct Frames<'a> {
+    pub track: usize,
+    pub survey: &'a Survey,
+    pub layout: Layout,
+    pub claimed_samples: u64,
+}
+
+impl Frames<'_> {
+    /// Whether the frames fit the entry's channels. If not, nothing else about them can be judged.
+    pub(super) fn channels(&self, stated: usize) -> Option<Finding> {
+        let survey = self.survey;
+        let mismatch = survey.warnings.iter().find(|w| matches!(w, Warning::Channels { .. }));
+        let changes = survey.streams.iter().filter_map(|stream| stream.channel_change);
+        let message = if let Some(count) = survey.other_stream_count(self.claimed_samples) {
+            let found = counted(count, "stream");
+            format!("the entry's channel count is {stated}, but its MPEG frames make up {found}")
+        } else if let Some(warning) = mismatch {
+            warning.to_string()
+        } else {
+            let time = self.time(changes.min().filter(|&row| self.precedes_damage(row))?);
+            format!("the entry's channel count is {stated}, but its frames stop fitting at {time}")
+        };
+        Some(
+            Finding::error(Rule::Channels, message)
+                .in_track(self.track)
+                .effect("the track plays at the wrong speed or as noise")
+                .fix("encode every stem as stereo, and state as many channels as the stems hold"),
+        )
+    }
+
+    pub(super) fn judge(&self, verdicts: &mut Verdicts) {
+        let track = self.track;
+        for warning in &self.survey.warnings {
+            let (finding, mend) = match *warning {
+                Warning::FramePadding { stated, found } => {
+                    (frame_padding(stated, found), Mend::PadFrames { track, multiple: stated })
+                }
+                Warning::Id3Tag { .. } => (id3_tag(warning), Mend::DropTag { track }),
+                _ => continue,
+            };
+            verdicts.mendable(finding.in_track(track), mend);
+        }
+        match self.survey.info_rows() {
+            Some(0) => {}
+            Some(rows) => verdicts.mendable(self.info_frames(rows), Mend::DropInfoFrames { track }),
+            None => verdicts.findings.push(self.uneven_info_frames()),
+        }
+        let per_stream = self.survey.streams.iter().filter_map(|stream| self.cut_start(stream));
+        let others = per_stream.chain(self.variable_bitrate()).chain(self.corrupt_frames());
+        verdicts.findings.extend(others.map(|finding| finding.in_track(track)));
+    }
+
+    /// The damage that is heard: spare bytes behind the track's last sample are none.
+    pub(super) fn damage(&self) -> impl Iterator<Item = &Damage> {
+        let is_played = |row: usize| self.survey.sample_of(row) < self.claimed_samples;
+        self.survey.damage.iter().filter(move |damage| is_played(damage.rows.start))
+    }
+
+    pub(super) fn blemishes(&self) -> Vec<Blemish> {
+        let survey = self.survey;
+        // A frame's samples overlap those of the next.
+        let spoiled = |channels: Range<usize>, rows: Range<usize>, cause| Blemish {
+            channels,
+            samples: survey.sample_of(rows.start)..survey.sample_of(rows.end + 1),
+            delay_samples: 0,
+            cause,
+            is_mended: false,
+        };
+        let mut blemishes = Vec::new();
+        for Stream { channels, info_frames, cut_frames, .. } in &survey.streams {
+            if *info_frames > 0 {
+                blemishes.push(Blemish {
+                    delay_samples: survey.sample_of(*info_frames),
+                    is_mended: survey.info_rows().is_some(),
+                    ..spoiled(channels.clone(), 0..*info_frames, "an Info frame")
+                });
+            }
+            if *cut_frames > 0 {
+                let rows = 0..info_frames + cut_frames;
+                blemishes.push(spoiled(channels.clone(), rows, "a frame without its reservoir"));
+            }
+        }
+        blemishes.extend(
+            self.damage()
+                .map(|damage| spoiled(0..usize::MAX, damage.rows.clone(), "a damaged frame")),
+        );
+        blemishes
+    }
+
+    fn stem(&self, stream: &Stream) -> usize {
+        stream.channels.start / if self.layout == Layout::MonoStems { 1 } else { 2 }
+    }
+
+    fn time(&self, row: usize) -> Timestamp {
+        Timestamp::new(self.survey.sample_of(row), self.survey.first.rate)
+    }
+
+    fn length(&self, rows: usize) -> String {
+        duration(self.survey.sample_of(rows) as f64, self.survey.first.rate)
+    }
+
+    /// Damage may throw the rotation out, and then every stream seems to change.
+    fn precedes_damage(&self, row: usize) -> bool {
+        self.survey.damage.first().is_none_or(|damage| row < damage.rows.start)
+    }
+
+    fn info_frames(&self, rows: usize) -> Finding {
+        Finding::warning(Rule::InfoFrame, "the audio begins with a Xing/Info frame")
+            .in_track(self.track)
+            .effect(format!(
+                "it plays as {} of silence, on every pass of a loop from the start, and all that follows is as late",
+                self.length(rows)
+            ))
+            .fix("encode with `lame -t`")
+    }
+
+    fn uneven_info_frames(&self) -> Finding {
+        let streams = &self.survey.streams;
+        let fewest = streams.iter().map(|stream| stream.info_frames).min().unwrap_or(0);
+        let late = streams.iter().filter(|stream| stream.info_frames > fewest);
+        let mut stems = Vec::from_iter(late.map(|stream| self.stem(stream)));
+        stems.dedup();
+        let message = format!("a Xing/Info frame begins only {}", numbered("stem", &stems));
+        Finding::error(Rule::InfoFrame, message)
+            .in_track(self.track)
+            .in_stem(stems[0])
+            .effect(format!("the stems play {} apart", self.length(1)))
+            .fix("encode every stem with `lame -t`")
+    }
+
+    fn cut_start(&self, stream: &Stream) -> Option<Finding> {
+        (stream.cut_frames > 0).then(|| {
+            let message = "the first MPEG frame needs bytes of earlier frames, which were cut off";
+            Finding::warning(Rule::MissingReservoir, message)
+                .in_stem(self.stem(stream))
+                .effect(format!(
+                    "FMOD drops the first {}, and all that follows is as early",
+                    self.length(stream.cut_frames)
+                ))
+                .fix("cut the WAV and not the MP3, or encode with `lame --nores` before cutting")
+        })
+    }
+
+    fn variable_bitrate(&self) -> Option<Finding> {
+        let streams = self.survey.streams.iter().filter(|_| self.survey.streams.len() > 1);
+        let changes =
+            streams.filter_map(|stream| Some((stream.bitrate_change?, self.stem(stream))));
+        let ((row, [from, to]), stem) = changes.min()?;
+        let time = self.time(row);
+        self.precedes_damage(row).then(|| {
+            let message = format!("the bitrate changes from {from} to {to} kbit/s at {time}");
+            Finding::error(Rule::MultichannelVbr, message)
+                .in_stem(stem)
+                .effect("above two channels, FMOD plays noise from there on")
+                .fix("encode every stem at a constant bitrate: `lame --cbr -b 160`")
+        })
+    }
+
+    fn corrupt_frames(&self) -> Vec<Finding> {
+        let all = Vec::from_iter(self.damage());
+        let together = if all.len() > MOST_DAMAGE_FINDINGS { all.len() } else { 1 };
+        let finding = |group: &[&Damage]| {
+            let frames = counted(group.iter().map(|damage| damage.frames).sum(), "MPEG frame");
+            let times = listed(group.iter().map(|damage| self.time(damage.rows.start)));
+            Finding::error(Rule::CorruptFrame, format!("{frames} missing or damaged at {times}"))
+                .in_stem(self.stem(&self.survey.streams[group[0].stream]))
+                .effect("a dropout or a burst of noise, after which the track may be out of time")
+                .fix("copy the bank again, or build it again from the WAVs")
+        };
+        all.chunks(together).map(finding).collect()
+    }
+}
+
+fn frame_padding(stated: usize, found: usize) -> Finding {
+    let padded = |multiple| match multiple {
+        1 => "unpadded".into(),
+        _ => format!("padded to a multiple of {multiple} bytes"),
+    };
+    let (found, stated) = (padded(found), padded(stated));
+    let message = format!("the MPEG frames are {found}, but FMOD will read them as {stated}");
+    Finding::error(Rule::FramePadding, message)
+        .effect("FMOD loses its place among the frames: stutter, noise or silence")
+        .fix(format!("write the frames {stated}"))
+}
+
+fn id3_tag(warning: &Warning) -> Finding {
+    Finding::warning(Rule::Id3Tag, warning.to_string())
+        .effect("FMOD 4.44 skips it, but counts its bytes when it seeks; other players may not")
+        .fix("strip the tag before building, or encode from a WAV with no tag options")
+}

@@ -1,0 +1,132 @@
+//! A bank with its mends applied, before it is written.
+
+use std::collections::BTreeMap;
+
+use super::frames::Rewrite;
+use super::{Change, Mend};
+use crate::check::Rule;
+use crate::check::fsb::is_duplicate;
+use crate::check::fsb::survey::Survey;
+use crate::codec::mpeg::Padding;
+use crate::format::fsb::{BankFlags, Entry, FsbBank, Mode};
+use crate::{LoopPoints, Result};
+
+pub(super) struct Draft<'a> {
+    pub original: &'a FsbBank,
+    pub flags: BankFlags,
+    pub entries: Vec<Entry>,
+    pub aligns_data: bool,
+    pub moves_tracks: bool,
+    /// The data of the tracks whose frames have moved.
+    pub new_data: BTreeMap<usize, Vec<u8>>,
+    rewrites: BTreeMap<usize, Rewrite>,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn of(original: &'a FsbBank) -> Self {
+        Self {
+            original,
+            flags: original.header.flags,
+            entries: original.entries.clone(),
+            aligns_data: false,
+            moves_tracks: false,
+            new_data: BTreeMap::new(),
+            rewrites: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn apply(&mut self, mut mends: Vec<Mend>) -> Result<Vec<Change>> {
+        // The flag changes what the right padding is, so frames are padded in the next round.
+        if mends.iter().any(|mend| matches!(mend, Mend::SetPaddingFlag)) {
+            mends.retain(|mend| !matches!(mend, Mend::PadFrames { .. }));
+        }
+        let changes = mends.into_iter().map(|mend| self.mend(mend)).collect();
+        for (track, rewrite) in std::mem::take(&mut self.rewrites) {
+            self.rewrite_frames(track, rewrite)?;
+        }
+        Ok(changes)
+    }
+
+    fn mend(&mut self, mend: Mend) -> Change {
+        let (rule, track, description) = match mend {
+            // Writing always counts the padding.
+            Mend::CountDirectoryPadding => {
+                (Rule::DataOffset, None, "counted the directory's padding in its length".into())
+            }
+            Mend::AlignData => {
+                self.aligns_data = true;
+                (Rule::DataAlignment, None, "moved the data to a multiple of 32 bytes".into())
+            }
+            Mend::AlignTracks => {
+                self.moves_tracks = true;
+                (Rule::TrackAlignment, None, "padded each track to a multiple of 32 bytes".into())
+            }
+            Mend::SetPaddingFlag => {
+                self.flags |= BankFlags::MPEG_PADDED_2;
+                (Rule::PaddingFlag, None, "set bank flag 0x20".into())
+            }
+            Mend::PadFrames { track, multiple } => {
+                self.rewrites.entry(track).or_default().padding = Some(Padding(multiple));
+                let done = match multiple {
+                    1 => "removed the padding between the frames".into(),
+                    _ => format!("padded each frame to a multiple of {multiple} bytes"),
+                };
+                (Rule::FramePadding, Some(track), done)
+            }
+            Mend::DropTag { track } => {
+                self.rewrites.entry(track).or_default();
+                (Rule::Id3Tag, Some(track), "removed the tag".into())
+            }
+            Mend::DropInfoFrames { track } => {
+                self.rewrites.entry(track).or_default().drops_info_frames = true;
+                let done = "removed the Info frame, and shortened the track by as much";
+                (Rule::InfoFrame, Some(track), done.into())
+            }
+            Mend::SetLength { track, samples } => {
+                let old = self.entries[track].samples;
+                shorten(&mut self.entries[track], samples as u32);
+                (Rule::Length, Some(track), format!("changed the length from {old} to {samples}"))
+            }
+            Mend::SetRate { track, rate } => {
+                let old = std::mem::replace(&mut self.entries[track].rate, rate);
+                (Rule::SampleRate, Some(track), format!("changed the rate from {old} to {rate} Hz"))
+            }
+            Mend::ClampLoop { track } => {
+                let entry = &mut self.entries[track];
+                entry.loop_points = entry.loop_points.clamped(entry.samples.into());
+                let LoopPoints { start, end } = entry.loop_points;
+                (Rule::LoopRange, Some(track), format!("set the loop to {start}..{end}"))
+            }
+            Mend::ToggleStartpointBit { track } => {
+                let mode = &mut self.entries[track].mode;
+                mode.toggle(Mode::STARTPOINTS);
+                let verb = if mode.contains(Mode::STARTPOINTS) { "set" } else { "cleared" };
+                (Rule::StartpointFlag, Some(track), format!("{verb} mode bit 0x80000000"))
+            }
+        };
+        Change { rule, track, description }
+    }
+
+    fn rewrite_frames(&mut self, track: usize, rewrite: Rewrite) -> Result<()> {
+        let bank = self.original;
+        let data = bank.source.window(bank.data_ranges[track].clone());
+        let (channels, padding) = (bank.entries[track].channels, bank.header.flags.padding());
+        let Some(survey) = Survey::of(&data, channels, padding)? else { return Ok(()) };
+        self.new_data.insert(track, rewrite.data(&survey));
+        self.moves_tracks = true;
+
+        let dropped = survey.sample_of(rewrite.dropped_rows(&survey)) as u32;
+        let duplicates = (track + 1..bank.entries.len()).take_while(|&it| is_duplicate(bank, it));
+        for sharer in std::iter::once(track).chain(duplicates).filter(|_| dropped > 0) {
+            let entry = &mut self.entries[sharer];
+            shorten(entry, entry.samples.saturating_sub(dropped));
+        }
+        Ok(())
+    }
+}
+
+/// Sets the length, and keeps the loop's end inside it.
+fn shorten(entry: &mut Entry, samples: u32) {
+    entry.samples = samples;
+    entry.loop_points.end = entry.loop_points.end.min(samples.saturating_sub(1).into());
+}

@@ -1,0 +1,54 @@
+//! Lays a track's MPEG frames out afresh, with every frame's bytes as they were.
+
+use crate::check::fsb::survey::Survey;
+use crate::codec::mpeg::Padding;
+
+/// How the frames are to be written. A tag before them is always left out.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Rewrite {
+    /// `None` keeps the padding that they have.
+    pub padding: Option<Padding>,
+    pub drops_info_frames: bool,
+}
+
+impl Rewrite {
+    pub(super) fn dropped_rows(self, survey: &Survey) -> usize {
+        survey.info_rows().filter(|_| self.drops_info_frames).unwrap_or(0)
+    }
+
+    pub(super) fn data(self, survey: &Survey) -> Vec<u8> {
+        let (old, padding) = (survey.bytes(), self.padding.unwrap_or(survey.padding));
+        let dropped_slots = self.dropped_rows(survey) * survey.streams.len();
+        let typical_bytes = survey.first.frame_bytes();
+        // Damage is carried over, and grows or shrinks as the frames that it stands for would have.
+        let carry = |new: &mut Vec<u8>, damaged: &[u8], frames: usize| {
+            let end = new.len() + damaged.len() + frames * padding.stride(typical_bytes);
+            let end = end.saturating_sub(frames * survey.padding.stride(typical_bytes));
+            new.extend(damaged);
+            new.resize(end, 0);
+        };
+
+        let mut new = Vec::with_capacity(old.len());
+        let (mut taken, mut missing) = (survey.tag_bytes, 0);
+        for (index, slot) in survey.slots.iter().enumerate() {
+            let Some((start, header)) = slot.frame else {
+                missing += 1;
+                continue;
+            };
+            let frame = &old[start..start + header.frame_bytes()];
+            if index > 0 && index >= dropped_slots {
+                carry(&mut new, old.get(taken..start).unwrap_or_default(), missing);
+            }
+            if index >= dropped_slots {
+                new.extend(frame);
+                new.resize(new.len() + padding.stride(frame.len()) - frame.len(), 0);
+            }
+            (taken, missing) = (start + survey.padding.stride(frame.len()), 0);
+        }
+        let rest = old.get(taken..).unwrap_or_default();
+        if missing > 0 || rest.iter().any(|&byte| byte != 0) && rest.len() >= 32 {
+            carry(&mut new, rest, missing);
+        }
+        new
+    }
+}

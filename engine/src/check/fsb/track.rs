@@ -1,0 +1,164 @@
+//! Judges the tracks that share one piece of data: an original and its duplicates.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry::{Occupied, Vacant};
+
+use super::frames::Frames;
+use super::survey::Survey;
+use super::{Verdicts, entry, is_cut, lbp, seek};
+use crate::check::inspection::Facts;
+use crate::check::{Finding, Profile, Rule};
+use crate::format::fsb::FsbBank;
+use crate::format::{Content, Encoding, Storage, limits};
+use crate::stream::samples_held;
+use crate::{Audio, Error, Result};
+
+/// How many differing duplicates of one track are listened to. Each costs the file 80 bytes and
+/// the checker a whole decode.
+const MOST_VARIANTS: usize = 4;
+
+/// What holds for every track of a bank.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub bank: &'a FsbBank,
+    pub profile: Profile,
+    /// Whether all tracks play together, and so start at track 0's startpoints.
+    pub is_layered: bool,
+}
+
+pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, Verdicts)> {
+    let bank = setting.bank;
+    let data = bank.source.window(bank.data_ranges[sharers[0]].clone());
+    let (mut tracks, mut verdicts) = (Vec::new(), Verdicts::default());
+    let (mut surveys, mut variants) = (HashMap::new(), Vec::new());
+    for &index in sharers {
+        let entry = &bank.entries[index];
+        let has_frames =
+            entry.mode.codec().is_mpeg() && limits::CHANNELS.contains(&(entry.channels as u64));
+        let survey = match surveys.entry(entry.channels) {
+            _ if !has_frames => None,
+            Occupied(known) => Option::as_ref(known.into_mut()),
+            Vacant(place) => {
+                let padding = bank.header.flags.padding();
+                place.insert(Survey::of(&data, entry.channels, padding)?).as_ref()
+            }
+        };
+        let facts = Facts::stated(bank.info(index));
+        let mut track = Track { setting, facts, is_original: index == sharers[0] };
+        track.judge(survey, &mut verdicts);
+        let mut facts = track.facts;
+
+        let variant = (facts.audio, entry.mode.loop_mode(), facts.info.startpoints.is_empty());
+        if facts.unheard.is_some() {
+        } else if let Some((twin, _)) = variants.iter().find(|(_, other)| *other == variant) {
+            facts.unheard = Some(format!("it is a duplicate of track {twin}"));
+        } else if variants.len() > MOST_VARIANTS {
+            facts.unheard = Some(format!("it is one of many duplicates of track {}", sharers[0]));
+        } else {
+            variants.push((index, variant));
+        }
+        if facts.unheard.is_some() && index != sharers[0] {
+            facts.blemishes = Vec::new();
+        }
+        tracks.push(facts);
+    }
+    Ok((tracks, verdicts))
+}
+
+struct Track<'a> {
+    setting: Setting<'a>,
+    facts: Facts,
+    /// Faults in the data are told once, of the track that owns it.
+    is_original: bool,
+}
+
+impl Track<'_> {
+    fn judge(&mut self, survey: Option<&Survey>, verdicts: &mut Verdicts) {
+        let Setting { bank, profile, .. } = self.setting;
+        let (index, Some(stated)) = (self.facts.info.index, self.facts.info.audio) else { return };
+        let measured = match survey {
+            Some(survey) => self.measure_frames(survey, stated, verdicts),
+            None => self.measure_samples(stated, verdicts),
+        };
+        // A cut-off file explains any shortfall.
+        let real = match measured {
+            Some(real) if is_cut(bank, index) => Audio { samples: stated.samples, ..real },
+            Some(real) => Audio { samples: real.samples.min(stated.samples), ..real },
+            None => stated,
+        };
+        if is_cut(bank, index) {
+            self.facts.unheard = Some("it is cut off".into());
+        }
+        entry::judge(bank, &self.facts.info, real, verdicts);
+        self.facts.audio =
+            Some(Audio { loop_points: real.loop_points.clamped(real.samples), ..real });
+        if profile == Profile::LittleBigPlanet {
+            verdicts.findings.extend(lbp::format(&self.facts, survey));
+        }
+        if let Some(survey) =
+            survey.filter(|it| it.damage.is_empty() && self.facts.unheard.is_none())
+        {
+            let lead = self.setting.is_layered.then(|| Facts::stated(bank.info(0)));
+            let targets = seek::targets(lead.as_ref().unwrap_or(&self.facts));
+            verdicts
+                .findings
+                .extend(seek::judge(survey, &targets).map(|note| note.in_track(index)));
+        }
+    }
+
+    /// The length and the rate of an MPEG track's frames, unless they cannot be told.
+    fn measure_frames(
+        &mut self,
+        survey: &Survey,
+        stated: Audio,
+        verdicts: &mut Verdicts,
+    ) -> Option<Audio> {
+        let (track, layout) = (self.facts.info.index, self.facts.info.layout);
+        let frames = Frames { track, survey, layout, claimed_samples: stated.samples };
+        if let Some(finding) = frames.channels(stated.channels) {
+            verdicts.findings.push(finding);
+            self.facts.unheard = Some("its frames do not fit its channels".into());
+            return None;
+        }
+        if self.is_original {
+            frames.judge(verdicts);
+        }
+        self.facts.frame_samples = Some(survey.sample_of(1));
+        self.facts.blemishes = frames.blemishes();
+        // Where bytes were lost, so may a frame have been.
+        let explained = survey.samples() + survey.sample_of(frames.damage().count());
+        let samples = if explained >= stated.samples { explained } else { survey.samples() };
+        Some(Audio { samples, rate: survey.first.rate, ..stated })
+    }
+
+    /// The length of any other track's data, unless it cannot be told.
+    fn measure_samples(&mut self, stated: Audio, verdicts: &mut Verdicts) -> Option<Audio> {
+        let (bank, index) = (self.setting.bank, self.facts.info.index);
+        let finding = match bank.describe(index).map(|description| description.content) {
+            Ok(Content::Samples(Storage {
+                bytes,
+                encoding: Encoding::Channels(codec, interleave),
+                ..
+            })) => {
+                let samples = samples_held(&codec, interleave, stated.channels, bytes.len());
+                return Some(Audio { samples, ..stated });
+            }
+            Ok(_) if stated.samples == 0 || is_cut(bank, index) => None,
+            Ok(_) => {
+                self.facts.unheard = Some("it holds no MPEG frames".into());
+                self.is_original.then(no_frames)
+            }
+            Err(Error::Truncated { .. }) => None,
+            Err(problem) => Finding::of_error(&problem),
+        };
+        verdicts.findings.extend(finding.map(|finding| finding.in_track(index)));
+        None
+    }
+}
+
+fn no_frames() -> Finding {
+    Finding::error(Rule::CorruptFrame, "the entry says MPEG, but its data holds no MPEG frame")
+        .in_stem(0)
+        .effect("the track is silent, or fails to load")
+        .fix("build the bank again, from MP3 files")
+}

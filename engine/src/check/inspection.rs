@@ -1,0 +1,78 @@
+//! What a format's own rules hand to the rules that know no format.
+
+use std::ops::Range;
+
+use super::{Finding, Profile};
+use crate::{Audio, Bank, TrackInfo};
+
+/// The outcome of reading a bank's structure.
+#[derive(Default)]
+pub(super) struct Inspection {
+    pub profile: Option<Profile>,
+    pub findings: Vec<Finding>,
+    /// What was looked at, for [`Report::examined`](super::Report::examined).
+    pub examined: Vec<String>,
+    /// One for each track, in order.
+    pub tracks: Vec<Facts>,
+    /// Whether the stems are judged for clipping and silence, which takes decoding them whole.
+    pub judges_levels: bool,
+    /// The bank as `repair` would leave it, where a mendable fault lies over a seam. The seams are
+    /// heard there, so that only what would outlast the repair is reported.
+    pub mended: Option<Bank>,
+}
+
+impl Inspection {
+    /// A bank whose tracks are taken as it states them.
+    pub(super) fn stated(bank: &Bank) -> crate::Result<Self> {
+        let tracks = (0..bank.len()).map(|index| bank.info(index).map(Facts::stated));
+        Ok(Self { tracks: tracks.collect::<crate::Result<_>>()?, ..Self::default() })
+    }
+}
+
+/// What is true of a track, whatever its entry says.
+#[derive(Clone)]
+pub(super) struct Facts {
+    /// As the bank states it.
+    pub info: TrackInfo,
+    /// With the data's own length and rate where the entry's are wrong, and the loop clamped.
+    pub audio: Option<Audio>,
+    /// Why it is not listened to: a clause such as "it is cut off".
+    pub unheard: Option<String>,
+    /// The samples in each MPEG frame.
+    pub frame_samples: Option<u64>,
+    pub blemishes: Vec<Blemish>,
+}
+
+impl Facts {
+    /// A track that is as its bank says.
+    pub(super) fn stated(info: TrackInfo) -> Self {
+        let audio = info
+            .audio
+            .map(|audio| Audio { loop_points: audio.loop_points.clamped(audio.samples), ..audio });
+        let unheard = match (&info.problem, audio) {
+            (Some(problem), _) => Some(problem.to_string()),
+            (None, None) => Some("it holds no samples".into()),
+            (None, Some(_)) => None,
+        };
+        Self { info, audio, unheard, frame_samples: None, blemishes: Vec::new() }
+    }
+
+    /// By how much faults that have their own findings delay `channel`.
+    pub(super) fn delay_samples(&self, channel: usize) -> u64 {
+        let own = self.blemishes.iter().filter(|blemish| blemish.channels.contains(&channel));
+        own.map(|blemish| blemish.delay_samples).sum()
+    }
+}
+
+/// Audio spoiled by a fault that has its own finding, and must not raise a second one.
+#[derive(Clone)]
+pub(super) struct Blemish {
+    pub channels: Range<usize>,
+    pub samples: Range<u64>,
+    /// How much later all that follows comes.
+    pub delay_samples: u64,
+    /// Such as "a damaged frame".
+    pub cause: &'static str,
+    /// Whether [`Inspection::mended`] is free of it.
+    pub is_mended: bool,
+}

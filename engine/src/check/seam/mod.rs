@@ -1,0 +1,111 @@
+//! Listens to a loop's seam, one stem at a time, as the engine renders it.
+
+mod click;
+mod excerpt;
+mod gap;
+
+use self::click::Click;
+use self::excerpt::Excerpt;
+use self::gap::Hole;
+use super::words::{decibels, duration};
+use super::{CloseUp, Finding, Level, Rule};
+use crate::{Audio, Result, Sound};
+
+/// A shorter loop is a waveform, and has no seam that could be told from the rest of it.
+pub(super) const SHORTEST_LOOP_SAMPLES: u64 = 64;
+/// A longer hole is taken for a rest in the music.
+const LONGEST_GAP_MS: f64 = 100.0;
+/// The most samples, of all channels together, on each side of a wrap that lies in silence.
+const MOST_SIDE_SAMPLES: usize = 1 << 22;
+/// How late a Layer III decoder's output is.
+const DECODER_LAG_SAMPLES: usize = 1105;
+const CLOSE_UP_SIDE_MS: f64 = 125.0;
+
+/// The seam of one track.
+pub(super) struct Listener<'a> {
+    sound: &'a Sound,
+    audio: Audio,
+    near: Excerpt,
+    /// Rendered only once a stem needs it.
+    far: Option<Excerpt>,
+}
+
+impl<'a> Listener<'a> {
+    /// `audio` has the clamped loop.
+    pub(super) fn new(sound: &'a Sound, audio: Audio) -> Result<Self> {
+        let loop_samples = audio.loop_points.end + 1 - audio.loop_points.start;
+        let side = (3 * loop_samples).min(audio.rate.max(8_000).into()) as usize;
+        let runs_on = audio.codec.is_mpeg() && audio.loop_points.start == 0;
+        let decoder_lag = if runs_on { DECODER_LAG_SAMPLES } else { 0 };
+        let side = side.min(MOST_SIDE_SAMPLES / sound.channels());
+        Ok(Self {
+            sound,
+            audio,
+            near: Excerpt::render(sound, audio, side, decoder_lag)?,
+            far: None,
+        })
+    }
+
+    /// What is wrong with the seam of the stem on `channels`. A gap's edges are no clicks.
+    pub(super) fn judge(&mut self, channels: &[usize]) -> Result<Option<Finding>> {
+        let near = self.near.pick(channels);
+        let far_side = near.loop_samples.min(MOST_SIDE_SAMPLES / self.sound.channels());
+        let mut hole = gap::find(&near);
+        if hole == Hole::Open && far_side > near.wrap {
+            if self.far.is_none() {
+                self.far =
+                    Some(Excerpt::render(self.sound, self.audio, far_side, near.decoder_lag)?);
+            }
+            hole = self.far.as_ref().map_or(hole, |far| gap::find(&far.pick(channels)));
+        }
+        let gap = match hole {
+            Hole::Found(samples) => Some(self.gap(samples.len())),
+            Hole::None | Hole::Open => None,
+        };
+        if gap.as_ref().is_some_and(|gap| gap.level > Level::Note) {
+            return Ok(gap);
+        }
+        Ok(click::find(&near).map(|click| self.click(click)).or(gap))
+    }
+
+    pub(super) fn close_up(&self, channels: &[usize]) -> CloseUp {
+        let Excerpt { wrap, .. } = self.near;
+        let side = self.near.samples_in_ms(CLOSE_UP_SIDE_MS).min(wrap);
+        let cut = |&channel: &usize| self.near.channels[channel][wrap - side..wrap + side].to_vec();
+        CloseUp { channels: channels.iter().map(cut).collect(), wrap: side }
+    }
+
+    fn gap(&self, samples: usize) -> Finding {
+        let length = duration(samples as f64, self.audio.rate);
+        if samples > self.near.samples_in_ms(LONGEST_GAP_MS) {
+            return Finding::note(Rule::LoopGap, format!("a rest of {length} at the loop seam"))
+                .effect("the sound stops for that long on every pass")
+                .fix(
+                    "nothing, if the rest is meant; otherwise move the loop's ends in to the sound",
+                );
+        }
+        let fix = match self.audio.codec.is_mpeg() {
+            true => {
+                "an MP3 encoder adds silence at both ends; encode the loop as a circle (docs/modding.md)"
+            }
+            false => "trim the silence from the loop's ends, or move them in to the sound",
+        };
+        Finding::warning(Rule::LoopGap, format!("{length} of silence at the loop seam"))
+            .effect("the sound drops out on every pass, and the beat stumbles")
+            .fix(fix)
+    }
+
+    fn click(&self, Click { size, .. }: Click) -> Finding {
+        let message = format!(
+            "the waveform jumps by {size:.3} of full scale ({:.0} dBFS) at the loop seam",
+            decibels(size)
+        );
+        Finding::warning(Rule::LoopClick, message)
+            .effect("a click on every pass")
+            .fix("crossfade the loop's end into what precedes its start, or move an end to where the waveforms meet")
+    }
+}
+
+fn power_ratio(decibels: f64) -> f64 {
+    10f64.powf(decibels / 10.0)
+}

@@ -1,0 +1,36 @@
+//! Numbers and lists as findings word them.
+
+/// `samples` as a duration, with no more digits than mean something.
+pub(super) fn duration(samples: f64, rate: u32) -> String {
+    match samples * 1000.0 / f64::from(rate.max(1)) {
+        ms if ms < 9.95 => format!("{ms:.1} ms"),
+        ms if ms < 999.5 => format!("{ms:.0} ms"),
+        ms => format!("{:.2} s", ms / 1000.0),
+    }
+}
+
+/// "1 frame", "2 frames".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few `items`, and how many more there are.
+pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    const SHOWN: usize = 12;
+    let mut items = items.into_iter();
+    let shown = Vec::from_iter(items.by_ref().take(SHOWN).map(|item| item.to_string())).join(", ");
+    match items.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// "stem 1", "stems 0, 2".
+pub(super) fn numbered(noun: &str, indexes: &[usize]) -> String {
+    format!("{noun}{} {}", if indexes.len() == 1 { "" } else { "s" }, listed(indexes))
+}
+
+/// A level whose full scale is 1, in dBFS.
+pub(super) fn decibels(level: f32) -> f32 {
+    20.0 * level.log10()
+}

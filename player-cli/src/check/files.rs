@@ -1,0 +1,43 @@
+//! The files that a path on the command line stands for.
+
+use std::path::{Path, PathBuf};
+
+use fsbplay_engine::Error;
+use walkdir::WalkDir;
+
+const BANK_EXTENSIONS: [&str; 6] = ["fsb", "brsar", "brstm", "brseq", "brwar", "rwav"];
+
+/// A file that may be a bank.
+pub struct Candidate {
+    pub path: PathBuf,
+    /// It was asked for by name, or is named as banks are, so it must not be passed over.
+    is_expected: bool,
+}
+
+impl Candidate {
+    /// Whether `error` only shows it to be one of a folder's other files.
+    pub fn is_bystander(&self, error: &Error) -> bool {
+        !self.is_expected
+            && matches!(error, Error::NotABank { .. } | Error::NeedsKey | Error::WrongKey)
+    }
+}
+
+/// `path` itself, or every file below it, in the order of their names. What cannot be listed is
+/// kept, so that opening it says why.
+pub fn under(path: &Path) -> Vec<Candidate> {
+    if !path.is_dir() {
+        return vec![Candidate { path: path.into(), is_expected: true }];
+    }
+    let found =
+        WalkDir::new(path).sort_by_file_name().into_iter().filter_map(|entry| match entry {
+            Ok(entry) => {
+                let extension = entry.path().extension().unwrap_or_default();
+                let is_expected =
+                    BANK_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it));
+                let is_file = entry.path().is_file() || is_expected && !entry.path().is_dir();
+                is_file.then(|| Candidate { path: entry.into_path(), is_expected })
+            }
+            Err(error) => Some(Candidate { path: error.path()?.into(), is_expected: true }),
+        });
+    found.collect()
+}
