@@ -18,7 +18,6 @@ use crate::format::wii::WiiFile;
 use crate::wii::ArchiveInfo;
 use crate::{Format, Result, TrackInfo, Warning};
 
-#[expect(clippy::large_enum_variant, reason = "there is one for each bank")]
 pub(crate) enum Contents {
     Fsb(FsbBank),
     Wii(WiiFile),

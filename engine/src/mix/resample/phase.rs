@@ -75,24 +75,27 @@ impl Phase {
     pub(super) fn points(self, step: Step, frames: usize) -> Points {
         let mut points = Points { indices: [0; BLOCK_FRAMES], fractions: [0.0; BLOCK_FRAMES] };
         let lanes: [Self; LANES] = std::array::from_fn(|lane| self.after(lane, step));
-        let mut indices = lanes.map(|phase| phase.index as u32);
-        let mut fractions = lanes.map(|phase| phase.fraction as i32);
         let stride = Self { index: 0, fraction: 0 }.after(LANES, step);
+        let (index_stride, fraction_stride) = (stride.index as u32, stride.fraction as i32);
         let (denominator, unit) = (step.denominator as i32, 1.0 / step.denominator as f32);
         let groups =
             points.indices.as_chunks_mut().0.iter_mut().zip(points.fractions.as_chunks_mut().0);
         widest(
             #[inline(always)]
-            || {
+            move || {
+                let mut indices = lanes.map(|phase| phase.index as u32);
+                let mut fractions = lanes.map(|phase| phase.fraction as i32);
                 for (index_group, fraction_group) in groups.take(frames.div_ceil(LANES)) {
                     *index_group = indices;
                     *fraction_group = fractions.map(|fraction| fraction as f32 * unit);
-                    for (index, fraction) in indices.iter_mut().zip(&mut fractions) {
-                        let sum = fraction.wrapping_add(stride.fraction as i32);
-                        let carries = sum >= denominator;
-                        *fraction = if carries { sum.wrapping_sub(denominator) } else { sum };
-                        *index =
-                            index.wrapping_add(stride.index as u32).wrapping_add(carries.into());
+                    for lane in 0..LANES {
+                        let over =
+                            fractions[lane].wrapping_add(fraction_stride).wrapping_sub(denominator);
+                        // All ones if it has not reached the next sample. A branch would not vectorise.
+                        let short = over >> 31;
+                        fractions[lane] = over.wrapping_add(denominator & short);
+                        indices[lane] =
+                            indices[lane].wrapping_add(index_stride + 1).wrapping_add_signed(short);
                     }
                 }
             },
