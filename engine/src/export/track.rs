@@ -103,7 +103,7 @@ impl Export {
         let info = self.bank.info(index)?;
         let base = base_name(index, &info.name);
         if self.midi && info.kind == TrackKind::Sequence {
-            let midi = Err::<Vec<u8>, _>(Error::unsupported("this build writes no MIDI"))?;
+            let midi = crate::wii::midi(&self.bank, index)?;
             let mut file = self.create(&base, None, "mid")?;
             file.append(&midi)?;
             return commit(vec![file], Vec::new());

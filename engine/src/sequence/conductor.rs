@@ -124,7 +124,7 @@ impl Conductor {
         if body.is_none() {
             return;
         }
-        if !S::REPEATS {
+        if !S::IS_HEARD {
             self.end(index, stage);
         } else if !(std::mem::take(&mut track.may_leave_loop) && self.is_patient) {
             (track.lap, self.has_lapped) = (body, true);
@@ -145,13 +145,13 @@ impl Conductor {
         }
     }
 
-    fn note(
+    fn note<S: Stage>(
         &mut self,
         index: usize,
         key: u8,
         velocity: u8,
         length: i32,
-        stage: &mut impl Stage,
+        stage: &mut S,
     ) -> Result<(), Fault> {
         let track = &mut self.tracks[index];
         let controls = &mut track.controls;
@@ -167,7 +167,8 @@ impl Conductor {
         controls.glide_from = note.key;
         track.notes = track.notes.wrapping_add(1);
         if controls.waits_for_notes {
-            track.wait = if length == 0 { Wait::Silence } else { Wait::ticks(length) };
+            track.wait =
+                if length == 0 && S::IS_HEARD { Wait::Silence } else { Wait::ticks(length) };
         }
         Ok(())
     }

@@ -194,7 +194,7 @@ impl Recorder {
 }
 
 impl Stage for Recorder {
-    const REPEATS: bool = false;
+    const IS_HEARD: bool = false;
 
     fn tick(&mut self, track: usize, _: &Controls) {
         let channel = &mut self.channels[track];
@@ -206,7 +206,6 @@ impl Stage for Recorder {
         channel.lift(self.now, |_, ticks| ticks == Some(0));
     }
 
-    /// Without instruments, there is no telling how long a note would ring.
     fn is_sounding(&self, _: usize) -> bool {
         false
     }

@@ -164,6 +164,11 @@ impl Sequencer {
         self.fault.map_or(Error::Finished, |fault| self.voices.song.explain(fault))
     }
 
+    /// Whether it is stuck in a loop that never waits, which would hang a console.
+    pub(crate) fn hangs(&self) -> bool {
+        matches!(self.fault, Some(Fault::NoWait { .. }))
+    }
+
     /// The first program that a note was played on, although the bank has no instrument there.
     pub(crate) fn empty_program(&self) -> Option<u16> {
         self.voices.empty_program

@@ -38,8 +38,9 @@ pub(super) enum Fault {
 }
 
 pub(super) trait Stage {
-    /// Whether a track goes round its loop, or ends where it would first go back.
-    const REPEATS: bool;
+    /// If not, a track ends where it would first go round its loop, and never waits for a note to
+    /// die away, which would take an instrument.
+    const IS_HEARD: bool;
 
     /// A tick has passed for the notes of `track`.
     fn tick(&mut self, track: usize, controls: &Controls);

@@ -105,7 +105,7 @@ impl Voices {
 }
 
 impl Stage for Voices {
-    const REPEATS: bool = true;
+    const IS_HEARD: bool = true;
 
     fn tick(&mut self, track: usize, controls: &Controls) {
         self.of_track_mut(track).for_each(|voice| voice.tick(controls));

@@ -20,6 +20,10 @@ use super::symbols::{Item, Symbols};
 use crate::format::{Polyphony, limits};
 use crate::{Error, Printable, Result};
 
+/// Where the records of a file and of a group have their external paths.
+pub(super) const FILE_PATH: usize = 0x0C;
+pub(super) const GROUP_PATH: usize = 0x08;
+
 pub(crate) struct Archive {
     pub(super) file: Container,
     pub(super) place: Place,
@@ -96,8 +100,12 @@ impl Archive {
         Ok(Polyphony { set: index as u32, limit: limit.into() })
     }
 
+    pub(crate) fn bank_file(&self, index: usize) -> Result<usize> {
+        self.items(Item::Bank)?.follow(index)?.usize(4)
+    }
+
     pub(crate) fn bank(&self, index: usize) -> Result<Arc<InstrumentBank>> {
-        let file = self.items(Item::Bank)?.follow(index)?.usize(4)?;
+        let file = self.bank_file(index)?;
         self.banks.get(file, || {
             let (main, wave_data) = self.parts(file)?;
             InstrumentBank::open(main, wave_data)
@@ -119,38 +127,69 @@ impl Archive {
         Stream::open(self.parts(file)?.0)
     }
 
+    pub(crate) fn file_count(&self) -> Result<usize> {
+        self.files().map(Table::len)
+    }
+
     /// The main part and the wave data of a file.
     fn parts(&self, file: usize) -> Result<(Part, Part)> {
-        let record = self.files()?.follow(file)?;
         let wave_name = format!("the wave data of file {file}");
-        if let Some(main) = self.external(record, 0x0C)? {
+        if let Some(main) = self.external(self.files()?.follow(file)?, FILE_PATH)? {
             let no_wave_data = main.slice(wave_name, 0..0);
             return Ok((main, no_wave_data));
         }
-        // Further positions are copies of the first.
+        let (group, item) = self.position(file)?;
+        let holder = self.external(group, GROUP_PATH)?.unwrap_or_else(|| self.file.part.clone());
+        let range = |area_field, item_field| -> Result<_> {
+            let start = u64::from(group.u32(area_field)?) + u64::from(item.u32(item_field)?);
+            Ok(start..start + u64::from(item.u32(item_field + 4)?))
+        };
+        let (main, wave_data) = (range(0x10, 0x04)?, range(0x18, 0x0C)?);
+        let name = format!("file {file}");
+        if main.start >= holder.bytes.len() {
+            return Err(holder.truncated(name, main));
+        }
+        // An external group has no header to say that it is cut off.
+        let holder = Part { stated_len: u64::MAX, ..holder };
+        Ok((holder.slice(name, main), holder.slice(wave_name, wave_data)))
+    }
+
+    /// The group that holds a file, and its item there. Further positions are copies of the first.
+    fn position(&self, file: usize) -> Result<(Record<'_>, Record<'_>)> {
+        let record = self.files()?.follow(file)?;
         let positions = record.follow(0x14, "a file's positions")?.references("position")?;
         if positions.len() == 0 {
             return Err(self.info.corrupt(format!("file {file} is in no group and has no path")));
         }
         let position = positions.follow(0)?;
         let group = self.items(Item::Group)?.follow(position.usize(0)?)?;
-        let item = group_items(group)?.follow(position.usize(4)?)?;
-        let holder = self.external(group, 0x08)?.unwrap_or_else(|| self.file.part.clone());
-        let part = |name: String, area_field, item_field| {
-            let start = u64::from(group.u32(area_field)?) + u64::from(item.u32(item_field)?);
-            let range = start..start + u64::from(item.u32(item_field + 4)?);
-            if start >= holder.bytes.len() && !range.is_empty() && area_field == 0x10 {
-                return Err(holder.truncated(name, range));
-            }
-            Ok(Part { stated_len: range.end - start, ..holder.slice(name, range) })
-        };
-        Ok((part(format!("file {file}"), 0x10, 0x04)?, part(wave_name, 0x18, 0x0C)?))
+        Ok((group, group_items(group)?.follow(position.usize(4)?)?))
     }
 
     /// The disk file that the path at `field` of a file's or a group's record names, if any.
-    pub(super) fn external(&self, record: Record<'_>, field: usize) -> Result<Option<Part>> {
+    fn external(&self, record: Record<'_>, field: usize) -> Result<Option<Part>> {
         let Some(path) = external_path(record, field)? else { return Ok(None) };
         Ok(Some(Part::whole(Printable(&path).to_string(), self.place.open(&path)?)))
+    }
+
+    /// Whether a file's bytes are in the archive itself.
+    pub(crate) fn is_inside(&self, file: usize) -> bool {
+        let has_no_path = |record, field| matches!(external_path(record, field), Ok(None));
+        self.files().and_then(|files| files.follow(file)).is_ok_and(|it| has_no_path(it, FILE_PATH))
+            && self.position(file).is_ok_and(|(group, _)| has_no_path(group, GROUP_PATH))
+    }
+
+    /// Requires a file that has a path to be there.
+    pub(crate) fn require_on_disk(&self, file: usize) -> Result<()> {
+        self.external(self.files()?.follow(file)?, FILE_PATH).map(drop)
+    }
+
+    /// Requires a group to be there, and to list only files that the archive has.
+    pub(crate) fn require_group(&self, index: usize) -> Result<()> {
+        let group = self.items(Item::Group)?.follow(index)?;
+        self.external(group, GROUP_PATH)?;
+        let (items, files) = (group_items(group)?, self.files()?);
+        (0..items.len()).try_for_each(|item| files.get(items.follow(item)?.usize(0)?).map(drop))
     }
 }
 

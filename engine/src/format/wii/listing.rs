@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::archive::{Archive, external_path, group_items};
+use super::archive::{Archive, FILE_PATH, GROUP_PATH, external_path, group_items};
 use super::record::{Record, Table};
 use super::sound::Detail;
 use super::symbols::Item;
@@ -145,7 +145,7 @@ impl Archive {
             version: (self.file.major_version, self.file.minor_version),
             sounds: list(self.items(Item::Sound), |index, record| self.sound_info(index, record)),
             banks: list(self.items(Item::Bank), |index, record| {
-                Ok(BankInfo { index, name: name(record), file: record.usize(4)? })
+                Ok(BankInfo { index, name: name(record), file: self.bank_file(index)? })
             }),
             players: list(self.items(Item::Player), |index, record| {
                 Ok(PlayerInfo { index, name: name(record), limit: self.player(index)?.limit })
@@ -156,7 +156,7 @@ impl Archive {
                     name: name(record),
                     files: group_items(record)?.len(),
                     bytes: u64::from(record.u32(0x14)?) + u64::from(record.u32(0x1C)?),
-                    external: self.external_info(record, 0x08)?,
+                    external: self.external_info(record, GROUP_PATH)?,
                 })
             }),
             files: list(self.files(), |index, _| self.file_info(index)),
@@ -180,7 +180,7 @@ impl Archive {
             index,
             bytes: record.u32(0)?.into(),
             wave_bytes: record.u32(4)?.into(),
-            external: self.external_info(record, 0x0C)?,
+            external: self.external_info(record, FILE_PATH)?,
         })
     }
 

@@ -18,14 +18,15 @@ mod wave;
 pub(crate) use archive::Archive;
 pub(crate) use place::Place;
 pub(crate) use rbnk::{Instrument, Region};
+pub(crate) use rstm::Stream;
 pub(crate) use samples::Samples;
+pub(crate) use sound::Detail;
 pub use symbols::Item;
 
 use self::container::Part;
 use self::listing::ArchiveInfo;
-use self::record::Record;
+use self::record::{Block, Record};
 use self::rseq::{Commands, Score};
-use self::rstm::Stream;
 use self::wave::{Wave, WaveSet};
 use super::{EnvelopeShape, Format};
 use crate::source::Source;
@@ -36,6 +37,8 @@ pub(crate) struct WiiFile {
     body: Body,
     /// The name of a loose file's track.
     name: String,
+    stated_bytes: u64,
+    bytes: u64,
 }
 
 enum Body {
@@ -54,7 +57,8 @@ impl WiiFile {
 
     pub(crate) fn open(source: Source, place: Place) -> Result<Self> {
         let name = place.name.clone();
-        let magic = source.read_up_to(0..4)?;
+        let header = Block { place: "the header".into(), body: source.read(0..12, "the header")? };
+        let (stated_bytes, bytes) = (header.at(0).u32(8)?.into(), source.len());
         let part = Part::whole("the file", source);
         let lacks = |what, lack| {
             Err(Error::unsupported(format!(
@@ -62,7 +66,7 @@ impl WiiFile {
                  .brsar that it came from, or its .brwar for the bare waves"
             )))
         };
-        let body = match &magic[..] {
+        let body = match &header.body[..4] {
             b"RSTM" => Body::Stream(Stream::open(part)?),
             b"RWAV" => Body::Wave(Wave::from_rwav(part)?),
             b"RWAR" => Body::Waves(WaveSet::from_rwar(part)?),
@@ -74,7 +78,7 @@ impl WiiFile {
                 Body::Archive(Box::new(Archive::open(part, place)?))
             }
         };
-        Ok(Self { body, name })
+        Ok(Self { body, name, stated_bytes, bytes })
     }
 
     pub(crate) fn format(&self) -> Format {
@@ -110,6 +114,15 @@ impl WiiFile {
 
     pub(crate) fn archive(&self) -> Option<ArchiveInfo> {
         self.as_archive().map(Archive::listing)
+    }
+
+    /// The size that its header states and the size that it has, if it is cut off.
+    pub(crate) fn cut(&self) -> Option<(u64, u64)> {
+        (self.stated_bytes > self.bytes).then_some((self.stated_bytes, self.bytes))
+    }
+
+    pub(crate) fn as_stream(&self) -> Option<&Stream> {
+        if let Body::Stream(stream) = &self.body { Some(stream) } else { None }
     }
 
     pub(crate) fn as_archive(&self) -> Option<&Archive> {

@@ -43,6 +43,8 @@ pub(crate) struct Region {
 }
 
 pub(crate) struct InstrumentBank {
+    /// What messages call its file.
+    pub name: String,
     /// Each program's regions, in order of key.
     programs: Vec<Result<Vec<Region>>>,
     waves: WaveSet,
@@ -59,6 +61,7 @@ impl InstrumentBank {
             waves: WaveSet::of(&file, WaveTable::References, wave_data)?,
             located: Mutex::default(),
             decoded: Mutex::default(),
+            name: file.part.name,
         })
     }
 

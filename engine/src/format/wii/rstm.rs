@@ -8,6 +8,9 @@ use crate::Result;
 use crate::format::{Encoding, Interleave, Rows, StemSpec, Storage};
 
 pub(crate) struct Stream {
+    /// What messages call its file.
+    pub name: String,
+    pub file_bytes: u64,
     pub wave: Wave,
     pub tracks: Vec<StemSpec>,
     /// Samples in each block of a channel.
@@ -45,6 +48,8 @@ impl Stream {
             encoding: Encoding::Channels(codec, Interleave::Rows(rows)),
         };
         Ok(Self {
+            name: name.clone(),
+            file_bytes: file.part.bytes.len(),
             wave: Wave { storage, loops: shape.loops },
             tracks: tracks(head.at(0).follow(8, "the track list")?, shape.channels)?,
             block_samples: shape.coding.samples_in(rows.block_bytes),
