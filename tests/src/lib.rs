@@ -14,11 +14,13 @@
 pub mod adpcm;
 mod card;
 pub mod fsb;
+pub mod fuzz;
 pub mod mpeg;
 mod pcm;
 pub mod program;
 mod scratch;
 pub mod signal;
+pub mod soak;
 mod wav;
 pub mod wii;
 

@@ -1,0 +1,202 @@
+//! Several threads start, stop, seek and jump voices at random for a long time. Afterwards memory
+//! must not have grown, and every voice must be exactly where arithmetic puts it.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
+use std::{fs, thread};
+
+use fastrand::Rng;
+use fsbplay_engine::{Bank, Engine, LoopPoints, Looping, Play, Position, Sound, Voice, When};
+
+use crate::fsb::{Channels, Entry, Fsb};
+use crate::fuzz::{self, Dice};
+use crate::mpeg::Encoder;
+use crate::{scratch, signal};
+
+/// The engine must have this many: the players fight over those that the witnesses leave.
+pub const VOICES: usize = 16;
+const THREADS: u64 = 3;
+/// What allocators may keep back. One leaked voice in a hundred would exceed it within minutes.
+const MEMORY_SLACK_KIB: u64 = 8 << 10;
+/// Its ends are on no frame or block boundary.
+const LOOP: std::ops::RangeInclusive<u64> = 10_007..=200_002;
+
+/// What a soak did.
+#[derive(Debug)]
+pub struct Outcome {
+    /// Plays and commands that the engine took.
+    pub commands: u64,
+    /// Resident memory after the first quarter, and at the end.
+    pub resident_kib: [u64; 2],
+    /// Voices whose position was checked.
+    pub verified_voices: usize,
+}
+
+/// Soaks `engine` for `seconds` of its clock. `pass_time` renders or waits for a moment, and each
+/// thread rests for `pause` between commands.
+pub fn soak(
+    engine: &Engine,
+    seconds: u64,
+    pause: Duration,
+    mut pass_time: impl FnMut(),
+) -> Outcome {
+    let folder = scratch();
+    let bank = Bank::open(folder.write("soak.fsb", bank())).unwrap();
+    let sounds = Vec::from_iter(
+        (0..bank.len()).flat_map(|track| [bank.sound(track), bank.load(track)]).map(Result::unwrap),
+    );
+    let second = u64::from(engine.rate());
+    let mut run_until = |frame: u64| {
+        while engine.audible_frame() < frame {
+            pass_time();
+            while engine.next_event().is_some() {}
+        }
+    };
+
+    let start = engine.now() + second;
+    let witness = Play::new().at(start).looping(Looping::Forever).volume(0.05).priority(0);
+    let witnesses = Vec::from_iter(
+        sounds
+            .iter()
+            .step_by(2)
+            .map(|sound| (sound.clone(), engine.play(sound, witness.clone()).unwrap())),
+    );
+    let (is_over, commands) = (AtomicBool::new(false), AtomicU64::new(0));
+    let (resident_kib, survivors) = thread::scope(|scope| {
+        let (sounds, is_over, commands) = (&sounds, &is_over, &commands);
+        let player =
+            |seed| scope.spawn(move || meddle(engine, sounds, seed, pause, is_over, commands));
+        let players = Vec::from_iter((0..THREADS).map(player));
+        let resident_kib = [seconds / 4, seconds].map(|seconds| {
+            run_until(start + seconds * second);
+            resident_kib()
+        });
+        is_over.store(true, Relaxed);
+        (
+            resident_kib,
+            Vec::from_iter(players.into_iter().flat_map(|player| player.join().unwrap())),
+        )
+    });
+    assert!(
+        resident_kib[1] <= resident_kib[0] + MEMORY_SLACK_KIB,
+        "memory grew: {resident_kib:?} KiB"
+    );
+
+    // Whatever they have been through, the survivors must still obey to the sample.
+    let rally = engine.now() + second;
+    let survivors = Vec::from_iter(
+        survivors.into_iter().filter(|(_, voice)| send_to_start(voice, rally).is_ok()),
+    );
+    run_until(rally + second);
+    let placed = witnesses
+        .iter()
+        .map(|voice| (voice, start))
+        .chain(survivors.iter().map(|voice| (voice, rally)));
+    let alive = Vec::from_iter(
+        placed.filter(|((_, voice), since)| *since == start || !voice.is_finished()),
+    );
+    alive.iter().for_each(|((sound, voice), since)| assert_in_place(engine, sound, voice, *since));
+    Outcome { commands: commands.into_inner(), resident_kib, verified_voices: alive.len() }
+}
+
+/// Tracks that are large enough to be streamed.
+fn bank() -> Vec<u8> {
+    let music = |rate, channels| signal::music(rate, channels, 300_000, 1);
+    let stems = Vec::from_iter(
+        Encoder::mp3(160).encode_pairs(&music(44_100, 6)).iter().map(|stem| stem.repeat(3)),
+    );
+    let entries = [
+        Entry::mpeg(&stems),
+        Entry::pcm16(&music(48_000, 2)),
+        Entry::dsp(&music(32_000, 2), Channels::Interleaved),
+    ];
+    let marked = |entry: Entry| {
+        entry
+            .with_loop(*LOOP.start() as u32, *LOOP.end() as u32)
+            .with_startpoints(&[0, 50_001, 150_000])
+    };
+    Fsb::new(entries.map(marked)).bytes()
+}
+
+/// Plays and commands at random until it is over, and gives back the voices that it still has.
+fn meddle(
+    engine: &Engine,
+    sounds: &[Sound],
+    seed: u64,
+    pause: Duration,
+    is_over: &AtomicBool,
+    commands: &AtomicU64,
+) -> Vec<(Sound, Voice)> {
+    let mut rng = Rng::with_seed(seed);
+    let dice = &mut Dice(&mut || rng.u8(..));
+    let mut voices: Vec<(Sound, Voice)> = Vec::new();
+    while !is_over.load(Relaxed) {
+        voices.retain(|(_, voice)| !voice.is_finished());
+        let other = (!voices.is_empty()).then(|| dice.pick(&voices));
+        let outcome = match other {
+            Some((sound, voice)) if dice.below(4) > 0 => {
+                fuzz::command(engine, &sound, &voice, dice)
+            }
+            other => {
+                let sound = dice.pick(sounds);
+                let voice =
+                    fuzz::play(engine, &sound, other.as_ref().map(|(_, voice)| voice), dice);
+                voice.map(|voice| voices.push((sound, voice)))
+            }
+        };
+        commands.fetch_add(outcome.is_ok().into(), Relaxed);
+        thread::sleep(pause);
+    }
+    voices
+}
+
+fn send_to_start(voice: &Voice, frame: u64) -> fsbplay_engine::Result<()> {
+    voice.set_pitch(1.0)?;
+    voice.set_loop_points(LoopPoints::new(*LOOP.start(), *LOOP.end()))?;
+    voice.set_looping(Looping::Forever)?;
+    voice.resume()?;
+    voice.jump(Position::Sample(0), When::At(frame))
+}
+
+/// Holds a voice that was on sample 0 at frame `since` to where it must be now.
+fn assert_in_place(engine: &Engine, sound: &Sound, voice: &Voice, since: u64) {
+    // On a device the clock moves, so the reading is taken between two that agree.
+    let (frame, progress) = loop {
+        let (before, progress) = (engine.audible_frame(), voice.audible());
+        if engine.audible_frame() == before {
+            break (before - 1, progress);
+        }
+    };
+    // One that still waits for its leader has no place yet.
+    let (Some(progress), Some(first_frame)) = (progress, voice.first_frame()) else { return };
+    let played =
+        (frame - since.max(first_frame)) * u64::from(sound.rate()) / u64::from(engine.rate());
+    let expected = played
+        .checked_sub(*LOOP.start())
+        .map_or(played, |looped| LOOP.start() + looped % LOOP.count() as u64);
+    // One that followed another may have begun between two samples.
+    let allowed = u64::from(first_frame > since);
+    assert!(
+        progress.sample.abs_diff(expected) <= allowed,
+        "{voice:?} is at {progress:?}, not {expected}"
+    );
+}
+
+fn resident_kib() -> u64 {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+    line.trim().trim_end_matches(" kB").parse().unwrap()
+}
+
+/// The soak with no device, as fast as it renders.
+pub fn soak_offline(seconds: u64) -> Outcome {
+    let (engine, mut renderer) =
+        Engine::new(fsbplay_engine::Config::new(48_000).voices(VOICES)).unwrap();
+    let mut block = [0.0; 2 * 480];
+    soak(&engine, seconds, Duration::from_millis(1), || {
+        renderer.prepare(480).unwrap();
+        renderer.render(&mut block);
+        assert!(block.iter().all(|sample| sample.is_finite()));
+    })
+}
