@@ -8,7 +8,7 @@ use super::ensemble::{Ensemble, Heard};
 use super::inspection::Inspection;
 use super::sync::Take;
 use super::words::counted;
-use super::{Profile, Report, SourceWav, changed, fsb, sync, timeline};
+use super::{Profile, Report, SourceWav, changed, fsb, sync, timeline, wii};
 use crate::control::Contents;
 use crate::{Audio, Bank, Error, Result};
 
@@ -81,7 +81,7 @@ impl Checker {
         }
         let inspection = match bank.contents() {
             Contents::Fsb(contents) => fsb::inspect(bank, contents, self.profile)?,
-            Contents::Wii(_) => Inspection::stated(bank)?,
+            Contents::Wii(contents) => wii::inspect(bank, contents)?,
         };
         let together = bank.game_tracks();
         let all_heard = self.listen(bank, &inspection, &together)?;

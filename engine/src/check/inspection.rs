@@ -21,14 +21,6 @@ pub(super) struct Inspection {
     pub mended: Option<Bank>,
 }
 
-impl Inspection {
-    /// A bank whose tracks are taken as it states them.
-    pub(super) fn stated(bank: &Bank) -> crate::Result<Self> {
-        let tracks = (0..bank.len()).map(|index| bank.info(index).map(Facts::stated));
-        Ok(Self { tracks: tracks.collect::<crate::Result<_>>()?, ..Self::default() })
-    }
-}
-
 /// What is true of a track, whatever its entry says.
 #[derive(Clone)]
 pub(super) struct Facts {

@@ -16,6 +16,7 @@ mod report;
 mod seam;
 mod sync;
 mod timeline;
+mod wii;
 mod words;
 
 pub use checker::Checker;

@@ -72,6 +72,11 @@ fn a_sequence_that_never_waits_or_leaves_its_commands_says_where() {
 }
 
 #[test]
+fn a_sequence_of_over_a_million_commands_is_refused() {
+    assert_fails(wii::rseq(&"82".repeat(1_000_001)), "the number of commands");
+}
+
+#[test]
 fn lists_that_share_their_targets_cannot_name_billions_of_regions() {
     let wide = Program::Indexed(0, vec![Instrument::of(0).into(); 256]);
     let mut programs = vec![Program::Silent; 8];

@@ -4,7 +4,9 @@
 
 mod archive;
 mod bad_input;
+mod check;
 mod command_line;
+mod damage;
 mod flow;
 mod instruments;
 mod midi;

@@ -138,6 +138,13 @@ fn a_streams_tracks_are_stems_with_their_own_channels_volume_and_pan() {
 }
 
 #[test]
+fn tracks_beyond_a_streams_channels_are_left_out() {
+    let tracks = vec![(vec![0, 1], 127, 64), (vec![2, 3], 127, 64)];
+    let sound = first_sound(Stream { tracks, ..steady(2000, &[10_000]).stream() }.rstm());
+    assert_near(gains(&mixed(&sound, Play::new())), [FRAC_1_SQRT_2; 2]);
+}
+
+#[test]
 fn a_stream_sound_plays_the_tracks_of_its_mask_or_else_the_first() {
     for (track_mask, expected) in [(0b001, [1.0, 0.5]), (0b110, [0.064, 0.138]), (0, [1.0, 0.5])] {
         let sound = wii::Sound {

@@ -93,12 +93,10 @@ fn tracks(list: Record<'_>, stream_channels: usize) -> Result<Vec<StemSpec>> {
         let listed = rest.at(1).array(rest.u8(0)?.min(2).into(), 1, "channel")?;
         let mut channels =
             listed.iter().map(|c| Ok(c.u8(0)?.into())).collect::<Result<Vec<_>>>()?;
-        // Some tools write a stereo track whatever the stream holds.
+        // A list that goes beyond the stream's channels is followed as far as they reach.
         channels.retain(|&channel| channel < stream_channels);
         if channels.is_empty() {
-            return Err(
-                list.corrupt(format!("its track {index} has none of the stream's channels"))
-            );
+            break;
         }
         tracks.push(StemSpec { channels, volume: gain(volume), pan: pan(position) });
     }

@@ -52,7 +52,7 @@ impl Score {
         if let Err(unreadable) = Instruction::read(&commands.bytes, start) {
             return Err(unreadable.error(&commands));
         }
-        let survey = Arc::new(Survey::of(&commands.bytes, start));
+        let survey = Arc::new(Survey::of(&commands.bytes, start)?);
         Ok(Self { commands, start, track_mask, survey })
     }
 

@@ -1,8 +1,14 @@
 //! What a sequence may do, found by following every path through its commands without playing it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 
 use super::command::{Command, Instruction, Operand, op};
+use crate::Result;
+use crate::format::limits;
+
+/// That one sound can reach. A long song has tens of thousands.
+const COMMANDS: RangeInclusive<u64> = 0..=1_000_000;
 
 /// What a loop repeats.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +54,7 @@ enum Step {
 
 impl Survey {
     /// A depth-first search, in which a path that meets itself has found a loop.
-    pub(super) fn of(bytes: &[u8], start: usize) -> Self {
+    pub(super) fn of(bytes: &[u8], start: usize) -> Result<Self> {
         let mut survey = Self { programs: [0].into(), ..Self::default() };
         // Every place seen, with its trail for as long as it is on the current path.
         let mut seen: HashMap<Place, Option<Trail>> = HashMap::new();
@@ -71,8 +77,13 @@ impl Survey {
                     }
                 },
             }
+            limits::require(
+                "the number of commands in this sequence",
+                seen.len() as u64,
+                COMMANDS,
+            )?;
         }
-        survey
+        Ok(survey)
     }
 
     fn note_loop(&mut self, before: Trail, after: Trail) {
