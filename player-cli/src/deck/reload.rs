@@ -4,13 +4,14 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
+use fsbplay_engine::check::{Checker, Level};
 use fsbplay_engine::{Bank, Error, Warning};
 
 use super::transport::advanced;
 use super::{Deck, Notice, State, Watcher};
 use crate::failure::{About, Failure, Outcome, shown};
 use crate::play::{Plan, PlayArgs};
-use crate::words::of_track;
+use crate::words::{counted, of_track};
 
 /// The new voice is scheduled this far ahead, so that it is ready on its frame.
 const HANDOVER_NOTICE: Duration = Duration::from_millis(80);
@@ -149,6 +150,18 @@ fn damage(plan: &Plan) -> Vec<String> {
     warnings.into_iter().map(|(track, warning)| of_track(track, warning)).collect()
 }
 
-fn verdict(_: &Bank) -> Vec<String> {
-    vec!["not checked".into()]
+fn verdict(bank: &Bank) -> Vec<String> {
+    let mut findings = match Checker::new().check(bank) {
+        Ok(report) => report.findings,
+        Err(error) => return vec![format!("check could not finish: {error}")],
+    };
+    findings.retain(|finding| finding.level > Level::Note);
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
+    let errors = findings.iter().filter(|finding| finding.level == Level::Error).count();
+    let summary = match findings.len() {
+        0 => "check: ok, no errors and no warnings".into(),
+        all => format!("check: {}, {}", counted(errors, "error"), counted(all - errors, "warning")),
+    };
+    let shown = findings.iter().take(MAX_FINDINGS_SHOWN).map(crate::check::headline);
+    [summary].into_iter().chain(shown).collect()
 }
