@@ -6,10 +6,12 @@ use std::process::ExitCode;
 use fsbplay_engine::Printable;
 
 use crate::failure::{Failure, Outcome};
+use crate::hush::hushed;
 use crate::info::Table;
 
 pub fn run() -> Outcome {
-    let devices = fsbplay_engine::devices().map_err(|error| Failure::Failed(error.to_string()))?;
+    let devices =
+        hushed(fsbplay_engine::devices).map_err(|error| Failure::Failed(error.to_string()))?;
     let mut table = Table::new(["--device", ">channels", ">rate", "name"]);
     for device in devices {
         let default = if device.is_default { " (default)" } else { "" };

@@ -11,7 +11,7 @@ use clap::{Args, ValueHint};
 use fsbplay_engine::Error;
 use fsbplay_engine::export::Export;
 
-use crate::failure::{About, Failure, Outcome, shown, warn};
+use crate::failure::{About, Failure, Outcome, shown, warn, way_out};
 use crate::open::{OpenArgs, picked_tracks};
 use crate::play::FileFormat;
 use crate::progress::Progress;
@@ -163,7 +163,9 @@ fn export_one(
         Err(error) => {
             tally.failures.fetch_add(1, Relaxed);
             tally.is_disk_full.fetch_or(is_disk_full(&error), Relaxed);
-            progress.above(|| _ = Failure::about(&args.file, of_track(track, &error)).report());
+            progress.above(|| {
+                _ = Failure::about(&args.file, of_track(track, &error) + way_out(&error)).report()
+            });
         }
     }
     _ = advance(1.0);

@@ -76,13 +76,15 @@ impl<T, E: Into<Error>> About<T> for Result<T, E> {
     }
 }
 
-fn way_out(error: &Error) -> &'static str {
+/// The option that gets round `error`, to be put behind it.
+pub fn way_out(error: &Error) -> &'static str {
     match error {
         Error::NeedsKey => "; give it with --key or --key-file",
         Error::NoSuchName { .. } => "; `fsbplay info` lists them all",
         Error::Device { .. } => {
             "; `fsbplay devices` lists others, and -o FILE writes a WAV instead"
         }
+        Error::File { cause, .. } if cause.to_string().contains("game's root") => " (--root DIR)",
         _ => "",
     }
 }

@@ -5,6 +5,7 @@ mod deck;
 mod devices;
 mod export;
 mod failure;
+mod hush;
 mod info;
 mod json;
 mod manual;
@@ -80,7 +81,7 @@ fn parse() -> Command {
     if Path::new(&words[1]).exists() || words[1].as_encoded_bytes().starts_with(b"-") {
         words.insert(1, "play".into());
     }
-    let commands = Command::augment_subcommands(clap::Command::new("fsbplay"));
+    let commands = Command::augment_subcommands(clap::Command::new("fsbplay").bin_name("fsbplay"));
     commands.try_get_matches_from(words).err().unwrap_or(error).exit()
 }
 

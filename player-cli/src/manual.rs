@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{Args, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
-use clap_mangen::roff::{Roff, roman};
+use clap_mangen::roff::{Roff, bold, roman};
 
 use crate::failure::Outcome;
 use crate::view::KEYS;
@@ -30,24 +30,38 @@ pub fn completions(args: CompletionsArgs, mut command: Command) -> Outcome {
 
 /// One page for all commands, so that there is one file to install.
 pub fn man_page(command: Command) -> Outcome {
+    let mut command = command.disable_help_subcommand(true);
+    command.build();
     let out = &mut io::stdout().lock();
     let page = Man::new(command.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;
-
+    let usage = command.render_usage().to_string().replace("Usage:", "");
+    let usage = Vec::from_iter(usage.lines().map(str::trim)).join("\n");
+    verbatim(Roff::new().control("SH", ["SYNOPSIS"]), &usage).to_writer(out)?;
+    for subcommand in command.get_subcommands() {
+        write_command(out, subcommand)?;
+    }
     let mut keys = Roff::new();
     keys.control("SH", ["KEYS"]);
     for (key, action) in KEYS {
-        keys.control("TP", []).text([roman(key)]).text([roman(action)]);
-    }
-    for subcommand in command.get_subcommands() {
-        let name = subcommand.get_name();
-        let mut subcommand = subcommand.clone().bin_name(format!("fsbplay {name}")).term_width(72);
-        let help = subcommand.render_long_help().to_string();
-        let mut section = Roff::new();
-        section.control("SH", [&*name.to_uppercase()]).control("nf", []);
-        section.text([roman(help.trim_end())]).control("fi", []).to_writer(out)?;
+        keys.control("TP", []).text([bold(key)]).text([roman(action)]);
     }
     keys.to_writer(out)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn write_command(out: &mut dyn Write, command: &Command) -> io::Result<()> {
+    let (page, mut sections) = (Man::new(command.clone()), Vec::new());
+    page.render_description_section(&mut sections)?;
+    page.render_options_section(&mut sections)?;
+    let title = format!(".SH \"FSBPLAY {}\"", command.get_name().to_uppercase());
+    let sections = String::from_utf8_lossy(&sections).replace(".SH", ".SS");
+    out.write_all(sections.replace(".SS DESCRIPTION", &title).as_bytes())?;
+    let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    verbatim(Roff::new().control("PP", []), &examples).to_writer(out)
+}
+
+fn verbatim<'a>(roff: &'a mut Roff, text: &str) -> &'a mut Roff {
+    roff.control("nf", []).text([roman(text)]).control("fi", [])
 }

@@ -1,7 +1,8 @@
 //! From one track to its files.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fs, io};
 
 use super::name::base_name;
@@ -26,7 +27,8 @@ use crate::{Bank, Error, Layout, Looping, Offline, Play, Result, Sound, TrackKin
 pub struct Export {
     bank: Bank,
     folder: PathBuf,
-    inputs: Vec<PathBuf>,
+    /// Without links, so that one look-up serves for an archive with thousands of files.
+    inputs: HashSet<PathBuf>,
     format: SampleFormat,
     stems: bool,
     mp3: bool,
@@ -57,7 +59,7 @@ impl Export {
             ));
         }
         fs::create_dir_all(&folder).map_err(|cause| Error::file(&folder, cause))?;
-        let inputs = bank.path().map(Path::to_owned).into_iter().collect();
+        let inputs = bank.path().into_iter().flat_map(fs::canonicalize).collect();
         let (bank, format) = (bank.clone(), SampleFormat::default());
         Ok(Self { bank, folder, inputs, format, stems: false, mp3: false, midi: false })
     }
@@ -85,7 +87,7 @@ impl Export {
 
     /// Names more files that must never be overwritten, as the bank's own is not.
     pub fn protect(mut self, inputs: impl IntoIterator<Item = PathBuf>) -> Self {
-        self.inputs.extend(inputs);
+        self.inputs.extend(inputs.into_iter().flat_map(fs::canonicalize));
         self
     }
 
@@ -122,7 +124,9 @@ impl Export {
             Some(stem) => format!("{base}_stem{stem}.{extension}"),
             None => format!("{base}.{extension}"),
         };
-        PendingFile::create(self.folder.join(name), &self.inputs)
+        let path = self.folder.join(name);
+        let input = fs::canonicalize(&path).ok().filter(|real| self.inputs.contains(real));
+        PendingFile::create(path, input.as_slice())
     }
 
     fn mpeg_to_copy(&self, index: usize) -> Result<Option<(Storage, FrameWalker)>> {

@@ -16,6 +16,7 @@ use fsbplay_engine::OpenOptions;
 use fsbplay_engine::check::{Checker, Level, Profile, Report, SourceWav};
 
 use self::files::Candidate;
+pub use self::summary::verdict;
 pub use self::text::{headline, write_findings};
 use crate::failure::{About, Failure, Outcome, say};
 use crate::open::OpenArgs;

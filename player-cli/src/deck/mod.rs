@@ -5,9 +5,9 @@ mod notice;
 mod reload;
 mod status;
 mod transport;
+mod warnings;
 mod watcher;
 
-use std::collections::HashSet;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
@@ -16,12 +16,14 @@ use fsbplay_engine::{
 };
 
 use crate::failure::{About, Outcome, warn};
+use crate::hush::hushed;
 use crate::play::{EventLog, Plan, clipping_advice};
 use crate::signals;
 use crate::words::counted;
 pub use mix::Mix;
 pub use notice::Notice;
 use transport::Audition;
+use warnings::Warnings;
 pub use watcher::Watcher;
 
 /// Long enough that no change clicks, and short enough to feel immediate.
@@ -34,6 +36,8 @@ pub struct Deck {
     pub mix: Mix,
     player: Player,
     voice: Voice,
+    /// The voice of the version before a rebuild, until the new one has begun beside it.
+    outgoing: Option<Voice>,
     looping: Looping,
     state: State,
     audition: Option<Audition>,
@@ -47,7 +51,7 @@ pub struct Deck {
     log: EventLog,
     watcher: Option<Watcher>,
     notices: Vec<Notice>,
-    warned: HashSet<String>,
+    warnings: Warnings,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,7 +69,7 @@ impl Deck {
         let rate = plan.sound.rate();
         plan.play(rate)?.output_frames(&plan.sound, rate).about(file)?;
         let log = EventLog::new(&plan)?;
-        let player = Player::open(player_config(&plan)).about(file)?;
+        let player = hushed(|| Player::open(player_config(&plan))).about(file)?;
         signals::catch();
         let voice = player.play(&plan.sound, plan.play(player.rate())?).about(file)?;
         Ok(Self {
@@ -78,7 +82,8 @@ impl Deck {
             first_frame: None,
             is_device_lost: false,
             notices: Vec::new(),
-            warned: HashSet::new(),
+            warnings: Warnings::of(&plan),
+            outgoing: None,
             plan,
             player,
             voice,
@@ -93,11 +98,7 @@ impl Deck {
         self.take_events()?;
         self.repeat_audition();
         self.follow_file();
-        for warning in self.plan.warnings() {
-            if self.warned.insert(warning.clone()) {
-                self.notices.push(Notice::Warning(warning));
-            }
-        }
+        self.notices.extend(self.warnings.due(&self.plan).into_iter().map(Notice::Warning));
         Ok(())
     }
 
@@ -116,13 +117,13 @@ impl Deck {
 
     /// Stops without a click, lets the tail be heard, and says what went wrong on the way.
     pub fn finish(mut self) -> Outcome<()> {
-        self.voice.stop().ok();
+        self.player.master().stop().ok();
         let deadline = Instant::now() + STOP_PATIENCE;
         while !self.has_ended() && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(2));
             self.take_events()?;
         }
-        let faults = self.faults();
+        let faults = [self.warnings.untold(&self.plan), self.faults()].concat();
         self.player.finish();
         for fault in faults.iter().filter(|_| !self.plan.args.quiet) {
             warn(self.plan.args.file(), fault);
@@ -205,8 +206,7 @@ impl Deck {
     }
 
     fn adopt(&mut self, plan: Plan) {
-        self.plan = plan;
-        self.warned.clear();
+        (self.warnings, self.plan) = (Warnings::of(&plan), plan);
         self.notices.push(Notice::NewSound);
     }
 

@@ -1,17 +1,19 @@
 //! `--watch`: a rebuilt bank takes over where the old one is.
 
+use std::cmp::Reverse;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
-use fsbplay_engine::check::{Checker, Level};
+use fsbplay_engine::check::Checker;
 use fsbplay_engine::{Bank, Error, Warning};
 
-use super::transport::advanced;
-use super::{Deck, Notice, State, Watcher};
+use super::transport::{Audition, advanced};
+use super::{Deck, Notice, SMOOTHING, State, Watcher};
+use crate::check;
 use crate::failure::{About, Failure, Outcome, shown};
 use crate::play::{Plan, PlayArgs};
-use crate::words::{counted, of_track};
+use crate::words::of_track;
 
 /// The new voice is scheduled this far ahead, so that it is ready on its frame.
 const HANDOVER_NOTICE: Duration = Duration::from_millis(80);
@@ -19,14 +21,15 @@ const MAX_FINDINGS_SHOWN: usize = 8;
 
 impl Deck {
     pub(super) fn follow_file(&mut self) {
+        self.complete_handover();
         let Some(mut watcher) = self.watcher.take() else { return };
-        if watcher.has_new_version() {
+        if self.outgoing.is_none() && watcher.has_new_version() {
             match self.reload(&watcher) {
                 Ok(()) => watcher.mark_loaded(),
                 Err(failure) => {
                     let why = self.without_file_name(&failure);
                     self.notices.push(Notice::NotReloaded(format!(
-                        "not reloaded, so the old version plays on: {why}"
+                        "{why}; not reloaded, so the old version plays on"
                     )));
                 }
             }
@@ -80,26 +83,45 @@ impl Deck {
         Ok(())
     }
 
+    /// The new voice begins in silence and in step with the old one, and then the two crossfade.
     fn hand_over(&mut self, plan: &Plan) -> Outcome<()> {
         let frame = self.player.now() + self.player.frames(HANDOVER_NOTICE);
-        let sample = self.sample_at(frame, plan);
         let frames_left = plan.args.time.duration.map(|duration| {
-            (self.first_frame.unwrap_or(frame).saturating_add(duration.samples(self.player.rate())))
-                .saturating_sub(frame)
+            let played = frame - self.first_frame.unwrap_or(frame);
+            duration.samples(self.player.rate()).saturating_sub(played)
         });
+        let sample = match &mut self.audition {
+            Some(audition) => {
+                *audition = Audition::Approaching { since_frame: frame };
+                plan.seam()?.first_sample
+            }
+            None => self.sample_at(frame, plan),
+        };
         let play = self.continuation(plan, sample, frames_left);
-        let is_paused = matches!(self.state, State::Paused { .. });
-        let play = if is_paused { play.paused() } else { play.at(frame) };
+        let play = match self.state {
+            State::Playing => play.at(frame).stem_gains(&vec![0.0; plan.stems.len()]),
+            State::Paused { .. } => play.paused(),
+            State::Ended { .. } => play,
+        };
         let voice = self.player.play(&plan.sound, play).about(plan.args.file())?;
 
         self.earlier_passes = if self.has_ended() { 0 } else { self.wraps() };
-        self.aim =
-            self.position().filter(|_| !self.has_ended()).map(|heard| (heard, Instant::now()));
-        mem::replace(&mut self.voice, voice).stop_at(frame).ok();
-        if !is_paused {
-            self.state = State::Playing;
+        self.aim = Some((sample, Instant::now()));
+        let old = mem::replace(&mut self.voice, voice);
+        match self.state {
+            State::Playing => self.outgoing = Some(old),
+            State::Paused { .. } => _ = old.stop(),
+            State::Ended { .. } => self.state = State::Playing,
         }
         Ok(())
+    }
+
+    fn complete_handover(&mut self) {
+        let has_waited_enough = self.voice.first_frame().is_some() || self.state != State::Playing;
+        if let Some(old) = self.outgoing.take_if(|_| has_waited_enough) {
+            old.fade_out(SMOOTHING).ok();
+            self.remix(|_| {});
+        }
     }
 
     /// The sample of the new version that belongs on `frame`, or its start where it has no such place.
@@ -113,8 +135,8 @@ impl Deck {
                 let frames = frame.saturating_sub(self.player.audible_frame());
                 let samples =
                     frames as f64 * old.samples_per_second() / f64::from(self.player.rate());
-                let loops = self.is_looping() || self.audition.is_some();
-                advanced(heard, samples as u64, old.loop_points().filter(|_| loops))
+
+                advanced(heard, samples as u64, old.loop_points().filter(|_| self.is_looping()))
             }
         };
         let sample = sample * u64::from(new.sound.rate()) / u64::from(old.sound.rate());
@@ -151,17 +173,11 @@ fn damage(plan: &Plan) -> Vec<String> {
 }
 
 fn verdict(bank: &Bank) -> Vec<String> {
-    let mut findings = match Checker::new().check(bank) {
-        Ok(report) => report.findings,
+    let mut report = match Checker::new().check(bank) {
+        Ok(report) => report,
         Err(error) => return vec![format!("check could not finish: {error}")],
     };
-    findings.retain(|finding| finding.level > Level::Note);
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
-    let errors = findings.iter().filter(|finding| finding.level == Level::Error).count();
-    let summary = match findings.len() {
-        0 => "check: ok, no errors and no warnings".into(),
-        all => format!("check: {}, {}", counted(errors, "error"), counted(all - errors, "warning")),
-    };
-    let shown = findings.iter().take(MAX_FINDINGS_SHOWN).map(crate::check::headline);
-    [summary].into_iter().chain(shown).collect()
+    report.findings.sort_by_key(|finding| Reverse(finding.level));
+    let findings = report.findings.iter().take(MAX_FINDINGS_SHOWN).map(check::headline);
+    [format!("check: {}", check::verdict(&report))].into_iter().chain(findings).collect()
 }

@@ -3,6 +3,7 @@
 use fsbplay_engine::{Layout, Looping};
 
 use super::Plan;
+use crate::failure::{say, shown};
 use crate::words::{counted, titled};
 
 impl Plan {
@@ -12,6 +13,12 @@ impl Plan {
             .into_iter()
             .flatten()
             .collect()
+    }
+
+    pub fn announce(&self) {
+        if !self.args.quiet {
+            say(format_args!("{}: {}", shown(self.args.file()), self.choices().join(", ")));
+        }
     }
 
     fn track_choice(&self) -> String {

@@ -62,7 +62,8 @@ pub fn create(plan: &Plan, path: &Path) -> Outcome<PendingFile> {
     if is_stdout(path) {
         return PendingFile::stdout().about(path);
     }
-    let inputs = plan.args.open.inputs(&plan.bank);
+    // Listing a large archive's files takes a while, and a new name is none of them.
+    let inputs = if path.exists() { plan.args.open.inputs(&plan.bank) } else { Vec::new() };
     plan.args.open.create(path, &Vec::from_iter(inputs.iter().map(|input| &**input)))
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::deck::{Deck, Notice};
-use crate::failure::{Outcome, say, shown};
+use crate::failure::{Outcome, say};
 use crate::signals;
 
 const TICK: Duration = Duration::from_millis(20);
@@ -16,11 +16,8 @@ const TICK: Duration = Duration::from_millis(20);
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 pub fn run(mut deck: Deck) -> Outcome {
-    let quiet = deck.plan.args.quiet;
-    if !quiet {
-        say(format_args!("{}: {}", shown(deck.plan.args.file()), deck.plan.choices().join(", ")));
-    }
-    let mut status = (!quiet).then(StatusLine::new);
+    deck.plan.announce();
+    let mut status = (!deck.plan.args.quiet).then(StatusLine::new);
     while signals::check().is_ok() && !deck.is_over() {
         deck.tick()?;
         let notices = deck.take_notices();

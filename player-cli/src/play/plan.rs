@@ -36,8 +36,8 @@ impl Plan {
     pub fn new(args: PlayArgs, bank: Bank) -> Outcome<Self> {
         let sound = match open_sound(&args, &bank) {
             Err(error) if args.tracks.is_empty() && bank.len() > 1 => {
-                let way_out = format!("-t picks another of the {} tracks", bank.len());
-                return Err(Failure::about(args.file(), format!("{error}; {way_out}")));
+                let problem = format!("{error}; -t picks another of the {} tracks", bank.len());
+                return Err(Failure::about(args.file(), problem));
             }
             sound => sound.about(args.file())?,
         };
@@ -82,6 +82,10 @@ impl Plan {
     pub fn ending(&self, play: Play, frames: Option<u64>, rate: u32) -> Play {
         let fade = self.args.time.fade.map(|fade| fade.samples(rate));
         set(set(play, Play::duration, frames), Play::end_fade, fade)
+    }
+
+    pub fn has_other_tracks(&self) -> bool {
+        self.bank.len() > self.sound.tracks().count()
     }
 
     /// The speakers that the options ask for.

@@ -8,7 +8,7 @@ use fsbplay_engine::{Config, Offline, Speakers};
 
 use super::events::{commit, create};
 use super::{EventLog, Plan, clipping_advice};
-use crate::failure::{About, Failure, Outcome, say, shown, warn};
+use crate::failure::{About, Failure, Outcome, warn};
 use crate::progress::Progress;
 use crate::signals;
 
@@ -21,9 +21,7 @@ pub fn run(plan: &Plan, output: &Path) -> Outcome {
     }
     let output = &wav.path().to_owned();
     let mut wav = WavWriter::new(wav, spec(plan, &render)).about(output)?;
-    if !args.quiet {
-        say(format_args!("{}: {}", shown(file), plan.choices().join(", ")));
-    }
+    plan.announce();
 
     let progress = Progress::new("rendering", render.frames(), args.quiet);
     let engine = render.engine().clone();

@@ -8,20 +8,18 @@ use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span, Text};
 
+use unicode_width::UnicodeWidthStr;
+
 use super::timeline::Timeline;
 use super::{KEYS, Page, View};
 use crate::deck::Notice;
 use crate::failure::shown;
 use crate::words::{counted, described, titled};
 
-/// The longest that fits is shown.
-const HINTS: [&str; 3] = [
-    "Space pause  ←→ seek  [] startpoint  0-9 mute  s solo  e seam  ? help  q quit",
-    "Space pause  0-9 mute  ? help  q quit",
-    "? help  q quit",
-];
 /// Rows that messages keep, however many stems there are.
 const MESSAGE_ROWS: usize = 3;
+/// The stems that have a key of their own come before the timeline, and the rest after it.
+const DIGIT_STEMS: usize = 10;
 
 type Lines = Vec<Line<'static>>;
 
@@ -38,36 +36,60 @@ impl View {
     /// Rows go to the parts in order of need, so that a small window loses the least useful first.
     fn player(&self, area: Rect) -> Lines {
         let (width, mix) = (usize::from(area.width), &self.deck.mix);
-        let (mut messages, mut choices) = (self.messages(width), self.choices(width));
-        let (mut title, mut timeline) = (self.title(width), self.timeline(width));
-        let mut rows_left = usize::from(area.height).saturating_sub(1);
+        let mut rows_left = usize::from(area.height);
         let mut grant = |wanted: usize| {
             let granted = wanted.min(rows_left);
             rows_left -= granted;
             granted
         };
-        let (mut stem_rows, hint_rows) = (grant(1), grant(1));
-        let mut message_rows = grant(messages.len().min(MESSAGE_ROWS));
+        let (mut status, mut messages) = (self.status(width), self.messages(width));
+        let (status_rows, stem_rows, hint_rows) = (grant(1), grant(1), grant(1));
+        let message_rows = grant(messages.len().min(MESSAGE_ROWS));
+        let mut title = self.title(width);
         title.truncate(grant(title.len()));
-        timeline.truncate(grant(timeline.len()));
-        stem_rows += grant(mix.strips.len().saturating_sub(1));
+        let stem_rows = stem_rows + grant(mix.strips.len().min(DIGIT_STEMS) - 1);
+        let mut timeline = self.timeline(width);
+        // Of its four rows, the bar and the pointer mean the most.
+        let timeline = match grant(timeline.len()) {
+            rows @ (1 | 2) => timeline.drain(1..=rows).collect(),
+            rows => timeline.drain(..rows).collect(),
+        };
+        status.truncate(status_rows + grant(status.len() - 1));
+        let stem_rows = stem_rows + grant(mix.strips.len().saturating_sub(DIGIT_STEMS));
+        messages.truncate(message_rows + grant(messages.len() - message_rows));
+        let mut choices = self.choices(width);
         choices.truncate(grant(choices.len()));
-        message_rows += grant(messages.len() - message_rows);
-        messages.truncate(message_rows);
-        let gaps = [(); 3].map(|()| vec![Line::default(); grant(1)]);
-        let filler = vec![Line::default(); grant(usize::MAX)];
+        let [gap_1, gap_2, gap_3, filler] =
+            [1, 1, 1, usize::MAX].map(|rows| vec![Line::default(); grant(rows)]);
 
         let stems = window(mix.strips.len(), mix.chosen, stem_rows as u16);
-        let status = vec![self.status(width, mix.strips.len() - stems.len())];
+        let hints = vec![self.hints(width, stems.len() < mix.strips.len()); hint_rows];
         let stems = stems.map(|stem| self.meters.row(mix, stem, width)).collect();
-        let hint = HINTS.iter().find(|hint| hint.chars().count() <= width).unwrap_or(&"?");
-        let hints = vec![hint.dim().into(); hint_rows];
-        let [first_gap, second_gap, third_gap] = gaps;
-        [
-            title, choices, first_gap, timeline, status, second_gap, stems, third_gap, messages,
-            filler, hints,
-        ]
-        .concat()
+        [title, choices, gap_1, timeline, status, gap_2, stems, gap_3, messages, filler, hints]
+            .concat()
+    }
+
+    /// The keys that do something here, as many as fit.
+    fn hints(&self, width: usize, has_hidden_stems: bool) -> Line<'static> {
+        let plan = &self.deck.plan;
+        let hints = [
+            (has_hidden_stems, "↑↓ more stems  "),
+            (true, "Space pause  "),
+            (plan.stems.len() > 1, "0-9 mute  "),
+            (plan.has_other_tracks(), "n p / track  "),
+            (!plan.sound.info().startpoints.is_empty(), "[ ] startpoint  "),
+            (plan.loop_points().is_some(), "e seam  "),
+            (true, "←→ seek  "),
+            (true, "l loop  "),
+            (plan.stems.len() > 1, "s solo  "),
+        ];
+        let mut line = Line::from("? help  q quit").dim();
+        for (_, hint) in hints.into_iter().filter(|(applies, _)| *applies) {
+            if line.width() + hint.chars().count() <= width {
+                line.spans.insert(line.spans.len() - 1, hint.into());
+            }
+        }
+        line
     }
 
     fn title(&self, width: usize) -> Lines {
@@ -86,7 +108,7 @@ impl View {
     fn choices(&self, width: usize) -> Lines {
         let plan = &self.deck.plan;
         let mut choices = plan.choices();
-        choices.retain(|choice| *choice != titled(plan.sound.info()));
+        choices.retain(|choice| !choice.starts_with(&titled(plan.sound.info())));
         let rows = choices.iter().flat_map(|choice| wrapped(choice, width));
         rows.map(|row| row.dim().into()).collect()
     }
@@ -113,16 +135,17 @@ impl View {
         timeline.lines(width).into_iter().chain([legend]).collect()
     }
 
-    fn status(&self, width: usize, hidden_stems: usize) -> Line<'static> {
+    fn status(&self, width: usize) -> Lines {
         let deck = &self.deck;
         let looping = if deck.is_looping() { "on" } else { "off" };
-        let mut progress = format!("  {}  looping {looping}", deck.clock());
-        if hidden_stems > 0 {
-            progress += &format!("  {hidden_stems} more ↕");
-        }
+        let progress = format!("  {}  looping {looping}", deck.clock());
+        let progress = Line::from_iter([deck.activity().bold(), progress.into()]);
         let health =
             if deck.has_clipped() { deck.health().red().bold() } else { deck.health().into() };
-        spread(Line::from_iter([deck.activity().bold(), progress.into()]), health, width)
+        match progress.width() + 2 + health.width() <= width {
+            true => vec![spread(progress, health, width)],
+            false => vec![progress, health.into()],
+        }
     }
 
     fn messages(&self, width: usize) -> Lines {
@@ -161,9 +184,10 @@ fn spread(mut left: Line<'static>, right: Span<'static>, width: usize) -> Line<'
     left
 }
 
-/// The rows of `text`, of which all but the first are indented.
+/// The rows of `text`, of which all but the first are indented. It breaks between clauses first.
 pub fn wrapped(text: &str, width: usize) -> impl Iterator<Item = String> + use<> {
-    let rows = textwrap::wrap(text, textwrap::Options::new(width).subsequent_indent("  "));
+    let text = if text.width() > width { text.replace("; ", ";\n") } else { text.into() };
+    let rows = textwrap::wrap(&text, textwrap::Options::new(width).subsequent_indent("  "));
     Vec::from_iter(rows.into_iter().filter(|row| !row.is_empty()).map(String::from)).into_iter()
 }
 

@@ -23,6 +23,8 @@ pub struct Finder {
     chosen: usize,
     /// Why the last choice would not play.
     pub problem: String,
+    /// Until typing begins in a list that nobody asked for, `q` leaves as it does elsewhere.
+    pub leaves_on_q: bool,
 }
 
 pub enum Found {
@@ -35,7 +37,14 @@ impl Finder {
         let name = |track| bank.name(track).unwrap_or_default().to_lowercase();
         let (names, matches) = (0..bank.len()).map(|track| (name(track), track)).unzip();
         let chosen = chosen.min(bank.len().saturating_sub(1));
-        Self { names, query: String::new(), matches, chosen, problem: String::new() }
+        Self {
+            names,
+            query: String::new(),
+            matches,
+            chosen,
+            problem: String::new(),
+            leaves_on_q: false,
+        }
     }
 
     /// `None` while the search goes on.
@@ -44,6 +53,7 @@ impl Finder {
         match key.code {
             _ if is_ctrl_c(key) => return Some(Found::Nothing),
             KeyCode::Esc => return Some(Found::Nothing),
+            KeyCode::Char('q') if self.leaves_on_q => return Some(Found::Nothing),
             KeyCode::Enter => return self.matches.get(self.chosen).copied().map(Found::Track),
             KeyCode::Up => self.step(-1),
             KeyCode::Down => self.step(1),
@@ -53,7 +63,7 @@ impl Finder {
             KeyCode::End => self.step(isize::MAX),
             KeyCode::Backspace => self.edit(|query| _ = query.pop()),
             // Those who know the player begin with its key for this page.
-            KeyCode::Char('/') if self.query.is_empty() => {}
+            KeyCode::Char('/') if self.query.is_empty() => self.leaves_on_q = false,
             KeyCode::Char(c) if key.modifiers != KeyModifiers::CONTROL => {
                 self.edit(|query| query.push(c))
             }
@@ -69,6 +79,7 @@ impl Finder {
 
     /// A track matches if its name holds every word, or its index is the query. The exact one is chosen.
     fn edit(&mut self, change: impl FnOnce(&mut String)) {
+        self.leaves_on_q = false;
         change(&mut self.query);
         let (query, index) = (self.query.to_lowercase(), self.query.parse().ok());
         let words = Vec::from_iter(query.split_whitespace());
@@ -110,6 +121,7 @@ impl Finder {
         ];
         frame.render_widget(Table::new(shown, columns), list);
         frame.render_widget(why, problem);
-        frame.render_widget("type to narrow  Up/Down choose  Enter play  Esc leave".dim(), hints);
+        let leave = if self.leaves_on_q { "q quit" } else { "Esc leave" };
+        frame.render_widget(format!("type to narrow  ↑↓ choose  Enter play  {leave}").dim(), hints);
     }
 }

@@ -32,9 +32,7 @@ pub fn has_terminal() -> bool {
 }
 
 pub fn run(deck: Deck) -> Outcome {
-    let args = &deck.plan.args;
-    let has_other_tracks = deck.plan.bank.len() > deck.plan.sound.tracks().count();
-    let stays_open = args.tracks.is_empty() && has_other_tracks;
+    let stays_open = deck.plan.args.tracks.is_empty() && deck.plan.has_other_tracks();
     View::new(deck, stays_open).run(Screen::open()?)
 }
 
@@ -42,6 +40,7 @@ pub fn run(deck: Deck) -> Outcome {
 pub fn browse(args: PlayArgs, bank: Bank, watcher: Option<Watcher>) -> Outcome {
     let mut screen = Screen::open()?;
     let mut finder = Finder::new(&bank, 0);
+    finder.leaves_on_q = true;
     while signals::check().is_ok() {
         screen.draw(|frame| finder.draw(frame, frame.area(), &bank))?;
         let Some(key) = screen.next_key(FRAME_TIME)? else { continue };
@@ -106,8 +105,9 @@ impl View {
             screen.draw(|frame| self.draw(frame))?;
             self.take_keys(&screen)?;
         }
-        // The warnings are still wanted when the view has gone.
+        // A short sound leaves no time to read the view.
         drop(screen);
+        self.deck.plan.announce();
         self.notices.iter().for_each(|notice| notice.print(self.deck.plan.args.file()));
         self.deck.finish()?;
         Ok(ExitCode::SUCCESS)

@@ -5,15 +5,18 @@ use std::time::Duration;
 use std::{io, thread};
 
 use ratatui::crossterm::event::{self, Event, KeyEvent};
+use ratatui::crossterm::terminal;
 use ratatui::{DefaultTerminal, Frame};
 
 use crate::failure::{Failure, Outcome};
+use crate::hush::Hush;
 use crate::signals;
 
 /// Restores the terminal when dropped. So does a panic, before its message.
 pub struct Screen {
     terminal: DefaultTerminal,
     events: Receiver<io::Result<Event>>,
+    _hush: Hush,
 }
 
 impl Screen {
@@ -23,10 +26,14 @@ impl Screen {
         // On a thread of its own, because `read` never returns once the terminal has hung up.
         let (sender, events) = mpsc::channel();
         thread::spawn(move || while sender.send(event::read()).is_ok() {});
-        Ok(Self { terminal, events })
+        Ok(Self { terminal, events, _hush: Hush::new() })
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Outcome<()> {
+        // Only a panic on another thread has given the terminal back by now.
+        if !terminal::is_raw_mode_enabled()? {
+            return Err(Failure::Failed("stopped after an internal error".into()));
+        }
         self.terminal.draw(draw)?;
         Ok(())
     }
