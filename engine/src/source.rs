@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,13 +37,17 @@ impl<T: AsRef<[u8]> + Send + Sync> Store for Memory<T> {
 impl<R: Read + Seek + Send> Store for Mutex<R> {
     fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
         let mut reader = self.lock();
-        reader.seek(SeekFrom::Start(offset))?;
-        reader.read_exact(into).map_err(|cause| match cause.kind() {
-            io::ErrorKind::UnexpectedEof => io::Error::new(
-                cause.kind(),
-                "the file has become shorter since it was opened; open it again",
-            ),
-            _ => cause,
+        let read = || reader.seek(SeekFrom::Start(offset)).and_then(|_| reader.read_exact(into));
+        // A panic would end the loader, and leave its voices silent for ever.
+        let outcome = panic::catch_unwind(AssertUnwindSafe(read));
+        outcome.unwrap_or_else(|_| Err(io::Error::other("the reader panicked"))).map_err(|cause| {
+            match cause.kind() {
+                io::ErrorKind::UnexpectedEof => io::Error::new(
+                    cause.kind(),
+                    "the file has become shorter since it was opened; open it again",
+                ),
+                _ => cause,
+            }
         })
     }
 }

@@ -37,7 +37,7 @@ pub(super) struct Loader(Sender<Job>);
 
 impl Loader {
     pub(super) fn send(&self, job: Job) {
-        // It fails only if the caller's reader has panicked, and then there is nothing to load from.
+        // The thread listens for as long as this exists.
         let _ = self.0.send(job);
     }
 }

@@ -277,7 +277,8 @@ impl Voice {
 
     fn end_due(&mut self, now: u64) -> Option<EndReason> {
         let is_stalled = self.starvation.is_some()
-            || self.start == Some(Start::WhenReady) && self.awaits_start_cursor;
+            || self.start == Some(Start::WhenReady) && self.awaits_start_cursor
+            || matches!(self.jump, Some(WaitingJump { when: When::Now, awaited: Some(_) }));
         match self.stop {
             Some((frame, true)) if frame <= now => Some(EndReason::Stolen),
             Some((frame, false)) if frame <= now => Some(EndReason::Stopped),

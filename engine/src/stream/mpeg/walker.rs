@@ -180,8 +180,10 @@ impl FrameWalker {
         }
         let (mut best, mut longest) = (None, 1);
         for &padding in &self.viable {
-            let (frames, _) = walk(&mut self.window, self.offset, header, padding, PROOF_FRAMES)?;
-            if frames > longest {
+            let (frames, end) = walk(&mut self.window, self.offset, header, padding, PROOF_FRAMES)?;
+            // Stale bytes in the padding can pass for one more frame, but not for two.
+            let is_proof = frames > 2 || end + SPARE_BYTES >= self.window.len();
+            if is_proof && frames > longest {
                 (best, longest) = (Some(padding), frames);
             }
         }
