@@ -29,8 +29,9 @@ pub fn build(targets: &[&str], named: &str) -> Vec<PathBuf> {
     let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(repository()).args(["build", "--workspace", "--profile", profile]);
-    let messages = stdout_of(cargo.args(targets).arg("--message-format=json-render-diagnostics"));
-    let artifact = json_lines(&messages)
+    let ran = Ran::of(cargo.args(targets).arg("--message-format=json-render-diagnostics"));
+    assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+    let artifact = json_lines(&ran.stdout)
         .into_iter()
         .find(|message| {
             message["reason"] == "compiler-artifact" && message["target"]["name"] == named
@@ -48,6 +49,20 @@ pub fn stdout_of(command: &mut Command) -> Vec<u8> {
 /// Parses one JSON value after another.
 pub fn json_lines(bytes: &[u8]) -> Vec<Value> {
     serde_json::Deserializer::from_slice(bytes).into_iter().map(Result::unwrap).collect()
+}
+
+/// Whether `found` is `expected`, but for further keys in its objects.
+pub fn json_contains(found: &Value, expected: &Value) -> bool {
+    match (found, expected) {
+        (Value::Object(found), Value::Object(expected)) => expected
+            .iter()
+            .all(|(key, value)| found.get(key).is_some_and(|found| json_contains(found, value))),
+        (Value::Array(found), Value::Array(expected)) => {
+            found.len() == expected.len()
+                && found.iter().zip(expected).all(|(found, value)| json_contains(found, value))
+        }
+        _ => found == expected,
+    }
 }
 
 /// Polls until `condition` holds. The limit only turns a hang into a failure.

@@ -153,6 +153,17 @@ impl Entry {
     pub fn bank(&self) -> Vec<u8> {
         Fsb::new([self.clone()]).bytes()
     }
+
+    /// What stands before the data in a bank too large to hold: this track's data `times` in a row.
+    pub fn head_of_bank(&self, times: u32) -> Vec<u8> {
+        let (samples, data_bytes) = (self.samples * times, self.data.len() as u32 * times);
+        let entry = Self { samples, loop_end: samples - 1, data: Vec::new(), ..self.clone() };
+        let mut head = entry.bank();
+        for data_length_at in [0x0C, 48 + 0x24] {
+            head[data_length_at..][..4].copy_from_slice(&data_bytes.to_le_bytes());
+        }
+        head
+    }
 }
 
 /// The two forms of encryption, named by how they are undone.

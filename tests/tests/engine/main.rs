@@ -1,0 +1,22 @@
+//! The engine, through its public API alone. Every block is rendered under a watch on the heap.
+
+mod block_size;
+mod clock;
+mod codecs;
+mod containers;
+mod damage;
+mod groups;
+mod loops;
+mod mistakes;
+mod mixing;
+mod music;
+mod ramps;
+mod real_time;
+mod refusals;
+mod resampling;
+mod rig;
+mod spatial;
+mod stealing;
+mod streaming;
+mod threads;
+mod tracks;

@@ -1,0 +1,163 @@
+//! Builders' mistakes: the audio is recovered, and one typed warning names the cause.
+
+use fsbplay_engine::{Bank, Looping, Play, Sound, Warning};
+use fsbplay_tests::{
+    Pcm,
+    fsb::{DirectoryPadding, Entry, Fsb, flag},
+    mpeg::Encoder,
+    signal,
+};
+
+use crate::{
+    rig::{RATE, noise, raw, sound},
+    tracks::{EVERY_CODEC, song},
+};
+
+/// What track 0 sounds like, and its only warning.
+#[track_caller]
+fn recovered(file: Vec<u8>) -> (Pcm, Warning) {
+    let sound = Bank::from_bytes(file).unwrap().sound(0).unwrap();
+    let heard = raw(&sound, Play::new());
+    sound.scan().unwrap();
+    assert_eq!(sound.samples(), Some(heard.frames() as u64));
+    match &sound.warnings()[..] {
+        [(0, warning)] => (heard, warning.clone()),
+        others => panic!("not one warning: {others:?}"),
+    }
+}
+
+#[test]
+fn wrong_frame_padding() {
+    use flag::{MPEG_PADDED_2 as TWO, MPEG_PADDED_4 as FOUR};
+    let mistakes = [
+        (2, TWO, 2, 1),
+        (2, TWO, 2, 4),
+        (2, FOUR, 4, 2),
+        (1, TWO, 2, 16),
+        (6, TWO, 16, 2),
+        (4, 0, 16, 1),
+    ];
+    for (channels, flags, right, wrong) in mistakes {
+        let streams = Encoder::mp3(160).encode_pairs(&signal::music(RATE, channels, 30_000, 1));
+        let track = Entry::mpeg_padded(&streams, wrong);
+        let (heard, warning) = recovered(Fsb::new([track.clone()]).with_flags(flags).bytes());
+        let Warning::FramePadding { stated, found, .. } = warning else { panic!("{warning}") };
+        heard.assert_within(1, &track.decoded, &warning);
+        // Frames of 522 and 523 bytes come out the same under 2 and 4 only half of the time.
+        assert_eq!((stated, found), (right, wrong));
+    }
+}
+
+#[test]
+fn a_tag_before_the_frames_even_one_with_a_picture_in_it() {
+    for (channels, tag_bytes) in [(2, 45), (6, 128), (2, 300_001)] {
+        let track = song(channels, 10_000).with_tag(tag_bytes);
+        let (heard, warning) = recovered(track.bank());
+        heard.assert_within(1, &track.decoded, &warning);
+        assert!(matches!(warning, Warning::Id3Tag { bytes, .. } if bytes == tag_bytes as u64));
+    }
+}
+
+#[test]
+fn zeros_before_the_frames_and_spare_bytes_after_them_are_no_mistake() {
+    let track = song(2, 10_000).with(|t| t.data = [&[0; 77][..], &t.data, &[0xFF; 31]].concat());
+    let sound = sound(&track);
+    raw(&sound, Play::new()).assert_within(1, &track.decoded, "padded");
+    assert_eq!(sound.warnings(), []);
+}
+
+#[test]
+fn a_directory_length_without_its_padding() {
+    for track in [song(2, 10_000), noise(1000, 1)].map(|track| track.with_startpoints(&[1])) {
+        let fsb = Fsb::new([track.clone()]).with_directory_padding(DirectoryPadding::Uncounted);
+        let (heard, warning) = recovered(fsb.bytes());
+        heard.assert_within(track.tolerance, &track.decoded, &warning);
+        assert!(matches!(warning, Warning::DirectoryPadding { stated: 396, found: 416, .. }));
+    }
+}
+
+#[test]
+fn a_length_beyond_the_data_in_every_codec() {
+    for (name, track) in &*EVERY_CODEC {
+        let wrong = track.clone().with(|track| track.samples *= 3);
+        let (heard, warning) = recovered(Fsb::new([wrong, noise(99_999, 1)]).bytes());
+        let samples = track.decoded.frames();
+        heard.cut(..samples).assert_within(track.tolerance, &track.decoded, name);
+        assert!(heard.frames() < samples + 64, "{name}: more than the last block's filling");
+        assert!(matches!(warning, Warning::LengthBeyondData { .. }), "{name}: {warning}");
+    }
+}
+
+#[test]
+fn a_track_that_claims_too_much_loops_at_the_end_of_what_is_there() {
+    let right = song(6, 200_000).with_loop(5000, u32::MAX);
+    let wrong = right.clone().with(|track| track.samples *= 3);
+    let [right, wrong] =
+        [right, wrong].map(|t| raw(&sound(&t), Play::new().looping(Looping::Passes(2))));
+    wrong.assert_within(0, &right, "two passes");
+}
+
+#[test]
+fn a_cut_off_file_in_every_codec() {
+    let interleaved = EVERY_CODEC.iter().filter(|(_, t)| t.bank_flags & flag::NOT_INTERLEAVED == 0);
+    for (name, track) in interleaved {
+        let mut file = track.bank();
+        file.truncate(file.len() - track.data.len() / 2);
+        let (heard, warning) = recovered(file);
+        heard.assert_within(track.tolerance, &track.decoded.cut(..heard.frames()), name);
+        assert!(heard.frames().abs_diff(track.decoded.frames() / 2) < 2500, "{name}: {heard:?}");
+        assert!(matches!(warning, Warning::Truncated { .. }), "{name}: {warning}");
+    }
+}
+
+#[test]
+fn a_damaged_frame_is_silent_with_the_other_stems_and_the_later_audio_in_place() {
+    let songs = [song(2, 20_000), song(6, 20_000)];
+    let rows = [0, 1, 2, 11];
+    for (song, row, stream) in songs.iter().flat_map(|song| {
+        rows.into_iter()
+            .flat_map(move |row| (0..song.channels as usize / 2).map(move |s| (song, row, s)))
+    }) {
+        let channels = song.channels as usize;
+        let track = song.clone().with_damaged_frame(row * channels / 2 + stream);
+        let (heard, warning) = recovered(track.bank());
+        let what = format!("row {row} of stream {stream} in {channels} channels");
+        let Warning::DamagedFrames { frames: 1, stream: named, sample, .. } = warning else {
+            panic!("{what}: {warning}")
+        };
+        assert_eq!((named, sample), (stream, row as u64 * 1152), "{what}");
+
+        // The frames after it may have kept bits in it, and each overlaps the next.
+        let (lost, whole_again) = (row * 1152, (row + 5) * 1152);
+        for other in 0..channels / 2 {
+            let [heard, right] =
+                [&heard, &track.decoded].map(|pcm| pcm.pick(&[2 * other, 2 * other + 1]));
+            if other == stream {
+                heard.cut(..lost).assert_within(1, &right.cut(..lost), &what);
+                assert_eq!(heard.cut(lost..lost + 1152).trimmed().frames(), 0, "{what}");
+                heard.cut(whole_again..).assert_within(1, &right.cut(whole_again..), &what);
+            } else {
+                heard.assert_within(1, &right, &what);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_seek_near_a_damaged_frame_equals_the_straight_decode() {
+    let sound: Sound = sound(&song(4, 40_000).with_damaged_frame(20).with_damaged_frame(25));
+    let straight = raw(&sound, Play::new());
+    for at in (9000..22_000).step_by(500) {
+        raw(&sound, Play::new().seek(at as u64)).assert_within(0, &straight.cut(at..), at);
+    }
+}
+
+#[test]
+fn a_first_frame_without_its_reservoir_is_silence_and_shifts_nothing() {
+    let mut stream = Encoder::mp3(160).encode(&signal::music(RATE, 2, 30_000, 2));
+    let whole = stream.decode();
+    stream.frames.drain(..5);
+    let heard = raw(&sound(&Entry::mpeg(&[stream])), Play::new());
+    assert_eq!(heard.cut(..1152).trimmed().frames(), 0);
+    heard.cut(4 * 1152..).assert_within(1, &whole.cut(9 * 1152..), "the rest");
+}

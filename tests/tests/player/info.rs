@@ -1,0 +1,64 @@
+//! `fsbplay info`.
+
+use fsbplay_tests::{
+    fsb::{Channels, Entry, Fsb, PcmForm, Version, mode},
+    mpeg::Encoder,
+    program::json_contains,
+    signal,
+};
+use serde_json::json;
+
+use crate::{RATE, folder_with, noise};
+
+#[test]
+fn numbers_are_as_stored_and_startpoints_in_playing_order() {
+    let track = noise(2, 1000)
+        .named("Théme.wav")
+        .with_loop(7, 123_456)
+        .with_named_startpoints(&[(98_765, "coda"), (10, "verse")]);
+    let folder = folder_with(Fsb::new([track]).with_version(Version::Fsb31).bytes());
+    let expected = json!({"format": "FSB3", "tracks": [{
+        "index": 0, "name": "Théme.wav", "codec": "pcm16", "channels": 2, "rate": RATE,
+        "samples": 1000, "loop": {"start": 7, "end": 123_456},
+        "startpoints": [
+            {"index": 0, "sample": 10, "name": "verse"},
+            {"index": 1, "sample": 98_765, "name": "coda"},
+        ],
+    }]});
+    let listed = folder.fsbplay("info bank.fsb --json").succeeded().json();
+    assert!(json_contains(&listed, &expected), "{listed}");
+
+    let table = folder.fsbplay("info bank.fsb").succeeded().text();
+    for word in ["FSB3", "Théme.wav", "pcm16", "44100", "verse", "coda"] {
+        assert!(table.contains(word), "no {word} in\n{table}");
+    }
+}
+
+#[test]
+fn every_codec_is_listed_by_name_whether_it_plays_or_not() {
+    let music = signal::music(RATE, 1, 3000, 1);
+    let pcm = |form| Entry::pcm(&music, form, Channels::Interleaved);
+    let tracks = [
+        ("xma", noise(1, 9).with_mode(mode::XMA)),
+        ("celt", noise(1, 9).with_mode(mode::CELT)),
+        ("mp3", Entry::mpeg(&[Encoder::mp3(64).encode(&music)])),
+        ("mp2", Entry::mpeg(&[Encoder::mp2(64).encode(&music)])),
+        ("pcm8", pcm(PcmForm::U8)),
+        ("pcm16", pcm(PcmForm::S16)),
+        ("pcm-float", pcm(PcmForm::F32)),
+        ("ima", Entry::ima(&music)),
+        ("vag", Entry::vag(&music, Channels::Interleaved)),
+        ("dsp", Entry::dsp(&music, Channels::Interleaved)),
+    ];
+    let expected = json!({"tracks": tracks.each_ref().map(|(codec, _)| json!({"codec": codec}))});
+    let folder = folder_with(Fsb::new(tracks.map(|(_, track)| track)).bytes());
+    let listed = folder.fsbplay("info bank.fsb --json").succeeded().json();
+    assert!(json_contains(&listed, &expected), "{listed}");
+}
+
+#[test]
+fn a_bank_of_no_tracks_lists_and_says_that_there_is_nothing_to_play() {
+    let folder = folder_with(Fsb::new([]).bytes());
+    assert_eq!(folder.fsbplay("info bank.fsb --json").succeeded().json()["tracks"], json!([]));
+    folder.fsbplay("bank.fsb -o out.wav").exited(1).said(&["no tracks"]);
+}
