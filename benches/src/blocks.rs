@@ -1,0 +1,77 @@
+//! What 64 voices cost the audio thread, block by block.
+
+use std::time::{Duration, Instant};
+
+use fsbplay_engine::{Bank, Config, Engine, Looping, Play, Renderer, Resampler, Sound, Voice};
+
+use crate::{
+    inputs::Inputs,
+    measure::{Cost, RUNS, in_turn, median},
+    row::Row,
+};
+
+const RATE: u32 = 48_000;
+const BLOCK_FRAMES: usize = 256;
+const BLOCKS_A_SECOND: usize = RATE as usize / BLOCK_FRAMES;
+const VOICES: u64 = 64;
+/// Samples between the voices' places. Whole MPEG frames are the worst case: all are due at once.
+const SPACING: u64 = 100 * 1152;
+
+fn song(inputs: &Inputs) -> Sound {
+    Bank::open(inputs.folder.join("song.fsb")).unwrap().load(0).unwrap()
+}
+
+fn start(sound: &Sound, resampler: Resampler) -> (Renderer, Vec<Voice>) {
+    let (engine, renderer) = Engine::new(Config::new(RATE).resampler(resampler)).unwrap();
+    let play = |voice| Play::new().looping(Looping::Forever).seek(voice * SPACING);
+    (renderer, (0..VOICES).map(|voice| engine.play(sound, play(voice)).unwrap()).collect())
+}
+
+/// The time that `render` takes for each block.
+fn render(renderer: &mut Renderer, blocks: usize) -> Vec<Duration> {
+    let mut block = [0.0; 2 * BLOCK_FRAMES];
+    let times = Vec::from_iter((0..blocks).map(|_| {
+        renderer.prepare(BLOCK_FRAMES).unwrap();
+        let start = Instant::now();
+        renderer.render(&mut block);
+        start.elapsed()
+    }));
+    assert!(block.iter().any(|&sample| sample != 0.0));
+    times
+}
+
+pub fn sinc(inputs: &Inputs) -> Vec<Row> {
+    let sound = song(inputs);
+    let [sinc, linear] = in_turn([Resampler::Sinc, Resampler::Linear], |&resampler| {
+        Cost::of(|| drop(render(&mut start(&sound, resampler).0, 10 * BLOCKS_A_SECOND)))
+    });
+    vec![Row::ratio(
+        "64 voices for 10 s at 48 kHz: CPU time with sinc, to linear",
+        sinc.cpu,
+        linear.cpu,
+    )]
+}
+
+pub fn slowest(inputs: &Inputs) -> Vec<Row> {
+    let sound = song(inputs);
+    let runs = Vec::from_iter((0..RUNS).map(|_| {
+        let (mut renderer, voices) = start(&sound, Resampler::Sinc);
+        let after_start = render(&mut renderer, BLOCKS_A_SECOND);
+        for (place, voice) in (0..).zip(&voices) {
+            voice.seek(place * SPACING + SPACING / 2).unwrap();
+        }
+        [after_start, render(&mut renderer, BLOCKS_A_SECOND)]
+    }));
+    let lasts = Duration::from_secs(BLOCK_FRAMES as u64) / RATE;
+    let row = |(phase, command): (usize, &str)| {
+        // The median of each block keeps the engine's own peaks and drops the scheduler's.
+        let typical = |block| median(runs.iter().map(|run| run[phase][block]));
+        let times = Vec::from_iter((0..BLOCKS_A_SECOND).map(typical));
+        let mean = times.iter().sum::<Duration>() / times.len() as u32;
+        let work =
+            format!("The slowest block of {BLOCK_FRAMES} frames when 64 voices {command} together");
+        Row::time(work, times.into_iter().max().unwrap())
+            .measured(format!("the mean is {mean:.0?}, and a block lasts {lasts:.1?}"))
+    };
+    ["start", "seek"].into_iter().enumerate().map(row).collect()
+}

@@ -1,0 +1,47 @@
+//! One line of the table.
+
+use std::{fmt, time::Duration};
+
+pub struct Row {
+    work: String,
+    value: f64,
+    unit: &'static str,
+    limit: Option<f64>,
+    measured: String,
+}
+
+impl Row {
+    pub fn new(work: impl Into<String>, value: f64, unit: &'static str) -> Self {
+        Self { work: work.into(), value, unit, limit: None, measured: String::new() }
+    }
+
+    pub fn time(work: impl Into<String>, time: Duration) -> Self {
+        Self::new(work, time.as_secs_f64() * 1000.0, "ms")
+    }
+
+    pub fn ratio(work: impl Into<String>, time: Duration, baseline: Duration) -> Self {
+        let ratio = Self::new(work, time.div_duration_f64(baseline), "x");
+        ratio.measured(format!("{time:.0?} / {baseline:.0?}"))
+    }
+
+    /// Sets the target, in the row's unit.
+    pub fn at_most(self, limit: f64) -> Self {
+        Self { limit: Some(limit), ..self }
+    }
+
+    /// Gives the figures behind the result.
+    pub fn measured(self, measured: String) -> Self {
+        Self { measured, ..self }
+    }
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { work, value, unit, limit, measured } = self;
+        let decimals = if *value < 10.0 { 2 } else { 0 };
+        let target = limit.map_or(String::new(), |limit| {
+            format!("at most {limit}{}", if *value > limit { ": **missed**" } else { "" })
+        });
+        write!(f, "{work} | {value:.decimals$} {unit} | {target} | {measured}")
+    }
+}
