@@ -172,7 +172,7 @@ fn a_stalled_disk_starves_only_its_own_voice_which_keeps_its_place_in_time() {
             assert!(!voice.is_finished(), "the whole track was read ahead");
             rig.render(4096);
         }
-        assert!(has_event(&rig, &voice, |kind| matches!(kind, EventKind::Starved { .. })));
+        assert!(has_event(&rig, &voice, |kind| matches!(kind, EventKind::Starved)));
         rig.play(&steady(&[0, 500]), Play::new());
         render_until(&mut rig, "a sound in memory starts", |_, block| block.frame(0) == [0, 500]);
 
