@@ -31,3 +31,8 @@ pub use mix::{
 pub use output::{Device, DeviceInfo, Player, PlayerConfig, devices};
 pub use text::{Printable, Timestamp};
 pub use warning::Warning;
+
+/// Compiles the Rust in the guide to embedding.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Guide;

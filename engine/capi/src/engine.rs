@@ -1,0 +1,201 @@
+//! The control side of an engine, with the voices that C knows by number.
+
+use std::collections::HashMap;
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use fsbplay_engine::{Config, Engine, Error, Listener, Player, Speakers, Voice};
+use parking_lot::Mutex;
+
+use crate::boundary::{describe, duration, free, put, required, size};
+use crate::enums::{resampler, speakers};
+use crate::status::{Failure, FsbplayStatus, Outcome, call};
+
+/// Names a playing sound within its engine. It is never 0, and never used twice.
+pub type FsbplayVoice = u64;
+
+/// Takes commands, and gives events.
+pub struct FsbplayEngine {
+    pub(crate) engine: Engine,
+    pub(crate) player: Option<Player>,
+    voices: Mutex<HashMap<FsbplayVoice, Voice>>,
+}
+
+impl FsbplayEngine {
+    pub(crate) fn new(engine: Engine, player: Option<Player>) -> Self {
+        Self { engine, player, voices: Mutex::default() }
+    }
+
+    /// Keeps `voice` for as long as it plays.
+    pub(crate) fn adopt(&self, voice: Voice) -> FsbplayVoice {
+        let (number, mut voices) = (voice.id().get(), self.voices.lock());
+        voices.retain(|_, voice| !voice.is_finished());
+        voices.insert(number, voice);
+        number
+    }
+
+    /// Lets go of a voice that has ended, and so of its sound.
+    pub(crate) fn forget(&self, number: FsbplayVoice) {
+        // Dropped outside the lock, since that may close a caller's reader.
+        let _voice = self.voices.lock().remove(&number);
+    }
+
+    pub(crate) fn voice(&self, number: FsbplayVoice) -> Result<Voice, Error> {
+        self.voices.lock().get(&number).cloned().ok_or(Error::Finished)
+    }
+}
+
+pub(crate) fn engine_of(handle: Option<&FsbplayEngine>) -> Outcome<&Engine> {
+    Ok(&required(handle, "engine")?.engine)
+}
+
+/// How to make an engine. A field left 0 takes its default, and NULL in its place means all 0.
+#[repr(C)]
+pub struct FsbplayConfig {
+    /// sizeof this struct.
+    size: u32,
+    /// In Hz. By default 48,000, or on a sound card its own.
+    pub(crate) rate: u32,
+    /// An FsbplaySpeakers.
+    speakers: i32,
+    /// In place of `speakers`: this many channels with no meaning, for `fsbplay_play_set_raw`.
+    raw_channels: u32,
+    /// An FsbplayResampler.
+    pub(crate) resampler: i32,
+    /// How many sounds can play at once. By default 256.
+    pub(crate) voices: u32,
+    /// Not for real time: `fsbplay_renderer_prepare` decodes ahead on every core.
+    decode_on_every_core: bool,
+    /// For `fsbplay_engine_open`: a device's id or name, or "null" to play to nowhere.
+    pub(crate) device: *const c_char,
+    /// For `fsbplay_engine_open`: a rate to use if the device takes it, when `rate` is 0.
+    pub(crate) preferred_rate: u32,
+    /// For `fsbplay_engine_open`: frames handed to the device at a time. By default 10 ms.
+    pub(crate) buffer_frames: u32,
+}
+
+impl Default for FsbplayConfig {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a bool or a raw pointer.
+        unsafe { std::mem::zeroed() }
+    }
+}
+
+impl FsbplayConfig {
+    pub(crate) fn speakers(&self) -> Outcome<Option<Speakers>> {
+        match (speakers(self.speakers)?, self.raw_channels) {
+            (named, 0) => Ok(named),
+            (None, channels) => Ok(Some(Speakers::Raw(channels as usize))),
+            _ => Err(Failure::invalid("set `speakers` or `raw_channels`, not both")),
+        }
+    }
+
+    pub(crate) fn for_engine(&self) -> Outcome<Config> {
+        let mut config = if self.rate == 0 { Config::default() } else { Config::new(self.rate) };
+        if let Some(speakers) = self.speakers()? {
+            config = config.speakers(speakers);
+        }
+        if self.voices != 0 {
+            config = config.voices(self.voices as usize);
+        }
+        if self.decode_on_every_core {
+            config = config.decode_on_every_core();
+        }
+        Ok(config.resampler(resampler(self.resampler)?))
+    }
+}
+
+/// An engine at this moment.
+#[repr(C)]
+pub struct FsbplayEngineInfo {
+    /// sizeof this struct.
+    size: u32,
+    /// Frames per second.
+    rate: u32,
+    /// Values per frame.
+    channels: usize,
+    /// The number of frames rendered: the clock that commands are scheduled on.
+    now: u64,
+    /// The frame that is being heard.
+    audible_frame: u64,
+    /// The number of voices in use.
+    voices: usize,
+    /// How many frames voices have spent silent, waiting for their data.
+    starved_frames: u64,
+    /// Events dropped because they were not collected in time.
+    lost_events: u64,
+    /// The mix's highest level so far. Above 1 it clips.
+    peak: f32,
+}
+
+/// Describes the engine, with its clock.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fsbplay_engine_info(
+    engine: Option<&FsbplayEngine>,
+    out: *mut FsbplayEngineInfo,
+) -> FsbplayStatus {
+    let info = |engine: &Engine| {
+        let (stats, audible_frame) = (engine.stats(), engine.audible_frame());
+        FsbplayEngineInfo {
+            size: size::<FsbplayEngineInfo>(),
+            rate: engine.rate(),
+            channels: engine.speakers().channels(),
+            now: engine.now(),
+            audible_frame,
+            voices: stats.voices,
+            starved_frames: stats.starved_frames,
+            lost_events: stats.lost_events,
+            peak: stats.peak,
+        }
+    };
+    // SAFETY: the header's rules.
+    unsafe { describe(out, || engine_of(engine).map(info)) }
+}
+
+/// Gives the frame that lies `seconds` from now, for a command to be scheduled on.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_engine_frame_in(
+    engine: Option<&FsbplayEngine>,
+    seconds: f64,
+    out: Option<&mut MaybeUninit<u64>>,
+) -> FsbplayStatus {
+    call(|| {
+        let engine = engine_of(engine)?;
+        put(out, engine.now().saturating_add(engine.frames(duration(seconds)?)))
+    })
+}
+
+/// A place or a direction in 3D. As in FMOD, x is to the right, y is up and z is ahead.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct FsbplayVector {
+    x: f32,
+    y: f32,
+    z: f32,
+}
+
+impl From<FsbplayVector> for [f32; 3] {
+    fn from(FsbplayVector { x, y, z }: FsbplayVector) -> Self {
+        [x, y, z]
+    }
+}
+
+/// Moves and turns the listener.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_engine_set_listener(
+    engine: Option<&FsbplayEngine>,
+    position: FsbplayVector,
+    forward: FsbplayVector,
+    up: FsbplayVector,
+) -> FsbplayStatus {
+    call(|| {
+        let listener = Listener::new(position.into(), forward.into(), up.into());
+        Ok(engine_of(engine)?.set_listener(listener)?)
+    })
+}
+
+/// Frees the handle, and closes its device at once if it has one. Blocks.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_engine_free(engine: Option<Box<FsbplayEngine>>) {
+    free(engine);
+}

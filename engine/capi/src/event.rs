@@ -1,0 +1,145 @@
+//! What the engine tells its game.
+
+use std::ffi::c_char;
+
+use fsbplay_engine::{EndReason, Event, EventKind};
+
+use crate::boundary::{describe, required, size};
+use crate::engine::{FsbplayEngine, FsbplayVoice};
+use crate::status::FsbplayStatus;
+use crate::text::{FSBPLAY_TEXT_BYTES, field};
+
+/// What happened. Later versions may add more: pass over those that you do not know.
+#[repr(i32)]
+pub enum FsbplayEventKind {
+    /// No event is waiting.
+    None,
+    /// The voice played `sample`, which is its startpoint number `startpoint`.
+    Startpoint,
+    /// The voice wrapped, and played `sample`.
+    Loop,
+    /// The voice sought or jumped, and played `sample`.
+    Jump,
+    /// A scheduled start or jump was not ready, and skipped `late_frames` to stay in time.
+    Late,
+    /// The voice's data has not come. It is silent, and keeps its place in time.
+    Starved,
+    /// The voice ended for `reason`. `frame` and `sample` are one past its last.
+    End,
+    /// The device named in `text` has gone. The clock stands still.
+    DeviceLost,
+    /// Play goes on, on the device named in `text`.
+    DeviceRestored,
+}
+
+/// Why a voice ended.
+#[repr(i32)]
+pub enum FsbplayEndReason {
+    /// It played to its end.
+    Finished,
+    /// It, or its group, was stopped.
+    Stopped,
+    /// A more important sound took its place.
+    Stolen,
+    /// Its data could not be read: see `error` and `text`.
+    Failed,
+}
+
+/// Something that happened on a frame. Fields that its kind does not name are 0.
+#[repr(C)]
+pub struct FsbplayEvent {
+    /// sizeof this struct.
+    size: u32,
+    /// What happened.
+    kind: FsbplayEventKind,
+    /// When. It is heard once the engine's `audible_frame` gets there.
+    frame: u64,
+    /// To which voice, or 0.
+    voice: FsbplayVoice,
+    /// Where in its sound.
+    sample: u64,
+    /// Which startpoint.
+    startpoint: usize,
+    /// How late.
+    late_frames: u64,
+    /// Why it ended.
+    reason: FsbplayEndReason,
+    /// How it failed.
+    error: FsbplayStatus,
+    /// The failure's message, or the device's name.
+    text: [c_char; FSBPLAY_TEXT_BYTES],
+}
+
+impl FsbplayEvent {
+    const NONE: Self = Self {
+        size: size::<Self>(),
+        kind: FsbplayEventKind::None,
+        frame: 0,
+        voice: 0,
+        sample: 0,
+        startpoint: 0,
+        late_frames: 0,
+        reason: FsbplayEndReason::Finished,
+        error: FsbplayStatus::Ok,
+        text: [0; FSBPLAY_TEXT_BYTES],
+    };
+
+    /// `None` for a kind that C has no name for.
+    fn of(event: Event) -> Option<Self> {
+        use FsbplayEventKind as Kind;
+        let voice = event.voice.map_or(0, |voice| voice.get());
+        let bare = |kind| Self { kind, frame: event.frame, voice, ..Self::NONE };
+        Some(match event.kind {
+            EventKind::Startpoint { index, sample, .. } => {
+                Self { startpoint: index, sample, ..bare(Kind::Startpoint) }
+            }
+            EventKind::Loop { sample, .. } => Self { sample, ..bare(Kind::Loop) },
+            EventKind::Jump { sample, .. } => Self { sample, ..bare(Kind::Jump) },
+            EventKind::Late { frames, .. } => Self { late_frames: frames, ..bare(Kind::Late) },
+            EventKind::Starved => bare(Kind::Starved),
+            EventKind::End { sample, reason, .. } => {
+                Self { sample, ..bare(Kind::End) }.ended(reason)
+            }
+            EventKind::DeviceLost { name, .. } => {
+                Self { text: field(&name), ..bare(Kind::DeviceLost) }
+            }
+            EventKind::DeviceRestored { name, .. } => {
+                Self { text: field(&name), ..bare(Kind::DeviceRestored) }
+            }
+            _ => return None,
+        })
+    }
+
+    fn ended(self, reason: EndReason) -> Self {
+        match reason {
+            EndReason::Finished => self,
+            EndReason::Stolen => Self { reason: FsbplayEndReason::Stolen, ..self },
+            EndReason::Failed(error) => Self {
+                reason: FsbplayEndReason::Failed,
+                error: (&error).into(),
+                text: field(&error.to_string()),
+                ..self
+            },
+            _ => Self { reason: FsbplayEndReason::Stopped, ..self },
+        }
+    }
+}
+
+/// Takes the oldest event, or gives the kind FSBPLAY_EVENT_KIND_NONE. Call it until then once in
+/// each frame of the game: it also frees what ended voices held.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fsbplay_engine_next_event(
+    engine: Option<&FsbplayEngine>,
+    out: *mut FsbplayEvent,
+) -> FsbplayStatus {
+    let next = || {
+        let handle = required(engine, "engine")?;
+        let event = std::iter::from_fn(|| handle.engine.next_event()).find_map(FsbplayEvent::of);
+        if let Some(FsbplayEvent { kind: FsbplayEventKind::End, voice, .. }) = event {
+            handle.forget(voice);
+        }
+        Ok(event.unwrap_or(FsbplayEvent::NONE))
+    };
+    // SAFETY: the header's rules.
+    unsafe { describe(out, next) }
+}

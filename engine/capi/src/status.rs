@@ -1,0 +1,163 @@
+//! How a failure reaches C: a code, and a message kept for each thread.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fsbplay_engine::Error;
+
+/// The kind of a failure. Later versions may add more.
+#[repr(i32)]
+#[derive(Clone, Copy, strum::FromRepr)]
+pub enum FsbplayStatus {
+    /// No failure.
+    Ok = 0,
+    /// A pointer that is needed is NULL.
+    NullPointer,
+    /// An argument makes no sense, alone or for this sound.
+    Invalid,
+    /// A file could not be read or written.
+    Io,
+    /// The bytes are in no format that the engine reads.
+    NotABank,
+    /// The bank looks encrypted, and no key was given.
+    NeedsKey,
+    /// The key does not decrypt the bank.
+    WrongKey,
+    /// This part of the bank is understood, but cannot be played.
+    Unsupported,
+    /// The file ends before something that it describes.
+    Truncated,
+    /// The file contradicts itself or its format.
+    Corrupt,
+    /// A number is outside one of the engine's limits.
+    Limit,
+    /// There is no such track, startpoint or stem.
+    NotFound,
+    /// Every voice is in use, and none may be stolen.
+    NoFreeVoice,
+    /// A fixed capacity is used up.
+    Full,
+    /// The voice has ended, or never was.
+    Finished,
+    /// No sound card could be opened as asked.
+    Device,
+    /// A bug in the library.
+    Internal,
+}
+
+impl FsbplayStatus {
+    fn text(self) -> &'static CStr {
+        match self {
+            Self::Ok => c"no failure",
+            Self::NullPointer => c"a pointer is NULL",
+            Self::Invalid => c"an argument makes no sense",
+            Self::Io => c"a file could not be read or written",
+            Self::NotABank => c"not a sound bank",
+            Self::NeedsKey => c"the bank needs its key",
+            Self::WrongKey => c"the key is wrong",
+            Self::Unsupported => c"this cannot be played",
+            Self::Truncated => c"the file is cut off",
+            Self::Corrupt => c"the file is broken",
+            Self::Limit => c"a number is outside the engine's limits",
+            Self::NotFound => c"no such track, startpoint or stem",
+            Self::NoFreeVoice => c"all voices are in use",
+            Self::Full => c"a fixed capacity is used up",
+            Self::Finished => c"the voice has finished",
+            Self::Device => c"no sound device could be opened as asked",
+            Self::Internal => c"a bug in fsbplay",
+        }
+    }
+}
+
+impl From<&Error> for FsbplayStatus {
+    fn from(error: &Error) -> Self {
+        match error {
+            Error::Io(_) | Error::File { .. } => Self::Io,
+            Error::NotABank { .. } => Self::NotABank,
+            Error::NeedsKey => Self::NeedsKey,
+            Error::WrongKey => Self::WrongKey,
+            Error::Unsupported { .. } => Self::Unsupported,
+            Error::Truncated { .. } => Self::Truncated,
+            Error::Corrupt { .. } => Self::Corrupt,
+            Error::Limit { .. } => Self::Limit,
+            Error::NoSuchIndex { .. } | Error::NoSuchName { .. } => Self::NotFound,
+            Error::NoFreeVoice { .. } => Self::NoFreeVoice,
+            Error::Full { .. } => Self::Full,
+            Error::Finished => Self::Finished,
+            Error::Device { .. } => Self::Device,
+            _ => Self::Invalid,
+        }
+    }
+}
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+
+pub(crate) struct Failure {
+    pub status: FsbplayStatus,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(status: FsbplayStatus, message: impl Into<String>) -> Self {
+        Self { status, message: message.into() }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(FsbplayStatus::Invalid, message)
+    }
+
+    fn of_panic(payload: Box<dyn Any + Send>) -> Self {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(payload.downcast_ref().copied()).unwrap_or_default();
+        Self::new(FsbplayStatus::Internal, format!("a bug in fsbplay: {text}"))
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::new((&error).into(), error.to_string())
+    }
+}
+
+thread_local! {
+    static LAST_ERROR: RefCell<CString> = RefCell::default();
+}
+
+/// The body of every call but the real-time ones: stops a panic, and keeps a failure's message.
+pub(crate) fn call(body: impl FnOnce() -> Outcome) -> FsbplayStatus {
+    let outcome = catch_unwind(AssertUnwindSafe(body));
+    let Err(failure) = outcome.unwrap_or_else(|panic| Err(Failure::of_panic(panic))) else {
+        return FsbplayStatus::Ok;
+    };
+    let message = CString::new(failure.message.replace('\0', "")).unwrap_or_default();
+    // The place for it is gone if the caller is a destructor of an ending thread.
+    let _ = LAST_ERROR.try_with(|last| last.replace(message));
+    failure.status
+}
+
+/// The body of a real-time call. It keeps no message, because a thread's first use of its local
+/// storage can allocate.
+pub(crate) fn call_in_real_time(body: impl FnOnce() -> FsbplayStatus) -> FsbplayStatus {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or(FsbplayStatus::Internal)
+}
+
+/// The message of the last call that failed on this thread, or "". It is one printable line, and
+/// stays valid until the next failure on this thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_last_error() -> *const c_char {
+    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+/// A few words for an FsbplayStatus, valid for ever. Safe in an audio callback.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_status_text(status: i32) -> *const c_char {
+    FsbplayStatus::from_repr(status).map_or(c"not a status", FsbplayStatus::text).as_ptr()
+}
+
+/// The library's version, such as "1.2.3".
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}

@@ -1,0 +1,326 @@
+//! Starts voices, and commands them by number.
+
+use std::mem::MaybeUninit;
+
+use fsbplay_engine::{LoopPoints, Voice};
+
+use crate::boundary::{array, describe, duration, or_unknown, required, size};
+use crate::engine::{FsbplayEngine, FsbplayVector, FsbplayVoice};
+use crate::enums;
+use crate::play::{FsbplayPlay, play_or_default};
+use crate::sound::{FsbplaySound, sound_of};
+use crate::status::{FsbplayStatus, Outcome, call};
+
+fn voice_of(engine: Option<&FsbplayEngine>, voice: FsbplayVoice) -> Outcome<Voice> {
+    Ok(required(engine, "engine")?.voice(voice)?)
+}
+
+/// Starts a voice, and never waits for the disk. `play` may be NULL, to follow the bank. `out` may
+/// be NULL: a voice plays to its end unattended.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_engine_play(
+    engine: Option<&FsbplayEngine>,
+    sound: Option<&FsbplaySound>,
+    play: Option<&FsbplayPlay>,
+    out: Option<&mut MaybeUninit<FsbplayVoice>>,
+) -> FsbplayStatus {
+    call(|| {
+        let out = out.map(|out| out.write(0));
+        let handle = required(engine, "engine")?;
+        let voice = handle.adopt(handle.engine.play(sound_of(sound)?, play_or_default(play))?);
+        if let Some(out) = out {
+            *out = voice;
+        }
+        Ok(())
+    })
+}
+
+/// Whether the voice has yet to end. It may be paused, or waiting for its start.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_is_alive(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+) -> bool {
+    let mut is_alive = false;
+    call(|| {
+        is_alive = engine.is_some_and(|engine| engine.voice(voice).is_ok_and(|v| !v.is_finished()));
+        Ok(())
+    });
+    is_alive
+}
+
+/// Ends the voice. Like every change to a voice, it is ramped so as not to click.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_stop(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.stop()?))
+}
+
+/// Ends it on a frame.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_stop_at(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    frame: u64,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.stop_at(frame)?))
+}
+
+/// Fades it to silence, and ends it.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_fade_out(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    seconds: f64,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.fade_out(duration(seconds)?)?))
+}
+
+/// Holds it where it is.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_pause(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.pause()?))
+}
+
+/// Lets it go on.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_resume(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.resume()?))
+}
+
+/// Sets its volume. 1 is unity.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_set_volume(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    volume: f32,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.set_volume(volume)?))
+}
+
+/// Moves its volume in a straight line.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_fade(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    volume: f32,
+    seconds: f64,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.fade(volume, duration(seconds)?)?))
+}
+
+/// The same, beginning on a frame.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_fade_at(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    frame: u64,
+    volume: f32,
+    seconds: f64,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.fade_at(frame, volume, duration(seconds)?)?))
+}
+
+/// Sets its pan, from -1 (left) to 1 (right).
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_set_pan(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    pan: f32,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.set_pan(pan)?))
+}
+
+/// Sets its speed. 2 is an octave up.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_set_pitch(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    pitch: f32,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.set_pitch(pitch)?))
+}
+
+/// Moves it in 3D.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_set_position(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    position: FsbplayVector,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.set_position(position.into())?))
+}
+
+/// Sets one stem's gain.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_set_stem_gain(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    stem: usize,
+    gain: f32,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.set_stem_gain(stem, gain)?))
+}
+
+/// Moves one stem's gain in a straight line.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_fade_stem(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    stem: usize,
+    gain: f32,
+    seconds: f64,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.fade_stem(stem, gain, duration(seconds)?)?))
+}
+
+/// The same, beginning on a frame.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_fade_stem_at(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    frame: u64,
+    stem: usize,
+    gain: f32,
+    seconds: f64,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.fade_stem_at(frame, stem, gain, duration(seconds)?)?))
+}
+
+/// Goes to a sample, as soon as its data is ready.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_seek(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    sample: u64,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.seek(sample)?))
+}
+
+/// Goes to `target`, which counts by the FsbplayPosition `unit`, with all stems together. `when` is
+/// a frame, FSBPLAY_NOW, FSBPLAY_AT_NEXT_STARTPOINT or FSBPLAY_AT_LOOP_END.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_jump(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    unit: i32,
+    target: u64,
+    when: i64,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.jump(enums::position(unit, target)?, enums::when(when)?)?))
+}
+
+/// The same, while the old place fades out and the new one in.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_crossfade(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    unit: i32,
+    target: u64,
+    when: i64,
+    seconds: f64,
+) -> FsbplayStatus {
+    call(|| {
+        Ok(voice_of(engine, voice)?.crossfade(
+            enums::position(unit, target)?,
+            enums::when(when)?,
+            duration(seconds)?,
+        )?)
+    })
+}
+
+/// As `fsbplay_play_set_passes`, counting from now. FSBPLAY_NO_LOOP lets it run on to its end.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_set_passes(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    passes: i32,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.set_looping(enums::looping(passes)?)?))
+}
+
+/// Loops from sample `start` to sample `end`, both included.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_set_loop_points(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    start: u64,
+    end: u64,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.set_loop_points(LoopPoints::new(start, end))?))
+}
+
+/// Sets one of a sequence's variables.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_set_variable(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    index: u8,
+    value: i16,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.set_variable(index, value)?))
+}
+
+/// A voice at this moment.
+#[repr(C)]
+pub struct FsbplayVoiceInfo {
+    /// sizeof this struct.
+    size: u32,
+    /// How often it has been heard to wrap.
+    pass: u32,
+    /// The sample that is being heard, or FSBPLAY_UNKNOWN before the first. It runs backwards only
+    /// at a wrap or a jump.
+    audible_sample: i64,
+    /// The frame that it began on, or FSBPLAY_UNKNOWN until that has been rendered.
+    first_frame: i64,
+    /// The number of its stems.
+    stems: usize,
+}
+
+/// Describes the voice.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fsbplay_voice_info(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    out: *mut FsbplayVoiceInfo,
+) -> FsbplayStatus {
+    let info = |voice: Voice| {
+        let heard = voice.audible();
+        FsbplayVoiceInfo {
+            size: size::<FsbplayVoiceInfo>(),
+            pass: heard.map_or(0, |heard| heard.pass),
+            audible_sample: or_unknown(heard.map(|heard| heard.sample)),
+            first_frame: or_unknown(voice.first_frame()),
+            stems: voice.stems(),
+        }
+    };
+    // SAFETY: the header's rules.
+    unsafe { describe(out, || voice_of(engine, voice).map(info)) }
+}
+
+/// Fills `out` with the highest level of each of the first `count` stems since the last call, after
+/// its gain; 0 for a stem that it lacks. The first call turns the meters on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fsbplay_voice_take_stem_peaks(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    out: *mut f32,
+    count: usize,
+) -> FsbplayStatus {
+    call(|| {
+        // SAFETY: the header's rules.
+        let room = unsafe { array(out.cast::<MaybeUninit<f32>>(), count, "out") }?.len();
+        let mut peaks = voice_of(engine, voice)?.take_stem_peaks().into_iter();
+        // SAFETY: each place is inside the array.
+        (0..room).for_each(|stem| unsafe { out.add(stem).write(peaks.next().unwrap_or(0.0)) });
+        Ok(())
+    })
+}

@@ -1,0 +1,7 @@
+//! The player on a real sound server, and on the null device.
+
+mod examples;
+mod loss;
+mod null;
+mod playback;
+mod rig;
