@@ -85,7 +85,7 @@ impl Deck {
 
     /// The new voice begins in silence and in step with the old one, and then the two crossfade.
     fn hand_over(&mut self, plan: &Plan) -> Outcome<()> {
-        let frame = self.player.now() + self.player.frames(HANDOVER_NOTICE);
+        let frame = self.player.now() + self.player.frames(HANDOVER_NOTICE + self.player.latency());
         let frames_left = plan.args.time.duration.map(|duration| {
             let played = frame - self.first_frame.unwrap_or(frame);
             duration.samples(self.player.rate()).saturating_sub(played)
@@ -124,15 +124,26 @@ impl Deck {
         }
     }
 
+    /// The position, and the frame that it is heard on. Time passes between reading the two, and
+    /// the try in which least did is best.
+    fn heard(&self) -> (u64, u64) {
+        let read = |_| {
+            let (before, sample) = (self.player.audible_frame(), self.position().unwrap_or(0));
+            (self.player.audible_frame().abs_diff(before), sample, before.saturating_sub(1))
+        };
+        let (_, sample, frame) = (0..4).map(read).min().unwrap_or_default();
+        (sample, frame)
+    }
+
     /// The sample of the new version that belongs on `frame`, or its start where it has no such place.
     fn sample_at(&self, frame: u64, new: &Plan) -> u64 {
         let old = &self.plan;
-        let heard = self.position().unwrap_or(0);
+        let (heard, heard_frame) = self.heard();
         let sample = match self.state {
             State::Ended { .. } => return 0,
             State::Paused { .. } => heard,
             State::Playing => {
-                let frames = frame.saturating_sub(self.player.audible_frame());
+                let frames = frame.saturating_sub(heard_frame);
                 let samples =
                     frames as f64 * old.samples_per_second() / f64::from(self.player.rate());
 

@@ -1,0 +1,84 @@
+//! `--watch`.
+
+use std::fs;
+
+use fsbplay_tests::fsb::{Entry, mode};
+use fsbplay_tests::{Card, signal};
+
+use crate::session::Session;
+use crate::{RATE, folder_with, long_track, plateaus, steady_stems};
+
+#[test]
+fn the_card_plays_each_whole_rebuild_with_the_same_mix_and_never_a_broken_one() {
+    let folder = folder_with(steady_stems(&[100, 50]));
+    let session = Session::on_card(&folder, "song.fsb --watch");
+    session.hear_passes(1);
+    session.press("1").shows("muted");
+    session.hear_passes(2);
+
+    let unfinished = steady_stems(&[999, 50]);
+    for (bytes, why) in [(&unfinished[..50_000], "cut off"), (&[], "empty")] {
+        folder.write("song.fsb", bytes);
+        assert!(session.shows(why).contains("not reloaded"));
+        session.hear_passes(2);
+    }
+
+    folder.write("song.fsb", steady_stems(&[200, 50]));
+    assert!(!session.shows("check: no errors").contains("not reloaded"));
+    session.hear_passes(2);
+
+    fs::rename(folder.write("new", steady_stems(&[300, 50, 1])), folder.join("song.fsb")).unwrap();
+    session.shows("stem 2");
+    session.hear_passes(2);
+    session.quit();
+    assert_eq!(plateaus(&Card::STEREO.recording(&folder)), [150, 100, 200, 301]);
+}
+
+#[test]
+fn a_rebuild_takes_over_without_a_gap_or_a_click() {
+    let pcm = signal::tones(RATE, RATE as usize / 2, 0.25, &[20.0, 20.0]);
+    let bank = Entry::pcm16(&pcm).with_mode(mode::LOOP_FORWARD).bank();
+    let folder = folder_with(bank.clone());
+    let session = Session::on_card(&folder, "song.fsb --watch");
+    session.hear_passes(1);
+    folder.write("song.fsb", bank);
+    session.shows("check: ");
+    session.hear_passes(2);
+    session.quit();
+    // The tone goes on in phase, as if nothing had happened: to within 2 samples, at 23 steps each.
+    let heard = Card::STEREO.recording(&folder);
+    let (period, end) = (RATE as usize / 20, heard.frames() - 1000);
+    heard.cut(1000 + period..end).assert_within(
+        50,
+        &heard.cut(1000..end - period),
+        "one period on",
+    );
+}
+
+#[test]
+fn a_reload_keeps_the_position_and_the_pause_and_shows_the_verdict() {
+    let folder = folder_with(long_track().bank());
+    let session = Session::start(&folder, "song.fsb --watch");
+    session.shows("playing");
+    session.press("Space ] ] Right").shows("paused  2:05.0");
+    folder.write("song.fsb", long_track().with_startpoints(&[999_999]).bank());
+    let screen = session.shows("startpoint-range");
+    assert!(screen.contains("check: 1 error") && screen.contains("paused  2:05.0"), "{screen}");
+    session.press("Space").shows("playing  2:06");
+}
+
+#[test]
+fn a_build_may_remove_the_folder_and_make_it_again() {
+    let folder = fsbplay_tests::scratch();
+    let build = |levels: &[i16]| {
+        fs::create_dir(folder.join("out")).unwrap();
+        folder.write("out/song.fsb", steady_stems(levels));
+    };
+    build(&[100]);
+    let session = Session::start(&folder, "out/song.fsb --watch");
+    session.shows("playing");
+    fs::remove_dir_all(folder.join("out")).unwrap();
+    session.shows("not reloaded");
+    build(&[100, 100]);
+    session.shows("stem 1");
+}
