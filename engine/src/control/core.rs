@@ -112,9 +112,16 @@ impl Desk {
         keep(&mut self.posted, event);
     }
 
-    pub(super) fn next_event(&mut self) -> Option<Event> {
-        let next_rendered = self.queues.events.first().map_or(u64::MAX, |event| event.frame);
-        if self.posted.front().is_some_and(|posted| posted.frame <= next_rendered) {
+    /// The renderer's events after `last_frame` are left to wait.
+    pub(super) fn next_event(&mut self, last_frame: u64) -> Option<Event> {
+        let next = self
+            .queues
+            .events
+            .first()
+            .map(|event| event.frame)
+            .filter(|&frame| frame <= last_frame);
+        if next.is_none_or(|frame| self.posted.front().is_some_and(|posted| posted.frame <= frame))
+        {
             return self.posted.pop_front();
         }
         let mut event = self.queues.events.try_pop()?;

@@ -107,7 +107,13 @@ impl Engine {
 
     /// The oldest event that has not been taken. They come in the order of their frames.
     pub fn next_event(&self) -> Option<Event> {
-        self.0.desk().next_event()
+        self.0.desk().next_event(u64::MAX)
+    }
+
+    /// The same, but only once its frame is heard: for a game that acts with the sound. A device's
+    /// events come at once, since nothing is heard while it is lost.
+    pub fn next_heard_event(&self) -> Option<Event> {
+        self.0.desk().next_event(self.audible_frame())
     }
 
     /// What it has counted so far.

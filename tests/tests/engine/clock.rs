@@ -165,3 +165,17 @@ fn the_audible_sample_never_runs_backwards_when_the_latency_jitters() {
     let behind = 400 * 256 - (u64::from(latest.0) * 3001 + latest.1);
     assert!(behind <= u64::from(RATE) / 20, "{behind} samples behind");
 }
+
+#[test]
+fn an_event_can_be_left_until_it_is_heard() {
+    let (engine, mut renderer) =
+        fsbplay_engine::Engine::new(fsbplay_engine::Config::new(RATE)).unwrap();
+    engine.play(&sound(&noise(1000, 11)), Play::new()).unwrap();
+    renderer.render(&mut [0.0; 2 * 2000]);
+    let clock = renderer.output_clock();
+
+    clock.report(900, 1, Duration::ZERO);
+    assert!(engine.next_heard_event().is_none(), "the end is rendered, not yet heard");
+    clock.report(1000, 1, Duration::ZERO);
+    assert_eq!(engine.next_heard_event().map(|event| event.frame), Some(1000));
+}
