@@ -1,4 +1,21 @@
-//! A real-time engine for game sound banks.
+//! A real-time engine for game sound banks: FMOD's FSB4 and FSB3, and the Wii's BRSAR.
+//!
+//! ```no_run
+//! use fsbplay_engine::{Bank, Play, Player, PlayerConfig};
+//!
+//! let song = Bank::open("song.fsb")?.game_sound()?;
+//! let player = Player::open(PlayerConfig::new())?;
+//! let voice = player.play(&song, Play::as_game(&song).startpoint(3))?;
+//! player.wait(&voice);
+//! # Ok::<(), fsbplay_engine::Error>(())
+//! ```
+//!
+//! A [`Bank`] holds tracks, and gives each as a [`Sound`]. An [`Engine`] plays a sound as a
+//! [`Voice`], in the way that a [`Play`] says. Its [`Renderer`] makes the samples: on a sound card
+//! inside a [`Player`], in your own audio callback, or as fast as it can inside an [`Offline`].
+//!
+//! A *sample* is a place in a sound, at the sound's rate. A *frame* is a time on the engine's clock:
+//! one value for each speaker. Every index counts from 0.
 
 pub mod check;
 mod codec;
