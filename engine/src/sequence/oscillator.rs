@@ -43,21 +43,23 @@ impl Oscillator {
     }
 
     /// This frame of one channel, on the 16-bit scale.
+    #[inline(always)]
     pub(super) fn read(&self, channel: &[i16]) -> [f32; FRAME_SAMPLES] {
-        // The taps are gathered first, so that the arithmetic can run several samples at a time.
+        // The taps are gathered first, so that the arithmetic can run a vector at a time.
         let mut taps = [[0; 4]; FRAME_SAMPLES];
-        let mut fractions = [0; FRAME_SAMPLES];
         let mut position = self.position;
-        for (taps, fraction) in taps.iter_mut().zip(&mut fractions) {
+        for taps in &mut taps {
             let first = (position >> FRACTION_BITS) as usize + Samples::LEAD - 1;
             let Some(found) = channel.get(first..first + 4) else { break };
             taps.copy_from_slice(found);
-            *fraction = (position as u32 >> 8).cast_signed();
             position = self.wrapped(position + self.step);
         }
+        // A loop is a whole number of samples, so wrapping leaves the fraction alone.
+        let mut fraction = self.position as u32;
         let mut out = [0.0; FRAME_SAMPLES];
-        for ((out, taps), fraction) in out.iter_mut().zip(&taps).zip(fractions) {
-            *out = catmull_rom(taps, fraction as f32 / (1 << 24) as f32);
+        for (out, taps) in out.iter_mut().zip(&taps) {
+            *out = catmull_rom(taps, (fraction >> 8).cast_signed() as f32 / (1 << 24) as f32);
+            fraction = fraction.wrapping_add(self.step as u32);
         }
         out
     }

@@ -11,6 +11,7 @@ use super::{Envelope, FRAME_SAMPLES, Frame};
 use crate::codec::unit;
 use crate::format::wii::rseq::SequenceData;
 use crate::format::wii::{Instrument, Samples, gain, pan, unlimited_pan};
+use crate::simd;
 
 /// From each channel of a wave to the left and the right.
 type Gains = [[f32; 2]; 2];
@@ -136,12 +137,16 @@ impl Voice {
         let to = if self.is_cut { Gains::default() } else { self.gains_now(sound, modulation) };
         self.gains = Some(to);
         self.oscillator.set_rate(self.rate_hz(modulation));
-        self.mix(from, to, out);
+        simd::widest(
+            #[inline(always)]
+            || self.mix(from, to, out),
+        );
         self.oscillator.advance();
         self.lfo.step(self.controls.lfo);
         self.sweep.step();
     }
 
+    #[inline(always)]
     fn mix(&mut self, from: Gains, to: Gains, mut out: Option<&mut Frame>) {
         let coefficients = self.controls.tone.filters();
         // A filter has memory, so it runs even when nobody listens.
@@ -206,6 +211,7 @@ fn run_filter(
     }
 }
 
+#[inline(always)]
 fn add_ramped(samples: &[f32; FRAME_SAMPLES], from: f32, to: f32, out: &mut [f32; FRAME_SAMPLES]) {
     let slope = (to - from) / FRAME_SAMPLES as f32;
     for index in 0..FRAME_SAMPLES {
