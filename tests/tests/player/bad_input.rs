@@ -46,7 +46,6 @@ fn a_refusal_is_one_line_with_the_file_and_the_cause_and_leaves_the_old_output()
         (bank.clone(), "--seek 10:00", "end"),
         (bank.clone(), "--mix 1,1", "stem"),
         (bank.clone(), "--rate 384001", "384000"),
-        (bank.clone(), "--loop --duration 90000", "24 hours"),
     ];
     for (file, options, cause) in refusals {
         let folder = folder_with(file);
@@ -67,6 +66,13 @@ fn a_missing_file_or_a_folder_is_named() {
     folder.fsbplay("bank.fsb -o nowhere/out.wav").exited(1).said(&["nowhere"]);
     folder.fsbplay("bank.fsb -o songs").exited(1).said(&["songs"]);
     folder.fsbplay("info bank.fsb --key-file nosuch.key").exited(1).said(&["nosuch.key"]);
+}
+
+#[test]
+fn a_render_that_would_fill_the_disk_is_refused_before_it_begins() {
+    let folder = folder_with(noise(2, 100).bank());
+    let ran = on_full_disk(&folder, "bank.fsb --loop --duration 90000 -o out.wav");
+    ran.exited(1).said(&["out.wav", "24 hours"]);
 }
 
 #[test]
