@@ -1,16 +1,17 @@
 //! Builders' mistakes: the audio is recovered, and one typed warning names the cause.
 
+use fastrand::Rng;
 use fsbplay_engine::{Bank, Looping, Play, Sound, Warning};
 use fsbplay_tests::{
     Pcm,
     fsb::{DirectoryPadding, Entry, Fsb, flag},
     mpeg::Encoder,
-    signal,
+    scratch, signal,
 };
 
 use crate::{
     rig::{RATE, noise, raw, sound},
-    tracks::{EVERY_CODEC, song},
+    tracks::{EVERY_CODEC, mpeg, song},
 };
 
 /// What track 0 sounds like, and its only warning.
@@ -140,6 +141,36 @@ fn a_damaged_frame_is_silent_with_the_other_stems_and_the_later_audio_in_place()
                 heard.assert_within(1, &right, &what);
             }
         }
+    }
+}
+
+/// As a bad sector does it: the damage begins and ends anywhere, and may span all the streams.
+#[test]
+fn after_a_stretch_of_zeros_or_garbage_every_stream_is_back_in_its_place() {
+    let mixed_bitrates = [(320, 1), (64, 2), (128, 3)]
+        .map(|(kbits, seed)| Encoder::mp3(kbits).encode(&signal::music(RATE, 2, 60_000, seed)));
+    let mp2 = mpeg(Encoder::mp2(192), RATE, 2, 60_000);
+    let tracks = [song(2, 60_000), song(6, 60_000), Entry::mpeg(&mixed_bitrates), mp2];
+    for seed in 0..200 {
+        let mut rng = Rng::with_seed(seed);
+        let mut track = tracks[seed as usize % tracks.len()].clone();
+        let (start, mask) = (rng.usize(1600..track.data.len() / 3), [0, 0xFF][rng.usize(..2)]);
+        track.data[start..][..rng.usize(1..4096)].fill_with(|| rng.u8(..) & mask);
+        let heard = raw(&sound(&track), Play::new());
+        let what = format!("seed {seed}");
+        heard.cut(45_000..).assert_within(1, &track.decoded.cut(45_000..), what);
+    }
+}
+
+#[test]
+fn a_length_that_is_too_long_by_a_hair_is_found_in_time_for_the_wrap() {
+    let right = song(2, 600_000).with_loop(5000, u32::MAX);
+    let wrong = right.clone().with(|track| track.samples += 1500);
+    let play = Play::new().looping(Looping::Passes(2)).seek(590_000).end_fade(3000);
+    let folder = scratch();
+    let streamed = Bank::open(folder.write("bank.fsb", wrong.bank())).unwrap().sound(0).unwrap();
+    for (wrong, from) in [(sound(&wrong), "memory"), (streamed, "a file")] {
+        raw(&wrong, play.clone()).assert_within(0, &raw(&sound(&right), play.clone()), from);
     }
 }
 
