@@ -1,6 +1,6 @@
 // sdl2 BANK [BUFFER_FRAMES]
 //
-// Plays a bank once from SDL2's audio callback, and prints each startpoint as it is rendered.
+// Plays a bank once from SDL2's audio callback, and prints each startpoint as it is heard.
 //
 //   cc sdl2.c -o sdl2 $(pkg-config --cflags --libs fsbplay sdl2)
 
@@ -56,7 +56,7 @@ static SDL_AudioDeviceID open_audio(Audio *audio, int rate, int buffer_frames) {
 static bool handle_events(FsbplayEngine *engine) {
     FsbplayEvent event = {.size = sizeof event};
     do {
-        check(fsbplay_engine_next_event(engine, &event));
+        check(fsbplay_engine_next_heard_event(engine, &event));
         if (event.kind == FSBPLAY_EVENT_KIND_STARTPOINT) {
             printf("startpoint %zu at sample %" PRIu64 "\n", event.startpoint, event.sample);
         }
@@ -85,9 +85,9 @@ int main(int argc, char **argv) {
     SDL_PauseAudioDevice(device, 0);
     while (!handle_events(audio.engine) && !SDL_QuitRequested()) SDL_Delay(16);
 
-    // The end has been rendered, but is not yet heard. Then the callback must stop before its
+    // A device that is closed drops what it still holds. The callback must stop before its
     // renderer goes.
-    SDL_Delay(3 * 1000 * audio.latency_seconds);
+    SDL_Delay(2 * 1000 * audio.latency_seconds);
     SDL_CloseAudioDevice(device);
     fsbplay_renderer_free(audio.renderer);
     fsbplay_engine_free(audio.engine);

@@ -2,11 +2,11 @@
 
 use std::ffi::c_char;
 
-use fsbplay_engine::{EndReason, Event, EventKind};
+use fsbplay_engine::{EndReason, Engine, Event, EventKind};
 
 use crate::boundary::{describe, required, size};
 use crate::engine::{FsbplayEngine, FsbplayVoice};
-use crate::status::FsbplayStatus;
+use crate::status::{FsbplayStatus, Outcome};
 use crate::text::{FSBPLAY_TEXT_BYTES, field};
 
 /// What happened. Later versions may add more: pass over those that you do not know.
@@ -125,6 +125,18 @@ impl FsbplayEvent {
     }
 }
 
+fn next(
+    engine: Option<&FsbplayEngine>,
+    take: fn(&Engine) -> Option<Event>,
+) -> Outcome<FsbplayEvent> {
+    let handle = required(engine, "engine")?;
+    let event = std::iter::from_fn(|| take(&handle.engine)).find_map(FsbplayEvent::of);
+    if let Some(FsbplayEvent { kind: FsbplayEventKind::End, voice, .. }) = event {
+        handle.forget(voice);
+    }
+    Ok(event.unwrap_or(FsbplayEvent::NONE))
+}
+
 /// Takes the oldest event, or gives the kind FSBPLAY_EVENT_KIND_NONE. Call it until then once in
 /// each frame of the game: it also frees what ended voices held.
 #[unsafe(no_mangle)]
@@ -132,14 +144,17 @@ pub unsafe extern "C" fn fsbplay_engine_next_event(
     engine: Option<&FsbplayEngine>,
     out: *mut FsbplayEvent,
 ) -> FsbplayStatus {
-    let next = || {
-        let handle = required(engine, "engine")?;
-        let event = std::iter::from_fn(|| handle.engine.next_event()).find_map(FsbplayEvent::of);
-        if let Some(FsbplayEvent { kind: FsbplayEventKind::End, voice, .. }) = event {
-            handle.forget(voice);
-        }
-        Ok(event.unwrap_or(FsbplayEvent::NONE))
-    };
     // SAFETY: the header's rules.
-    unsafe { describe(out, next) }
+    unsafe { describe(out, || next(engine, Engine::next_event)) }
+}
+
+/// The same, but only once its frame is heard: for a game that acts with the sound. A device's
+/// events come at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fsbplay_engine_next_heard_event(
+    engine: Option<&FsbplayEngine>,
+    out: *mut FsbplayEvent,
+) -> FsbplayStatus {
+    // SAFETY: the header's rules.
+    unsafe { describe(out, || next(engine, Engine::next_heard_event)) }
 }

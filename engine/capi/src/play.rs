@@ -155,7 +155,8 @@ pub extern "C" fn fsbplay_play_set_at(play: Option<&mut FsbplayPlay>, frame: u64
     set(play, |play| Ok(play.at(frame)))
 }
 
-/// Begins on the frame after `voice` ends, with no gap.
+/// Begins on the frame after `voice` ends, with no gap. If it has ended already, this fails with
+/// FSBPLAY_STATUS_FINISHED: play the sound at once.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_after(
     play: Option<&mut FsbplayPlay>,

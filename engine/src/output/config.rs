@@ -84,8 +84,9 @@ impl PlayerConfig {
         Self { speakers: Some(speakers), ..self }
     }
 
-    /// Hands the device this many frames at a time, from 16 to 65,536; 10 ms by default. A command
-    /// is heard about four buffers later, and a larger buffer rides out a busier machine.
+    /// Hands the device this many frames at a time, from 16 to 65,536, or the nearest that it takes.
+    /// The default is 10 ms. A command is heard about four buffers later, and a larger buffer
+    /// rides out a busier machine.
     pub fn buffer_frames(self, frames: u32) -> Self {
         Self { buffer_frames: Some(frames), ..self }
     }

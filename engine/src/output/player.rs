@@ -86,7 +86,7 @@ impl Player {
     }
 
     /// Blocks until `voice` has ended and its end has been heard. A voice that loops for ever or
-    /// is paused has to be stopped from another thread.
+    /// is paused has to be stopped from another thread, and none ends while the device is lost.
     pub fn wait(&self, voice: &Voice) {
         while !voice.is_finished() {
             thread::sleep(POLL_INTERVAL);

@@ -320,6 +320,19 @@ static void jumps_land_on_their_frame(void) {
     assert(next(FSBPLAY_EVENT_KIND_END).frame == 1000);
 }
 
+static void an_event_can_wait_until_it_is_heard(void) {
+    reset();
+    start();
+    OK(fsbplay_voice_stop_at(engine, voice, 1000));
+    float block[2 * 2000];
+    OK(fsbplay_renderer_render(renderer, block, 2000));
+    OK(fsbplay_renderer_report(renderer, 3600));
+    FsbplayEvent event = {.size = sizeof event};
+    do OK(fsbplay_engine_next_heard_event(engine, &event));
+    while (event.kind == FSBPLAY_EVENT_KIND_STARTPOINT);
+    assert(event.kind == FSBPLAY_EVENT_KIND_NONE && next(FSBPLAY_EVENT_KIND_END).frame == 1000);
+}
+
 static void groups_nest(void) {
     reset();
     FsbplayGroup *master, *music;
@@ -447,6 +460,7 @@ int main(void) {
     options_shape_a_voice();
     commands_change_what_is_heard();
     jumps_land_on_their_frame();
+    an_event_can_wait_until_it_is_heard();
     groups_nest();
     a_voice_in_3d_follows_the_listener();
     an_offline_render_runs_to_the_end();
