@@ -1,5 +1,6 @@
 //! Holds back Ctrl-C and its kin until files and the terminal have been put in order.
 
+use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Once};
 
@@ -17,7 +18,7 @@ pub fn catch() {
     ONCE.call_once(|| register().expect("these signals can be caught"));
 }
 
-fn register() -> std::io::Result<()> {
+fn register() -> io::Result<()> {
     let interrupted = Arc::new(AtomicBool::new(false));
     flag::register_conditional_default(SIGINT, Arc::clone(&interrupted))?;
     flag::register(SIGINT, interrupted)?;
@@ -27,9 +28,11 @@ fn register() -> std::io::Result<()> {
     }
     #[cfg(unix)]
     {
+        use std::io::IsTerminal;
+
         use signal_hook::consts::{SIGHUP, SIGXFSZ};
         // Under `nohup`, which takes the terminal away, a hang-up must stay ignored.
-        if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+        if io::stdout().is_terminal() || io::stderr().is_terminal() {
             note(SIGHUP)?;
         }
         // Caught, a file size limit is an ordinary write error.

@@ -41,7 +41,7 @@ pub struct Export {
 pub struct Exported {
     /// The files that were written.
     pub files: Vec<PathBuf>,
-    /// The builder's mistakes that were worked around.
+    /// The builder's mistakes that were worked around, apart from [the whole bank's](Bank::warnings).
     pub warnings: Vec<Warning>,
 }
 
@@ -116,7 +116,8 @@ impl Export {
             Some((storage, walker)) => self.copy_mpeg(&base, &storage, walker, keep_going)?,
             None => self.decode(&base, &sound, keep_going)?,
         };
-        commit(files, sound.warnings().into_iter().map(|(_, warning)| warning).collect())
+        let (of_bank, all) = (self.bank.warnings(), sound.warnings().into_iter());
+        commit(files, all.map(|(_, warning)| warning).filter(|w| !of_bank.contains(w)).collect())
     }
 
     fn create(&self, base: &str, stem: Option<usize>, extension: &str) -> Result<PendingFile> {

@@ -149,7 +149,7 @@ pub struct OutputArgs {
     pub speakers: Option<SpeakersName>,
 
     /// The output's rate [default: the track's, if the device takes it]
-    #[arg(long, value_name = "HZ")]
+    #[arg(long, value_name = "HZ", value_parser = value_parser!(u32).range(100..=384_000))]
     pub rate: Option<u32>,
 
     /// How to change the rate; linear is FMOD's way
@@ -166,6 +166,7 @@ pub struct OutputArgs {
 
     /// The device's buffer; a larger one rides out a busier machine [default: 10 ms]
     #[arg(long, value_name = "FRAMES", conflicts_with = "output")]
+    #[arg(value_parser = value_parser!(u32).range(16..=65_536))]
     pub buffer: Option<u32>,
 }
 

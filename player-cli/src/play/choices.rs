@@ -1,6 +1,6 @@
 //! The line that says what the player chose, why, and the option that changes it.
 
-use fsbplay_engine::{Layout, Looping};
+use fsbplay_engine::{Layout, LoopMode, Looping, TrackKind};
 
 use super::Plan;
 use crate::failure::{say, shown};
@@ -66,8 +66,11 @@ impl Plan {
 
     fn loop_choice(&self) -> String {
         let (time, game) = (&self.args.time, self.sound.game_choices());
+        let info = self.sound.info();
+        let cannot_loop = info.kind == TrackKind::Sequence && info.loop_mode == LoopMode::Off;
         match self.looping {
             _ if time.seam => "the loop's seam".into(),
+            _ if cannot_loop => "once (the sequence has no loop)".into(),
             Looping::Passes(1) => "once".into(),
             Looping::Passes(passes) => format!("{passes} passes of the loop"),
             Looping::Forever if time.forever => "looping".into(),

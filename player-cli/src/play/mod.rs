@@ -8,6 +8,9 @@ mod plain;
 mod plan;
 mod render;
 
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
 use fsbplay_engine::{Bank, Format};
 
 use crate::deck::{Deck, Watcher};
@@ -41,7 +44,7 @@ pub fn run(args: PlayArgs) -> Outcome {
     }
 }
 
-fn is_stdout(path: &std::path::Path) -> bool {
+fn is_stdout(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
@@ -52,7 +55,7 @@ fn refuse_contradictions(args: &PlayArgs) -> Outcome<()> {
         "--loop with -o would never end: add --duration TIME, or use --loops N"
     } else if is_stdout(output) && out.events.as_deref().is_some_and(is_stdout) {
         "-o and --events cannot both write to stdout"
-    } else if is_stdout(output) && std::io::IsTerminal::is_terminal(&std::io::stdout()) {
+    } else if is_stdout(output) && io::stdout().is_terminal() {
         "-o - would write a WAV to the terminal: pipe it to a program, or name a file"
     } else {
         return Ok(());

@@ -126,14 +126,19 @@ impl Plan {
 
     /// The bank's mistakes that are known so far, and what was bent to fit of the options.
     pub fn warnings(&self) -> Vec<String> {
-        let of_bank = self.bank.warnings().into_iter().map(|warning| warning.to_string());
-        let of_tracks =
-            self.sound.warnings().into_iter().map(|(track, what)| of_track(track, what));
+        // Each track carries those of the whole bank too.
+        let of_bank = self.bank.warnings();
+        let of_tracks = self
+            .sound
+            .warnings()
+            .into_iter()
+            .filter(|(_, what)| !of_bank.contains(what))
+            .map(|(track, what)| of_track(track, what));
         let bent = self.own_loop.zip(self.loop_points()).filter(|(asked, played)| asked != played);
         let bent = bent.map(|(_, LoopPoints { start, end, .. })| {
             format!("--loop-points reaches past the track, so the loop is {start}smp..{end}smp")
         });
-        of_bank.chain(of_tracks).chain(bent).collect()
+        of_bank.iter().map(ToString::to_string).chain(of_tracks).chain(bent).collect()
     }
 }
 

@@ -47,6 +47,22 @@ fn ctrl_c_and_signals_give_the_terminal_back() {
 }
 
 #[test]
+fn ctrl_c_during_a_render_leaves_the_old_file_and_nothing_else() {
+    let folder = folder_with(steady_stems(&[100; 16]));
+    std::fs::create_dir(folder.join("out")).unwrap();
+    folder.write("out/song.wav", "old");
+    let mut command = Command::new(fsbplay());
+    command.args("song.fsb --loop --duration 20:00:00 --rate 1000 -o out/song.wav".split(' '));
+    let session = Session::running(&folder, &command);
+    session.shows("rendering [");
+    assert_eq!(folder.list("out").len(), 2);
+    session.signal("INT");
+    assert_eq!(session.exit_status(), 130);
+    assert_eq!(folder.list("out"), ["song.wav"]);
+    assert_eq!(folder.read("out/song.wav"), b"old");
+}
+
+#[test]
 fn a_track_that_plays_once_ends_the_view_and_leaves_its_clipping_advice() {
     let folder = folder_with(steady_stems(&[20_000, 20_000]));
     let session = Session::start(&folder, "song.fsb --loops 1");

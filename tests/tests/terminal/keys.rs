@@ -2,7 +2,7 @@
 
 use fsbplay_tests::fsb::{Entry, Fsb, mode};
 use fsbplay_tests::mpeg::Encoder;
-use fsbplay_tests::signal;
+use fsbplay_tests::{signal, wii};
 
 use crate::session::Session;
 use crate::{RATE, effects, folder_with, long_track, steady_stems};
@@ -92,5 +92,15 @@ fn a_track_is_found_among_thousands_and_a_broken_one_is_stepped_over() {
     session.press("n").shows("track 4323");
     session.press("p p p").shows("track 4320");
     session.press("?").shows("previous and next startpoint");
+    session.quit();
+}
+
+#[test]
+fn a_wii_archive_opens_on_its_list_of_sounds() {
+    let folder = folder_with(wii::many_sounds(300));
+    let session = Session::start(&folder, "song.fsb");
+    session.shows("300 of 300");
+    session.press("d_0021 Down Enter").shows("track 211 \"SOUND_00211\"");
+    session.shows("ended");
     session.quit();
 }
