@@ -21,6 +21,7 @@ pub mod program;
 mod scratch;
 pub mod signal;
 pub mod soak;
+pub mod song;
 mod wav;
 pub mod wii;
 

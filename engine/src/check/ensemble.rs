@@ -45,7 +45,7 @@ struct Member<'a> {
 
 impl<'a> Ensemble<'a> {
     pub(super) fn listen(&self) -> Result<Heard> {
-        let mut heard = Heard::default();
+        let mut heard = Heard { tracks: Vec::with_capacity(self.tracks.len()), ..Heard::default() };
         let mut members = Vec::new();
         for &track in self.tracks {
             members.extend(self.open(&self.inspection.tracks[track], &mut heard)?);
@@ -154,7 +154,8 @@ impl<'a> Ensemble<'a> {
             if self.draws(track) {
                 stem.close_up = Some(listener.close_up(&stem.channels));
             }
-            stem.seam_skipped = blemish_at_seam(member.facts, &stem.channels, audio);
+            let is_mended = self.inspection.mended.is_some();
+            stem.seam_skipped = blemish_at_seam(member.facts, &stem.channels, audio, is_mended);
             if stem.seam_skipped.is_none() {
                 let finding = listener.judge(&stem.channels)?;
                 heard.findings.extend(finding.map(|it| it.in_track(track).in_stem(index)));
@@ -244,11 +245,16 @@ fn skip_seam(report: &mut TrackReport, reason: Option<String>) {
     report.seam_skipped = reason;
 }
 
-fn blemish_at_seam(facts: &Facts, channels: &[usize], audio: Audio) -> Option<String> {
+fn blemish_at_seam(
+    facts: &Facts,
+    channels: &[usize],
+    audio: Audio,
+    is_mended: bool,
+) -> Option<String> {
     let (points, reach) = (audio.loop_points, BLEMISH_REACH_MS * u64::from(audio.rate) / 1000);
     let sides = [points.start..points.start + reach, points.end.saturating_sub(reach)..points.end];
     let blemish = facts.blemishes.iter().find(|it| {
-        !it.is_mended
+        !(is_mended && it.is_mended)
             && channels.iter().any(|channel| it.channels.contains(channel))
             && sides.iter().any(|side| side.start < it.samples.end && it.samples.start < side.end)
     })?;

@@ -65,6 +65,6 @@ pub(super) struct Blemish {
     pub delay_samples: u64,
     /// Such as "a damaged frame".
     pub cause: &'static str,
-    /// Whether [`Inspection::mended`] is free of it.
+    /// Whether [`Inspection::mended`], if there is one, is free of it.
     pub is_mended: bool,
 }

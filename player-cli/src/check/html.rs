@@ -28,7 +28,7 @@ pub(super) fn page(all: &[Checked]) -> Markup {
                 style { (PreEscaped(include_str!("report.css"))) }
             }
             body {
-                @for Checked { path, report } in all {
+                @for Checked { path, report, .. } in all {
                     article {
                         h1 { (shown(path)) }
                         @match report {

@@ -1,9 +1,9 @@
-//! Reports for scripts. They are streamed, because a bank may have a million tracks.
+//! Reports for scripts.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use fsbplay_engine::check::{Finding, Lag, Report, StemReport, TrackReport};
+use fsbplay_engine::check::{Finding, Lag, StemReport, TrackReport};
 use serde::Serialize;
 
 use super::Checked;
@@ -51,9 +51,8 @@ struct Stem<'a> {
     lag: Option<i64>,
 }
 
-pub(super) fn write(out: &mut dyn Write, all: &[Checked]) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, &Document { banks: all.iter().map(bank).collect() })?;
-    writeln!(out)
+pub(super) fn write(mut out: &mut dyn Write, all: &[Checked]) -> io::Result<()> {
+    crate::json::write_line(&mut out, &Document { banks: all.iter().map(bank).collect() })
 }
 
 fn bank(checked: &Checked) -> Bank<'_> {
@@ -61,7 +60,7 @@ fn bank(checked: &Checked) -> Bank<'_> {
     Bank {
         path: checked.path.to_string_lossy(),
         error: checked.report.as_ref().err().map(String::as_str),
-        profile: report.and_then(|report: &Report| Some(report.profile?.name())),
+        profile: report.and_then(|report| Some(report.profile?.name())),
         findings: report.iter().flat_map(|report| &report.findings).map(finding).collect(),
         tracks: report.iter().flat_map(|report| &report.tracks).map(track).collect(),
     }

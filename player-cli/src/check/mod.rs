@@ -107,6 +107,8 @@ fn tempo(text: &str) -> Result<f64, &'static str> {
 struct Checked {
     path: PathBuf,
     report: Result<Report, String>,
+    /// Every file that was read for it, which the page must not overwrite.
+    inputs: Vec<PathBuf>,
 }
 
 pub fn run(args: &CheckArgs) -> Outcome {
@@ -124,14 +126,17 @@ fn check_all(args: &CheckArgs) -> Outcome {
     for path in &args.paths {
         let checked_before = all.len();
         for candidate in files::under(path) {
-            match check_one(candidate, &options, &checker) {
+            match check_one(args, candidate, &options, &checker) {
                 Some(checked) => all.push(announce(checked, args.json)?),
                 None => passed_over += 1,
             }
         }
         if all.len() == checked_before {
             let report = Err(Failure::about(path, "the folder holds no bank").to_string());
-            all.push(announce(Checked { path: path.clone(), report }, args.json)?);
+            all.push(announce(
+                Checked { path: path.clone(), report, inputs: Vec::new() },
+                args.json,
+            )?);
         }
     }
     print(|out| match args.json {
@@ -172,14 +177,21 @@ fn checker(args: &CheckArgs, options: &OpenOptions) -> Outcome<Checker> {
 }
 
 /// `None` for one of a folder's other files.
-fn check_one(candidate: Candidate, options: &OpenOptions, checker: &Checker) -> Option<Checked> {
-    let report = match options.open(&candidate.path) {
+fn check_one(
+    args: &CheckArgs,
+    candidate: Candidate,
+    options: &OpenOptions,
+    checker: &Checker,
+) -> Option<Checked> {
+    let opened = options.open(&candidate.path);
+    let inputs = opened.as_ref().map(|bank| args.open.inputs(bank)).unwrap_or_default();
+    let report = match opened {
         Ok(bank) => checker.check(&bank),
         Err(error) if candidate.is_bystander(&error) => return None,
         Err(error) => Report::of_unopened(&error).ok_or(error),
     };
     let report = report.about(&candidate.path).map_err(|failure| failure.to_string());
-    Some(Checked { path: candidate.path, report })
+    Some(Checked { path: candidate.path, report, inputs })
 }
 
 /// Prints a file's result as soon as it is known.
@@ -203,7 +215,11 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome<()
 
 fn write_page(args: &CheckArgs, path: &Path, all: &[Checked]) -> Outcome<()> {
     let page = html::page(all).into_string();
-    let inputs = all.iter().map(|checked| &checked.path).chain(&args.sources).chain(&args.against);
+    let inputs = all
+        .iter()
+        .flat_map(|it| it.inputs.iter().chain([&it.path]))
+        .chain(&args.sources)
+        .chain(&args.against);
     let mut file = args.open.create(path, &Vec::from_iter(inputs.map(PathBuf::as_path)))?;
     file.write_all(page.as_bytes()).about(path)?;
     signals::check()?;

@@ -63,7 +63,10 @@ fn padding_flag(bank: &FsbBank) -> Option<Finding> {
 }
 
 fn track_alignment(bank: &FsbBank, profile: Profile) -> Option<Finding> {
-    if bank.header.version != Version::V4 || bank.broken_entry.is_some() {
+    if bank.header.version != Version::V4
+        || bank.placement == Placement::Aligned
+        || bank.broken_entry.is_some()
+    {
         return None;
     }
     let sought = Placement::Aligned.ranges(&bank.entries).map(|at| bank.data_start + at.start);

@@ -200,6 +200,6 @@ fn frame_padding(stated: usize, found: usize) -> Finding {
 
 fn id3_tag(warning: &Warning) -> Finding {
     Finding::warning(Rule::Id3Tag, warning.to_string())
-        .effect("FMOD 4.44 skips it, but counts its bytes when it seeks; other players may not")
+        .effect("nothing under FMOD 4.44, which skips it; an older one may take it for audio")
         .fix("strip the tag before building, or encode from a WAV with no tag options")
 }

@@ -48,6 +48,11 @@ pub(super) fn inspect(bank: &Bank, fsb: &FsbBank, profile: Option<Profile>) -> R
     if tracks.iter().any(|track| track.frame_samples.is_some()) {
         examined.push("every MPEG frame".into());
     }
+    if tracks.iter().any(|it| {
+        it.frame_samples.is_some() && it.unheard.is_none() && !seek::targets(it).is_empty()
+    }) {
+        examined.push("where FMOD's seeks land".into());
+    }
     let mended = mended.map(|(bank, _)| bank);
     Ok(Inspection {
         profile: Some(profile),

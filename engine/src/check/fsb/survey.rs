@@ -130,18 +130,17 @@ impl Survey {
 
     /// The number of streams that the frames prove to rotate over, if the entry has it wrong.
     pub(super) fn other_stream_count(&self, claimed_samples: u64) -> Option<usize> {
-        let failures = |count: usize| {
+        let fails = |count: usize| {
             let mut reservoirs = [Reservoir::default(); 2 * MOST_STREAMS];
-            let slots = self.slots.iter().enumerate();
-            slots.filter(|(n, slot)| !reservoirs[n % count].admit(slot.claim)).count()
+            self.slots.iter().enumerate().any(|(n, slot)| !reservoirs[n % count].admit(slot.claim))
         };
         let stated = self.streams.len();
         // Only a track of more than two channels is padded to 16.
         let is_padded_for_more = stated == 1 && self.padding == Padding(16);
-        let is_suspect = is_padded_for_more || !self.damage.is_empty() && failures(stated) > 0;
+        let is_suspect = is_padded_for_more || !self.damage.is_empty() && fails(stated);
         (1..=MOST_STREAMS).filter(|&count| is_suspect && count != stated).find(|&count| {
             let samples = self.sample_of(self.slots.len() / count);
-            samples.abs_diff(claimed_samples) <= self.sample_of(2) && failures(count) == 0
+            samples.abs_diff(claimed_samples) <= self.sample_of(2) && !fails(count)
         })
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Setting<'a> {
 pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, Verdicts)> {
     let bank = setting.bank;
     let data = bank.source.window(bank.data_ranges[sharers[0]].clone());
-    let (mut tracks, mut verdicts) = (Vec::new(), Verdicts::default());
+    let (mut tracks, mut verdicts) = (Vec::with_capacity(sharers.len()), Verdicts::default());
     let (mut surveys, mut variants) = (HashMap::new(), Vec::new());
     for &index in sharers {
         let entry = &bank.entries[index];
@@ -49,11 +49,12 @@ pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, 
         let mut facts = track.facts;
 
         let variant = (facts.audio, entry.mode.loop_mode(), facts.info.startpoints.is_empty());
-        if facts.unheard.is_some() {
-        } else if let Some((twin, _)) = variants.iter().find(|(_, other)| *other == variant) {
-            facts.unheard = Some(format!("it is a duplicate of track {twin}"));
+        if let Some((twin, _)) = variants.iter().find(|(_, other)| *other == variant) {
+            facts.unheard.get_or_insert(format!("it is a duplicate of track {twin}"));
         } else if variants.len() > MOST_VARIANTS {
-            facts.unheard = Some(format!("it is one of many duplicates of track {}", sharers[0]));
+            facts
+                .unheard
+                .get_or_insert(format!("it is one of many duplicates of track {}", sharers[0]));
         } else {
             variants.push((index, variant));
         }
@@ -62,6 +63,9 @@ pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, 
         }
         tracks.push(facts);
     }
+    // A small file may hold tens of thousands of faulty tracks.
+    verdicts.findings.shrink_to_fit();
+    verdicts.mends.shrink_to_fit();
     Ok((tracks, verdicts))
 }
 
@@ -95,9 +99,9 @@ impl Track<'_> {
         if profile == Profile::LittleBigPlanet {
             verdicts.findings.extend(lbp::format(&self.facts, survey));
         }
-        if let Some(survey) =
-            survey.filter(|it| it.damage.is_empty() && self.facts.unheard.is_none())
-        {
+        // Where FMOD cannot follow the frames at all, its seeks are no news.
+        let is_followed = self.facts.unheard.is_none() && !verdicts.findings.iter().any(derails);
+        if let Some(survey) = survey.filter(|_| is_followed) {
             let lead = self.setting.is_layered.then(|| Facts::stated(bank.info(0)));
             let targets = seek::targets(lead.as_ref().unwrap_or(&self.facts));
             verdicts
@@ -154,6 +158,10 @@ impl Track<'_> {
         verdicts.findings.extend(finding.map(|finding| finding.in_track(index)));
         None
     }
+}
+
+fn derails(finding: &Finding) -> bool {
+    matches!(finding.rule, Rule::FramePadding | Rule::MultichannelVbr | Rule::CorruptFrame)
 }
 
 fn no_frames() -> Finding {

@@ -10,14 +10,19 @@ const SIDE_MS: usize = 50;
 const SHORTEST_MS: usize = 10;
 /// The last moment of sound before a hole.
 const EDGE_MS: usize = 5;
-/// An edge further than this below the side that it ends has been fading.
-const FADED_DB: f64 = 11.0;
-/// A longer look at the same, which the beating of a chord does not fool: the last `TAIL_MS` are
-/// further than `SINKING_DB` below the side before them.
-const TAIL_MS: usize = 20;
-const SINKING_DB: f64 = 9.0;
+/// A sound has been fading if its last so many milliseconds are so many decibels below the so many
+/// milliseconds before them. One look alone is fooled by the beating of a chord, or by a long tail.
+const FADES: [(usize, f64, usize); 3] = [(EDGE_MS, 11.5, 45), (20, 9.0, 50), (50, 12.0, 200)];
+/// Even a fading sound is cut off if its last millisecond is within this of its side, and
+/// `CLIFF_DB` above the hole.
+const CUT_DB: f64 = 16.0;
+const CLIFF_DB: f64 = 30.0;
 /// An edge less than this above the start of the hole is still decaying.
 const DROP_DB: f64 = 15.0;
+/// A hole that is too short for a gap is a dropout from this length on, if it is `CLIFF_DB` deep
+/// and the `SHORTEST_MS` before it are within `HOLDING_DB` of their side.
+const DROPOUT_MS: usize = 4;
+const HOLDING_DB: f64 = 7.0;
 /// How far from the wrap a hole may begin or end and still be the seam's.
 const SLACK_MS: usize = 3;
 /// Below this, nobody hears a sound stop.
@@ -59,19 +64,21 @@ impl Envelope {
         (sum_to(from + steps) - sum_to(from)) / steps as f64
     }
 
-    /// Whether sound that was holding its level stops at `step`.
+    /// Whether the sound stops abruptly at `step`.
     fn stops_at(&self, step: usize) -> bool {
-        let side = self.power(step - SIDE_MS, SIDE_MS);
-        let edge = self.power(step - EDGE_MS, EDGE_MS);
-        let hole = self.power(step, SHORTEST_MS);
-        let tail = self.power(step - TAIL_MS, TAIL_MS);
-        let before_tail = self.power(step.saturating_sub(TAIL_MS + SIDE_MS), SIDE_MS);
-        side > power_ratio(AUDIBLE_DBFS)
-            && hole * power_ratio(DEPTH_DB) <= side
-            && edge * power_ratio(FADED_DB) >= side
-            && tail * power_ratio(SINKING_DB) >= before_tail
-            // A codec smears the stop a little.
-            && self.power(step + 1, SHORTEST_MS - 1) * power_ratio(DROP_DB) <= edge
+        let last = |steps: usize| self.power(step - steps, steps);
+        // A codec smears the stop a little.
+        let after_smear = self.power(step + 1, SHORTEST_MS - 1);
+        let is_fading = FADES.iter().any(|&(steps, decibels, earlier)| {
+            let start = step.saturating_sub(steps + earlier);
+            last(steps) * power_ratio(decibels) < self.power(start, (step - steps - start).max(1))
+        });
+        let is_cut = last(1) * power_ratio(CUT_DB) >= last(SIDE_MS)
+            && after_smear * power_ratio(CLIFF_DB) <= last(1);
+        last(SIDE_MS) > power_ratio(AUDIBLE_DBFS)
+            && self.power(step, SHORTEST_MS) * power_ratio(DEPTH_DB) <= last(SIDE_MS)
+            && after_smear * power_ratio(DROP_DB) <= last(EDGE_MS)
+            && (is_cut || !is_fading)
     }
 
     /// Where the sound that stopped at `start` comes back, if it does in time to be measured.
@@ -110,4 +117,27 @@ pub(super) fn find(excerpt: &Excerpt) -> Hole {
     }
     let before_wrap = envelope.power(SIDE_MS, wrap.saturating_sub(SIDE_MS).max(1));
     if before_wrap < power_ratio(AUDIBLE_DBFS) { Hole::Open } else { Hole::None }
+}
+
+/// The samples in a hole at the seam that is too short for a gap, and is heard as a click.
+pub(super) fn dropout(excerpt: &Excerpt) -> Option<usize> {
+    let envelope = Envelope::of(excerpt);
+    let length_at = |start: usize| {
+        let before = envelope.power(start.checked_sub(SIDE_MS)?, SIDE_MS);
+        let sides = before.min(envelope.power(start + SHORTEST_MS, SIDE_MS));
+        let is_silent = |step: &usize| envelope.power(*step, 1) * power_ratio(CLIFF_DB) < sides;
+        let steps = (start..envelope.steps()).take_while(is_silent).take(SHORTEST_MS + 1).count();
+        let holds =
+            envelope.power(start - SHORTEST_MS, SHORTEST_MS) * power_ratio(HOLDING_DB) >= before;
+        let is_dropout = holds && !is_silent(&(start - 1)) && sides > power_ratio(AUDIBLE_DBFS);
+        (is_dropout && (DROPOUT_MS..=SHORTEST_MS).contains(&steps)).then_some(steps)
+    };
+    let wrap = excerpt.wrap / envelope.step_samples;
+    let latest_start = (excerpt.wrap + excerpt.decoder_lag) / envelope.step_samples + SLACK_MS;
+    let at_seam = wrap.saturating_sub(SHORTEST_MS + SLACK_MS)..=latest_start;
+    // In a pulsed or gated sound, such holes are the music.
+    let reach = (excerpt.loop_samples / envelope.step_samples / 2).min(wrap);
+    let mut elsewhere = (wrap - reach..wrap + reach).filter(|it| !at_seam.contains(it));
+    let steps = at_seam.clone().find_map(length_at)?;
+    elsewhere.all(|start| length_at(start).is_none()).then_some(steps * envelope.step_samples)
 }

@@ -65,7 +65,8 @@ impl<'a> Listener<'a> {
         if gap.as_ref().is_some_and(|gap| gap.level > Level::Note) {
             return Ok(gap);
         }
-        Ok(click::find(&near).map(|click| self.click(click)).or(gap))
+        let dropout = || gap::dropout(&near).map(|samples| self.dropout(samples));
+        Ok(click::find(&near).map(|click| self.click(click)).or(gap).or_else(dropout))
     }
 
     pub(super) fn close_up(&self, channels: &[usize]) -> CloseUp {
@@ -84,15 +85,28 @@ impl<'a> Listener<'a> {
                     "nothing, if the rest is meant; otherwise move the loop's ends in to the sound",
                 );
         }
-        let fix = match self.audio.codec.is_mpeg() {
+        Finding::warning(Rule::LoopGap, format!("{length} of silence at the loop seam"))
+            .effect("the sound drops out on every pass, and the beat stumbles")
+            .fix(self.cure_for_silence())
+    }
+
+    fn dropout(&self, samples: usize) -> Finding {
+        let length = duration(samples as f64, self.audio.rate);
+        Finding::warning(
+            Rule::LoopClick,
+            format!("the sound breaks off for {length} at the loop seam"),
+        )
+        .effect("a tick on every pass")
+        .fix(self.cure_for_silence())
+    }
+
+    fn cure_for_silence(&self) -> &'static str {
+        match self.audio.codec.is_mpeg() {
             true => {
                 "an MP3 encoder adds silence at both ends; encode the loop as a circle (docs/modding.md)"
             }
             false => "trim the silence from the loop's ends, or move them in to the sound",
-        };
-        Finding::warning(Rule::LoopGap, format!("{length} of silence at the loop seam"))
-            .effect("the sound drops out on every pass, and the beat stumbles")
-            .fix(fix)
+        }
     }
 
     fn click(&self, Click { size, .. }: Click) -> Finding {

@@ -35,15 +35,17 @@ impl Rewrite {
                 missing += 1;
                 continue;
             };
-            let frame = &old[start..start + header.frame_bytes()];
+            let [old_stride, new_stride] =
+                [survey.padding, padding].map(|it| it.stride(header.frame_bytes()));
             if index > 0 && index >= dropped_slots {
                 carry(&mut new, old.get(taken..start).unwrap_or_default(), missing);
             }
             if index >= dropped_slots {
-                new.extend(frame);
-                new.resize(new.len() + padding.stride(frame.len()) - frame.len(), 0);
+                let end = new.len() + new_stride;
+                new.extend(&old[start..old.len().min(start + old_stride)]);
+                new.resize(end, 0);
             }
-            (taken, missing) = (start + survey.padding.stride(frame.len()), 0);
+            (taken, missing) = (start + old_stride, 0);
         }
         let rest = old.get(taken..).unwrap_or_default();
         if missing > 0 || rest.iter().any(|&byte| byte != 0) && rest.len() >= 32 {

@@ -16,6 +16,9 @@ pub(super) fn file(draft: &Draft) -> Result<Vec<u8>> {
         false => (bank.source.read_up_to(bank.data_start..u64::MAX)?, bank.header.data_bytes),
     };
 
+    if u32::try_from(data.len()).is_err() {
+        return Err(Error::invalid("the mended bank would be longer than the 4 GiB of an FSB"));
+    }
     let header_bytes = bank.header.version.header_bytes() as usize;
     let mut file = bank.source.read_up_to(0..bank.data_start)?;
     let mut flags = draft.flags;
@@ -32,7 +35,7 @@ pub(super) fn file(draft: &Draft) -> Result<Vec<u8>> {
     if draft.aligns_data {
         file.resize(file.len().next_multiple_of(ALIGNMENT), 0);
     }
-    let lengths = [field((file.len() - header_bytes) as u64)?, field(data_bytes)?];
+    let lengths = [field((file.len() - header_bytes) as u64), field(data_bytes)];
     put(&mut file, 0x08, &lengths);
     put(&mut file, 0x14, &[flags.bits()]);
     file.extend(data);
@@ -66,7 +69,7 @@ fn move_tracks(draft: &Draft, entries: &mut [Entry]) -> Result<(Vec<u8>, u64)> {
                 data.resize(data.len().next_multiple_of(ALIGNMENT), 0);
             }
         }
-        latest_bytes = field((data.len() - start + missing).next_multiple_of(ALIGNMENT) as u64)?;
+        latest_bytes = field((data.len() - start + missing).next_multiple_of(ALIGNMENT) as u64);
         entry.data_bytes = latest_bytes;
         stated_bytes += u64::from(latest_bytes);
     }
@@ -107,7 +110,7 @@ fn put(record: &mut [u8], at: usize, values: &[u32]) {
     }
 }
 
-fn field(bytes: u64) -> Result<u32> {
-    let too_long = |_| Error::invalid("the mended bank would be longer than the 4 GiB of an FSB");
-    u32::try_from(bytes).map_err(too_long)
+/// Only a length that was absurd already can overflow: the file's own is checked.
+fn field(bytes: u64) -> u32 {
+    u32::try_from(bytes).unwrap_or(u32::MAX)
 }

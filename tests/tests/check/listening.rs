@@ -1,0 +1,131 @@
+//! The rules that need the decoded sound. The seam study measures how often they are right.
+
+use fsbplay_engine::Bank;
+use fsbplay_engine::check::{Checker, Finding, Level, Rule};
+use fsbplay_tests::fsb::{Entry, Fsb, mode};
+use fsbplay_tests::mpeg::Encoder;
+use fsbplay_tests::song::{self, SAMPLES, stem, streams};
+use fsbplay_tests::{Pcm, signal};
+
+use crate::{assert_faults, assert_only};
+
+/// 441 Hz, so that each cycle is 100 samples.
+fn tone(frames: usize, level: f64) -> Pcm {
+    signal::tones(44_100, frames, level, &[441.0, 441.0])
+}
+
+fn silence(frames: usize) -> Pcm {
+    signal::constant(44_100, frames, &[0, 0])
+}
+
+fn looping(pcm: &Pcm) -> Entry {
+    Entry::pcm16(pcm).with_mode(mode::LOOP_FORWARD)
+}
+
+fn findings(file: Vec<u8>) -> Vec<Finding> {
+    Checker::new().check(&Bank::from_bytes(file).unwrap()).unwrap().findings
+}
+
+#[test]
+fn a_gap_is_placed_in_its_stem() {
+    let mut streams = streams(3);
+    streams[1] = Encoder::mp3(160).encode(&stem(1).cut(..SAMPLES - 1152));
+    assert_eq!(
+        assert_only(song::track(&streams).bank(), "warning loop-gap", "ms of silence").stem,
+        Some(1)
+    );
+}
+
+#[test]
+fn a_hole_is_a_gap_from_10_to_100_ms_and_a_rest_beyond() {
+    let with_hole = |ms: usize| looping(&tone(44_100, 0.5).then(&silence(ms * 441 / 10))).bank();
+    assert_only(with_hole(12), "warning loop-gap", "12 ms");
+    assert_only(with_hole(95), "warning loop-gap", "95 ms");
+    for (ms, words) in [(300, "rest of 299 ms"), (2_500, "rest of 2.50 s")] {
+        let [rest] = &findings(with_hole(ms))[..] else { panic!("{ms} ms") };
+        assert_eq!((rest.rule, rest.level), (Rule::LoopGap, Level::Note));
+        assert!(rest.message.contains(words), "{rest:?}");
+    }
+}
+
+/// As when an MP3 is cut to the loop's length, and the encoder's lead-in stays.
+#[test]
+fn a_hole_too_short_for_a_gap_is_a_click() {
+    assert_only(
+        looping(&tone(44_125, 0.5).then(&silence(300))).bank(),
+        "warning loop-click",
+        "breaks off",
+    );
+    let mut cut = Encoder::mp3(160).encode(&stem(1));
+    cut.frames.truncate(SAMPLES / 1152);
+    assert_only(song::track(&[cut]).bank(), "warning loop-click", "breaks off");
+    let gated = tone(4_000, 0.5).then(&silence(300)).repeat(10);
+    assert_faults(&Checker::new(), looping(&gated).bank(), &[]);
+}
+
+#[test]
+fn only_tracks_that_loop_are_listened_to_unless_all_are_asked_for() {
+    let clicking = Entry::pcm16(&tone(44_125, 0.5));
+    assert_faults(&Checker::new(), clicking.bank(), &[]);
+    assert_faults(&Checker::new().loop_every_track(), clicking.bank(), &["warning loop-click"]);
+    assert_faults(&Checker::new(), clicking.clone().with_mode(mode::LOOP_PING_PONG).bank(), &[]);
+    assert_only(clicking.with_mode(mode::LOOP_FORWARD).bank(), "warning loop-click", "0.500");
+}
+
+#[test]
+fn a_loop_of_a_few_cycles_is_judged_too() {
+    assert_faults(&Checker::new(), looping(&tone(300, 0.5)).bank(), &[]);
+    assert_only(looping(&tone(325, 0.5)).bank(), "warning loop-click", "jumps");
+}
+
+#[test]
+fn layers_follow_the_loop_of_track_0() {
+    let gapped = Encoder::mp3(160).encode(&stem(1).cut(..SAMPLES - 1152 - 700));
+    let file = Fsb::new([song::track(&streams(1)), Entry::mpeg(&[gapped])]).bytes();
+    assert_eq!(assert_only(file, "warning loop-gap", "silence").track, Some(1));
+}
+
+#[test]
+fn an_mpeg_loop_must_end_on_a_frame() {
+    let track = Entry::mpeg(&[Encoder::mp3(160).encode(&tone(44_100, 0.3))]);
+    assert_only(
+        track.clone().with_loop(3_000, 32_999).bank(),
+        "warning loop-frame",
+        "744 samples into",
+    );
+    assert_faults(&Checker::new(), track.with_loop(3_408, 33_407).bank(), &[]);
+}
+
+#[test]
+fn stems_clip_by_their_sum_at_their_tracks_volume() {
+    let stems = |levels: [f64; 2]| {
+        let pcm = Pcm::side_by_side(&levels.map(|level| tone(4_000, level)));
+        Entry::pcm16(&pcm).with_mode(mode::ALL_STEREO)
+    };
+    assert_only(stems([0.6, 0.6]).bank(), "warning clipping", "1.20 (+1.6 dBFS)");
+    assert_faults(&Checker::new(), stems([0.6, -0.6]).bank(), &[]);
+    assert_faults(&Checker::new(), stems([0.6, 0.6]).with(|it| it.volume = 200).bank(), &[]);
+    assert_faults(
+        &Checker::new(),
+        stems([0.6, 0.6]).with(|it| it.mode &= !mode::ALL_STEREO).bank(),
+        &[],
+    );
+
+    let [silent] = &findings(stems([0.6, 0.0]).bank())[..] else { panic!() };
+    assert_eq!((silent.rule, silent.level, silent.stem), (Rule::SilentStem, Level::Note, Some(1)));
+}
+
+#[test]
+fn layers_clip_together() {
+    let loud = [Encoder::mp3(160).encode_loop(&tone(25 * 1152, 0.6))];
+    let file = Fsb::new([Entry::mpeg(&loud).with_startpoints(&[0]), Entry::mpeg(&loud)]).bytes();
+    assert_only(file, "warning clipping", "tracks 0, 1");
+}
+
+#[test]
+fn a_loop_off_the_beat_gives_its_drift() {
+    let at_120 = Checker::new().bpm(120.0);
+    assert_faults(&at_120, looping(&tone(88_200, 0.5)).bank(), &[]);
+    let found = assert_faults(&at_120, looping(&tone(88_700, 0.5)).bank(), &["warning off-beat"]);
+    assert!(found[0].message.contains("11 ms (500 samples) longer than 4"), "{found:?}");
+}

@@ -1,0 +1,270 @@
+//! Each builder's mistake gives its own finding, and no other.
+
+use fsbplay_engine::Bank;
+use fsbplay_engine::check::{Checker, Profile, Rule};
+use fsbplay_tests::fsb::{DirectoryPadding, Entry, Fsb, Placement, Version, flag, mode};
+use fsbplay_tests::mpeg::{Encoder, Stream};
+use fsbplay_tests::song::{self, SAMPLES, stem, streams, with_info_frame};
+use fsbplay_tests::{Pcm, signal};
+
+use crate::{assert_faults, assert_only};
+
+fn stereo() -> Entry {
+    song::track(&streams(1))
+}
+
+fn stems() -> Entry {
+    song::track(&streams(3))
+}
+
+fn under(profile: Profile) -> Checker {
+    Checker::new().profile(profile)
+}
+
+/// Three stems that use the bit reservoir, as plain LAME output does.
+fn plain_streams() -> Vec<Stream> {
+    (0..3).map(|index| Encoder::mp3(160).encode(&stem(index))).collect()
+}
+
+#[test]
+fn a_sound_song_is_clean_and_is_taken_for_little_big_planet() {
+    let file = Fsb::new([stems(), Entry::mpeg(&streams(3)).with(|it| it.volume = 60)]).bytes();
+    let report = Checker::new().check(&Bank::from_bytes(file.clone()).unwrap()).unwrap();
+    assert_eq!(report.profile, Some(Profile::LittleBigPlanet));
+    assert!(report.tracks.iter().all(|it| it.stems.len() == 3 && it.seam_skipped.is_none()));
+    assert_faults(&Checker::new(), file, &[]);
+}
+
+#[test]
+fn a_cut_off_file_is_not_also_too_long_or_broken_at_its_seam() {
+    let file = Fsb::new([stems(), Entry::mpeg(&streams(3))]).bytes();
+    for kept in [file.len() - 1, file.len() * 3 / 4, file.len() / 4, 800] {
+        assert_only(file[..kept].to_vec(), "error truncated", &kept.to_string());
+    }
+}
+
+#[test]
+fn the_data_must_be_where_the_header_says_and_for_the_ps3_on_32_bytes() {
+    let bank = |padding| Fsb::new([stereo()]).with_directory_padding(padding).bytes();
+    assert_only(bank(DirectoryPadding::Uncounted), "error data-offset", "padding");
+    assert_only(bank(DirectoryPadding::None), "error data-alignment", "656");
+    assert_faults(&under(Profile::Fmod), bank(DirectoryPadding::None), &[]);
+}
+
+#[test]
+fn only_the_ps3_needs_the_padding_flag() {
+    let file = Fsb::new([stereo()]).with_flags(0).bytes();
+    assert_faults(&under(Profile::Fmod), file.clone(), &[]);
+    assert!(assert_only(file, "error padding-flag", "0x20").effect.contains("community"));
+}
+
+#[test]
+fn wrong_padding_is_named_with_both_multiples() {
+    let bank = |count, multiple| {
+        Fsb::new([Entry::mpeg_padded(&streams(count), multiple)]).with_flags(0x20)
+    };
+    assert_only(bank(1, 1).bytes(), "error frame-padding", "unpadded");
+    assert_only(bank(3, 2).bytes(), "error frame-padding", "16");
+}
+
+#[test]
+fn packed_tracks_matter_only_in_fsb4() {
+    let track = Entry::pcm16(&signal::noise(44_100, 1, 3_001, 1));
+    let bank = Fsb::new([track.clone(), track.clone(), track]).with_placement(Placement::Packed);
+    assert_eq!(assert_only(bank.bytes(), "error track-alignment", "packed").track, Some(1));
+    let for_the_game = [
+        "warning lbp-format",
+        "warning track-alignment",
+        "warning lbp-format",
+        "warning lbp-format",
+    ];
+    assert_faults(&under(Profile::LittleBigPlanet), bank.bytes(), &for_the_game);
+    assert_faults(&Checker::new(), bank.with_version(Version::Fsb31).bytes(), &[]);
+}
+
+#[test]
+fn a_length_beyond_the_data_is_not_also_a_loop_beyond_it() {
+    let tripled =
+        stems().with(|it| (it.samples, it.loop_end) = (3 * it.samples, 3 * it.samples - 1));
+    assert_only(tripled.bank(), "error length", "3 times");
+    let sound = signal::noise(22_050, 2, 4_480, 1);
+    for track in [Entry::pcm16(&sound), Entry::ima(&sound)] {
+        assert_only(track.with(|it| it.samples += 100).bank(), "error length", "4480");
+    }
+}
+
+#[test]
+fn a_wrong_rate_gives_the_pitch_error() {
+    assert_only(
+        stereo().with(|it| it.rate = 48_000).bank(),
+        "error sample-rate",
+        "+1.47 semitones",
+    );
+}
+
+#[test]
+fn a_wrong_channel_count_is_not_taken_for_damage_or_wrong_padding() {
+    let mono = Encoder::mp3(160).encode(&stem(0).pick(&[0]));
+    assert_only(Entry::mpeg(&[mono]).with(|it| it.channels = 2).bank(), "error channels", "hold 1");
+    assert_only(stems().with(|it| it.channels = 2).bank(), "error channels", "3 streams");
+    let four = Entry::mpeg(&plain_streams()[..2]);
+    assert_only(four.with(|it| it.channels = 6).bank(), "error channels", "2 streams");
+}
+
+#[test]
+fn damage_is_placed_by_stem_and_time_though_later_frames_lose_their_reservoir() {
+    let track = Entry::mpeg(&plain_streams());
+    let wiped = track.clone().with_damaged_frame(3 * 20 + 1);
+    assert_eq!(assert_only(wiped.bank(), "error corrupt-frame", "0:00.522").stem, Some(1));
+    // The header stays whole, so that only the side information gives it away.
+    let garbled = track.with(|it| it.data[it.frame_offsets[3 * 20 + 2] + 6..][..20].fill(0xFF));
+    assert_eq!(assert_only(garbled.bank(), "error corrupt-frame", "0:00.522").stem, Some(2));
+}
+
+#[test]
+fn damage_on_a_seam_is_not_also_a_gap() {
+    assert_only(stereo().with_damaged_frame(38).bank(), "error corrupt-frame", "1 MPEG frame");
+}
+
+#[test]
+fn a_variable_bitrate_is_an_error_only_above_two_channels() {
+    let vbr = Encoder::vbr().encode(&stem(1));
+    let mut streams = plain_streams();
+    streams[1] = vbr.clone();
+    assert_eq!(
+        assert_only(Entry::mpeg(&streams).bank(), "error multichannel-vbr", "kbit/s").stem,
+        Some(1)
+    );
+    let file = Entry::mpeg(&[vbr]).bank();
+    assert_faults(&Checker::new(), file.clone(), &[]);
+    assert_faults(&under(Profile::LittleBigPlanet), file, &["warning lbp-format"]);
+}
+
+#[test]
+fn an_info_frame_is_not_also_a_gap_but_does_not_hide_one() {
+    let all = Vec::from_iter(streams(3).into_iter().map(with_info_frame));
+    assert!(assert_only(song::track(&all).bank(), "warning info-frame", "Info").mendable);
+
+    let mut one = streams(3);
+    one[2] = with_info_frame(one[2].clone());
+    one[2].frames.pop();
+    let finding =
+        assert_faults(&Checker::new(), song::track(&one).bank(), &["error info-frame"]).remove(0);
+    assert_eq!((finding.stem, finding.mendable), (Some(2), false));
+
+    let plain = song::track(&[Encoder::mp3(160).info_frame().encode(&stem(0))]);
+    assert_faults(&Checker::new(), plain.bank(), &["warning info-frame", "warning loop-gap"]);
+}
+
+#[test]
+fn an_info_frame_on_one_layer_puts_the_song_out_of_sync() {
+    let late = Entry::mpeg(&[with_info_frame(streams(2).remove(1))]);
+    assert_only(Fsb::new([stereo(), late]).bytes(), "error info-frame", "another layer");
+}
+
+#[test]
+fn a_tag_and_a_cut_stream_are_warnings() {
+    assert_only(stereo().with_tag(300).bank(), "warning id3-tag", "300");
+    let mut cut = Entry::mpeg(&plain_streams()[..1]);
+    cut.data.drain(..cut.frame_offsets[10]);
+    cut.samples -= 10 * 1152;
+    assert_only(cut.with_loop(0, 0).bank(), "warning missing-reservoir", "cut off");
+}
+
+#[test]
+fn a_loop_must_lie_in_its_track() {
+    let last = SAMPLES as u32 - 1;
+    assert_only(stereo().with_loop(0, last + 1).bank(), "warning loop-range", "past");
+    assert_only(stereo().with_loop(500, 500).bank(), "warning loop-range", "before its end");
+    assert_faults(&Checker::new(), stereo().with_loop(0, 0).bank(), &[]);
+}
+
+#[test]
+fn startpoints_must_lie_in_their_track_and_agree_with_their_bit() {
+    let at = |sample: usize| stereo().with_startpoints(&[0, sample as u32]).bank();
+    assert_faults(&Checker::new(), at(SAMPLES - 1), &[]);
+    assert_only(at(SAMPLES), "error startpoint-range", "startpoint 1");
+    let no_bit = stereo().with(|it| it.mode &= !mode::STARTPOINTS);
+    assert_only(no_bit.bank(), "error startpoint-flag", "lacks");
+    assert_only(
+        stereo().with(|it| it.startpoints.clear()).bank(),
+        "error startpoint-flag",
+        "no table",
+    );
+}
+
+#[test]
+fn a_shorter_layer_is_not_also_a_gap() {
+    let mut short = streams(1);
+    short[0].frames.truncate(38);
+    let finding = assert_only(
+        Fsb::new([stereo(), Entry::mpeg(&short)]).bytes(),
+        "error layer-length",
+        "43776",
+    );
+    assert_eq!(finding.track, Some(1));
+}
+
+#[test]
+fn little_big_planet_takes_eight_startpoints_on_track_0() {
+    assert_faults(&Checker::new(), stereo().with_startpoints(&[7; 8]).bank(), &[]);
+    assert_only(stereo().with_startpoints(&[7; 9]).bank(), "warning lbp-format", "9 startpoints");
+    assert_only(Fsb::new([stereo(), stereo()]).bytes(), "warning lbp-format", "track 0 alone");
+}
+
+#[test]
+fn a_fault_in_shared_data_is_told_once() {
+    let track = Entry::mpeg(&streams(1)).with_tag(64);
+    assert_only(Fsb::new([track.clone(), track.duplicate()]).bytes(), "warning id3-tag", "64");
+}
+
+#[test]
+fn a_codec_without_a_decoder_is_no_fault_but_is_said_to_be_unheard() {
+    let xma = Entry::new(mode::XMA, vec![1; 2048], signal::noise(44_100, 2, 512, 1));
+    let report = Checker::new().check(&Bank::from_bytes(xma.bank()).unwrap()).unwrap();
+    assert_eq!(report.findings, []);
+    assert!(report.tracks[0].seam_skipped.as_ref().unwrap().contains("XMA"));
+}
+
+/// The length and the startpoints are those of a song on which FMOD 4.44 landed 0 to 11 frames early.
+#[test]
+fn fmod_seeks_land_a_frame_early_for_every_15_seconds() {
+    let frames = streams(1).remove(0).frames;
+    let of_size = |bytes| frames.iter().find(|frame| frame.len() == bytes).unwrap();
+    let mut track =
+        stereo().with_startpoints(&[396_897, 8_017_338]).with_loop(0, 0).with_mode(mode::LOOP_OFF);
+    track.data.clear();
+    for n in 0..7_904 {
+        let bytes = (n + 1) * 25_600 / 49 - n * 25_600 / 49;
+        track.data.extend(of_size(bytes));
+        track.data.resize(track.data.len().next_multiple_of(2), 0);
+    }
+    track.samples = 7_904 * 1152;
+    let file = Fsb::new([track]).with_flags(flag::MPEG_PADDED_2).bytes();
+    let findings = Checker::new().check(&Bank::from_bytes(file).unwrap()).unwrap().findings;
+    let note = &findings.iter().find(|it| it.rule == Rule::FmodSeek).unwrap().message;
+    assert!(note.contains("sample 396897, exact"), "{note}");
+    assert!(note.contains(&format!("sample {}, 287 ms early", 8_017_338 - 11 * 1152)), "{note}");
+}
+
+#[test]
+fn each_kind_of_change_from_the_original_is_one_finding() {
+    let track = |name: &str, channels, rate| {
+        Entry::pcm16(&Pcm::from_fn(rate, channels, 16, |_, _| 9)).named(name)
+    };
+    let [a, b, c] = ["a", "b", "c"].map(|name| track(name, 1, 44_100));
+    let original = Fsb::new([a.clone(), b.clone(), c.clone()]).bytes();
+    let checker = Checker::new().against(Bank::from_bytes(original.clone()).unwrap());
+    assert_faults(&checker, original, &[]);
+    for (tracks, words) in [
+        (vec![a.clone(), c.clone()], "missing: \"b\""),
+        (vec![a.clone(), b.clone(), track("d", 1, 44_100), c.clone()], "new: \"d\""),
+        (vec![c.clone(), b.clone(), a.clone()], "order"),
+        (vec![a.clone(), track("B", 1, 44_100), c.clone()], "name is \"B\""),
+        (vec![a.clone(), track("b", 2, 44_100), c.clone()], "channel count is 2"),
+        (vec![a.clone(), b.clone(), track("c", 1, 48_000)], "48000 Hz"),
+    ] {
+        let found = assert_faults(&checker, Fsb::new(tracks).bytes(), &["error changed"]);
+        assert!(found[0].message.contains(words), "{found:?}");
+    }
+}
