@@ -21,7 +21,7 @@ impl Row {
 
     pub fn ratio(work: impl Into<String>, time: Duration, baseline: Duration) -> Self {
         let ratio = Self::new(work, time.div_duration_f64(baseline), "x");
-        ratio.measured(format!("{time:.0?} / {baseline:.0?}"))
+        ratio.measured(format!("{} ms / {} ms", time.as_millis(), baseline.as_millis()))
     }
 
     /// Sets the target, in the row's unit.

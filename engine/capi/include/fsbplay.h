@@ -825,6 +825,11 @@ void fsbplay_engine_free(struct FsbplayEngine *engine);
 FsbplayStatus fsbplay_engine_next_event(const struct FsbplayEngine *engine,
                                         struct FsbplayEvent *out);
 
+// The same, but only once its frame is heard: for a game that acts with the sound. A device's
+// events come at once.
+FsbplayStatus fsbplay_engine_next_heard_event(const struct FsbplayEngine *engine,
+                                              struct FsbplayEvent *out);
+
 // Gives a new handle to the group that holds everything.
 FsbplayStatus fsbplay_engine_master(const struct FsbplayEngine *engine, struct FsbplayGroup **out);
 
@@ -920,7 +925,8 @@ FsbplayStatus fsbplay_play_set_paused(struct FsbplayPlay *play);
 // Begins on this frame of the engine's clock.
 FsbplayStatus fsbplay_play_set_at(struct FsbplayPlay *play, uint64_t frame);
 
-// Begins on the frame after `voice` ends, with no gap.
+// Begins on the frame after `voice` ends, with no gap. If it has ended already, this fails with
+// FSBPLAY_STATUS_FINISHED: play the sound at once.
 FsbplayStatus fsbplay_play_set_after(struct FsbplayPlay *play,
                                      const struct FsbplayEngine *engine,
                                      FsbplayVoice voice);

@@ -108,6 +108,7 @@ impl Desk {
         self.failures.iter().find(|(id, _)| *id == voice).map(|(_, cause)| cause.clone())
     }
 
+    #[cfg(feature = "cpal")]
     pub(super) fn post(&mut self, event: Event) {
         keep(&mut self.posted, event);
     }

@@ -11,9 +11,7 @@ use super::core::{Core, Desk};
 use super::group::Seat;
 use super::loader::Loaders;
 use super::{Config, Group, Play, Sound, Voice, launch};
-use crate::mix::{
-    Command, EngineStatus, Event, EventKind, Listener, Renderer, RendererSetup, Speakers,
-};
+use crate::mix::{Command, EngineStatus, Event, Listener, Renderer, RendererSetup, Speakers};
 use crate::{Error, Result};
 
 /// Commands a [`Renderer`]. Clones share it, any thread may use it, and no call waits for the
@@ -128,7 +126,8 @@ impl Engine {
     }
 
     /// Adds an event that does not come from the renderer.
-    pub(crate) fn post(&self, kind: EventKind) {
+    #[cfg(feature = "cpal")]
+    pub(crate) fn post(&self, kind: crate::EventKind) {
         self.0.desk().post(Event { frame: self.now(), voice: None, kind });
     }
 

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 use std::sync::OnceLock;
 
 use super::phase::Points;
-use crate::simd::{LANES, widest};
+use crate::simd::{self, LANES, Overlap, Vector};
 use crate::stream::Planes;
 
 /// With the window below, 48 taps go from flat to -90 dB within 0.06 of the rate each side of the cutoff.
@@ -16,8 +16,6 @@ const BASE_PHASES: f64 = 256.0;
 /// To go down in rate the kernel is stretched, by whole semitones up to this many.
 const MAX_SEMITONES: usize = 48;
 pub(super) const MAX_REACH: usize = BASE_REACH << (MAX_SEMITONES / 12);
-
-type Vector = [f32; LANES];
 
 pub(crate) struct Kernel {
     pub(super) reach: usize,
@@ -59,52 +57,34 @@ impl Kernel {
     pub(super) fn resample(&self, tape: &Planes, points: &Points, out: &mut Planes) {
         let mut channels =
             out.each().enumerate().map(|(channel, out)| (tape.channel(channel), out));
-        // Channels go in pairs, which share the work of interpolating the taps.
-        while let Some(first) = channels.next() {
+        while let Some((left, left_out)) = channels.next() {
             match channels.next() {
-                Some(second) => self.convolve([first, second], points),
-                None => self.convolve([first], points),
+                Some((right, right_out)) => {
+                    self.convolve([left, right], points, [left_out, right_out]);
+                }
+                None => self.convolve([left], points, [left_out]),
             }
         }
     }
 
-    fn convolve<const N: usize>(&self, mut channels: [(&[f32], &mut [f32]); N], points: &Points) {
-        let vectors = 2 * self.reach / LANES;
-        widest(
+    fn convolve<const N: usize>(&self, tape: [&[f32]; N], points: &Points, out: [&mut [f32]; N]) {
+        let (vectors, phases) = (2 * self.reach / LANES, self.phases as i32);
+        simd::convolve(
             #[inline(always)]
-            || {
-                for frame in 0..channels[0].1.len() {
-                    let place = points.fractions[frame] * self.phases as f32;
-                    let phase = (place as u32 as usize).min(self.phases - 1);
-                    let between = place - phase as u32 as f32;
-                    let (row, next_row) =
-                        self.taps[phase * vectors..][..2 * vectors].split_at(vectors);
-                    let first = points.indices[frame] as usize + 1 - self.reach;
-                    let windows: [&[Vector]; N] =
-                        std::array::from_fn(|n| &channels[n].0[first..].as_chunks().0[..vectors]);
-                    let mut sums = [[0.0; LANES]; N];
-                    for at in 0..vectors {
-                        let taps: Vector = std::array::from_fn(|lane| {
-                            row[at][lane] + (next_row[at][lane] - row[at][lane]) * between
-                        });
-                        for (sum, window) in sums.iter_mut().zip(windows) {
-                            *sum = std::array::from_fn(|lane| {
-                                sum[lane] + taps[lane] * window[at][lane]
-                            });
-                        }
-                    }
-                    for ((_, out), sum) in channels.iter_mut().zip(sums) {
-                        out[frame] = total(sum);
-                    }
+            move |frame| {
+                let place = points.fractions[frame] * phases as f32;
+                let phase = (place as i32).min(phases - 1);
+                let rows = self.taps[phase as usize * vectors..][..2 * vectors].split_at(vectors);
+                let first = points.indices[frame] as usize + 1 - self.reach;
+                Overlap {
+                    rows: rows.into(),
+                    between: place - phase as f32,
+                    samples: std::array::from_fn(|n| &tape[n][first..].as_chunks().0[..vectors]),
                 }
             },
+            out,
         );
     }
-}
-
-#[inline(always)]
-fn total([a, b, c, d, e, f, g, h]: Vector) -> f32 {
-    ((a + e) + (c + g)) + ((b + f) + (d + h))
 }
 
 /// The modified Bessel function of order 0, by its series.
