@@ -77,13 +77,13 @@ pub enum Error {
     #[non_exhaustive]
     NoFreeVoice { limit: usize },
 
-    /// A capacity fixed in the engine's configuration is used up.
+    /// One of the engine's fixed capacities is used up.
     #[error("the engine has no room for more {what}")]
     #[non_exhaustive]
     Full { what: &'static str },
 
     /// The voice has ended, or its renderer is gone.
-    #[error("the voice has finished")]
+    #[error("the voice has finished, or its renderer is gone")]
     Finished,
 
     /// No sound card could be opened as asked.

@@ -16,7 +16,7 @@ use crate::open::{OpenArgs, picked_tracks};
 use crate::play::FileFormat;
 use crate::progress::Progress;
 use crate::signals;
-use crate::words::{counted, of_track};
+use crate::words::{counted, of_track, peak};
 
 /// The bar's resolution.
 const STEPS_PER_TRACK: u64 = 1000;
@@ -155,7 +155,12 @@ fn export_one(
         Ok(exported) => {
             tally.tracks.fetch_add(1, Relaxed);
             tally.files.fetch_add(exported.files.len(), Relaxed);
-            for warning in exported.warnings.iter().filter(|_| !args.quiet) {
+            let clipping =
+                (exported.peak > 1.0 && matches!(args.format, FileFormat::S16)).then(|| {
+                    format!("it clipped: {}; --format f32 keeps it whole", peak(exported.peak))
+                });
+            let warnings = exported.warnings.iter().map(ToString::to_string).chain(clipping);
+            for warning in warnings.filter(|_| !args.quiet) {
                 progress.above(|| warn(&args.file, of_track(track, warning)));
             }
         }

@@ -96,7 +96,15 @@ pub fn shown(path: &Path) -> String {
 
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic when nobody reads it.
 pub fn say(line: impl Display) {
-    io::stderr().write_all(format!("{line}\n").as_bytes()).ok();
+    try_say(line).ok();
+}
+
+/// The same, but it fails on a closed pipe.
+pub fn try_say(line: impl Display) -> Outcome<()> {
+    match io::stderr().write_all(format!("{line}\n").as_bytes()) {
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Err(Failure::Unwanted),
+        _ => Ok(()),
+    }
 }
 
 /// Writes a warning about `file` to stderr.

@@ -80,10 +80,17 @@ impl OpenArgs {
 
 /// The index of the track that `-t` means: digits are an index, and anything else a name.
 pub fn track_index(bank: &Bank, track: &str) -> fsbplay_engine::Result<usize> {
-    match track.parse() {
-        Ok(index) if !track.starts_with('+') => bank.name(index).map(|_| index),
-        _ => bank.find(track),
+    if track.is_empty() || !track.bytes().all(|byte| byte.is_ascii_digit()) {
+        return bank.find(track);
     }
+    let index = track.parse().unwrap_or(usize::MAX);
+    bank.name(index).map(|_| index)
+}
+
+/// What to give `-t` for a track: its name if that will do, since a rebuild may move it.
+pub fn track_pick(bank: &Bank, index: usize) -> String {
+    let is_its_own = |name: &String| track_index(bank, name).is_ok_and(|found| found == index);
+    bank.name(index).ok().filter(is_its_own).unwrap_or_else(|| index.to_string())
 }
 
 /// The tracks that `-t` picks, in the bank's order and once each, or else all.

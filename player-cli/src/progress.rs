@@ -17,7 +17,7 @@ impl Progress {
     /// A bar that is full at `total`, or a spinner where that is not known.
     pub fn new(verb: &'static str, total: Option<u64>, quiet: bool) -> Self {
         let template = match total {
-            Some(_) => "{prefix} [{wide_bar}] {percent:>3}%, {eta} left",
+            Some(_) => "{prefix} [{bar:40}] {percent:>3}%, {eta} left",
             None => "{prefix} {spinner} {elapsed}",
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");

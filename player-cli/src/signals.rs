@@ -55,3 +55,30 @@ pub fn die_if_caught() {
         low_level::emulate_default_handler(signal as i32).ok();
     }
 }
+
+/// Holds back Ctrl-Z's signal until the terminal has been given back.
+pub struct Suspension(Arc<AtomicBool>);
+
+impl Suspension {
+    pub fn catch() -> io::Result<Self> {
+        let is_wanted = Arc::default();
+        #[cfg(unix)]
+        flag::register(signal_hook::consts::SIGTSTP, Arc::clone(&is_wanted))?;
+        Ok(Self(is_wanted))
+    }
+
+    pub fn ask(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_wanted(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// Returns when the process is continued.
+    pub fn take_effect(&self) {
+        self.0.store(false, Ordering::Relaxed);
+        #[cfg(unix)]
+        low_level::emulate_default_handler(signal_hook::consts::SIGTSTP).ok();
+    }
+}

@@ -35,3 +35,8 @@ pub fn described(track: &TrackInfo) -> String {
         None => "sequence".into(),
     }
 }
+
+/// `its peak is 1.50 (+3.5 dB)`.
+pub fn peak(level: f32) -> String {
+    format!("its peak is {level:.2} ({:+.1} dB)", 20.0 * level.log10())
+}

@@ -87,6 +87,12 @@ impl Pcm {
         Self { samples: self.samples.repeat(times), ..*self }
     }
 
+    /// The largest change of any channel from one frame to the next.
+    pub fn largest_step(&self) -> u16 {
+        let pairs = self.samples.iter().zip(&self.samples[self.channels..]);
+        pairs.map(|(before, after)| before.abs_diff(*after)).max().unwrap_or(0)
+    }
+
     /// The samples with a full scale of 1.
     pub fn to_f32(&self) -> Vec<f32> {
         self.samples.iter().map(|&sample| f32::from(sample) / 32768.0).collect()

@@ -23,12 +23,15 @@ pub fn fsbplay() -> &'static Path {
 
 /// Builds the `targets` in the caller's own profile, and returns the files of the one `named`.
 ///
-/// The whole workspace is selected, so that features unify as they do in `cargo test --workspace`
-/// and no dependency is compiled a second time.
+/// The whole workspace is selected, and an example for its dev-dependencies, so that features unify
+/// as they do in `cargo test --workspace` and nothing is compiled a second time.
 pub fn build(targets: &[&str], named: &str) -> Vec<PathBuf> {
     let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(repository()).args(["build", "--workspace", "--profile", profile]);
+    if cfg!(debug_assertions) {
+        cargo.args(["--example", "play"]);
+    }
     let ran = Ran::of(cargo.args(targets).arg("--message-format=json-render-diagnostics"));
     assert_eq!(ran.status, Some(0), "{}", ran.stderr);
     let artifact = json_lines(&ran.stdout)

@@ -2,9 +2,9 @@
 //
 // Errors
 //   A call that can fail returns FSBPLAY_STATUS_OK, which is 0, or the kind of failure, and then
-//   fsbplay_last_error() gives the place and the cause. After a failure a new handle is NULL, and
-//   other results are untouched. A NULL pointer is an error unless the call says otherwise. So is a
-//   voice that has ended.
+//   fsbplay_last_error() gives the place and the cause. After a failure a new handle is NULL, a new
+//   voice is 0, and other results are untouched. A NULL pointer is an error unless the call says
+//   otherwise. So is a voice that has ended.
 //
 // Handles
 //   Each has a _free call, which accepts NULL. They may be freed in any order: a sound keeps its
@@ -13,6 +13,8 @@
 // Structs
 //   Each begins with its own size, so that it can grow. Set that, and leave the rest 0:
 //       FsbplayEvent event = {sizeof event};
+//   A library that is older than your header gives 0 for a field that it lacks, and refuses a
+//   setting that it lacks.
 //
 // Units
 //   A "sample" is a place in a sound, at the sound's rate. A "frame" is a time on the engine's
@@ -222,7 +224,7 @@ enum FsbplayEndReason
   FSBPLAY_END_REASON_FINISHED,
   // It, or its group, was stopped.
   FSBPLAY_END_REASON_STOPPED,
-  // A more important sound took its place.
+  // A sound that is at least as important took its place.
   FSBPLAY_END_REASON_STOLEN,
   // Its data could not be read: see `error` and `text`.
   FSBPLAY_END_REASON_FAILED,
@@ -472,7 +474,7 @@ typedef struct FsbplayOpenOptions {
 } FsbplayOpenOptions;
 
 // Your own source of a bank's bytes. Its calls come from any thread, but one at a time, and never
-// from `fsbplay_renderer_render`. They may block, and must not call this library.
+// from `fsbplay_renderer_render`. They must not call this library. `read` may block.
 typedef struct FsbplayReader {
   // sizeof this struct.
   uint32_t size;
@@ -483,7 +485,7 @@ typedef struct FsbplayReader {
   // Reads up to `bytes` from `offset`. Returns how many it read, or a negative number to fail.
   int64_t (*read)(void *user, uint64_t offset, void *into, size_t bytes);
   // Called once, when neither the bank nor any of its sounds or voices needs the source, or
-  // when the bank fails to open. May be NULL.
+  // when the bank fails to open. Any call may be the one that lets go, so be quick. May be NULL.
   void (*close)(void *user);
 } FsbplayReader;
 
@@ -533,7 +535,7 @@ typedef struct FsbplayEngineInfo {
   uint64_t starved_frames;
   // Events dropped because they were not collected in time.
   uint64_t lost_events;
-  // The mix's highest level so far. Above 1 it clips.
+  // The mix's highest level since `fsbplay_engine_reset_peak`, if any. Above 1 it clips.
   float peak;
 } FsbplayEngineInfo;
 
@@ -646,6 +648,8 @@ typedef struct FsbplayVoiceInfo {
   int64_t audible_sample;
   // The frame that it began on, or FSBPLAY_UNKNOWN until that has been rendered.
   int64_t first_frame;
+  // One past its last frame, or FSBPLAY_UNKNOWN until that has been rendered.
+  int64_t end_frame;
   // The number of its stems.
   size_t stems;
 } FsbplayVoiceInfo;
@@ -806,6 +810,9 @@ void fsbplay_sound_free(struct FsbplaySound *sound);
 FsbplayStatus fsbplay_engine_info(const struct FsbplayEngine *engine,
                                   struct FsbplayEngineInfo *out);
 
+// Starts the mix's peak again from 0.
+FsbplayStatus fsbplay_engine_reset_peak(const struct FsbplayEngine *engine);
+
 // Gives the frame that lies `seconds` from now, for a command to be scheduled on.
 FsbplayStatus fsbplay_engine_frame_in(const struct FsbplayEngine *engine,
                                       double seconds,
@@ -842,7 +849,8 @@ FsbplayStatus fsbplay_group_set_volume(const struct FsbplayGroup *group, float v
 // Moves its volume in a straight line.
 FsbplayStatus fsbplay_group_fade(const struct FsbplayGroup *group, float volume, double seconds);
 
-// Holds its voices where they are.
+// Holds its voices where they are. The engine's clock goes on, and with it fades and whatever was
+// scheduled for a frame.
 FsbplayStatus fsbplay_group_pause(const struct FsbplayGroup *group);
 
 // Lets them go on, except those that are paused themselves.
@@ -926,10 +934,17 @@ FsbplayStatus fsbplay_play_set_paused(struct FsbplayPlay *play);
 FsbplayStatus fsbplay_play_set_at(struct FsbplayPlay *play, uint64_t frame);
 
 // Begins on the frame after `voice` ends, with no gap. If it has ended already, this fails with
-// FSBPLAY_STATUS_FINISHED: play the sound at once.
+// FSBPLAY_STATUS_FINISHED: play the sound at once. Stopping `voice` starts this one too.
 FsbplayStatus fsbplay_play_set_after(struct FsbplayPlay *play,
                                      const struct FsbplayEngine *engine,
                                      FsbplayVoice voice);
+
+// Takes over from `voice` at the place that it has reached, with a crossfade: for a sound that was
+// rebuilt, or another mix of it. Load the sound, or it comes in late.
+FsbplayStatus fsbplay_play_set_replacing(struct FsbplayPlay *play,
+                                         const struct FsbplayEngine *engine,
+                                         FsbplayVoice voice,
+                                         double seconds);
 
 // Plays in 3D, from this place.
 FsbplayStatus fsbplay_play_set_position(struct FsbplayPlay *play, struct FsbplayVector position);
@@ -1026,12 +1041,12 @@ bool fsbplay_voice_is_alive(const struct FsbplayEngine *engine, FsbplayVoice voi
 // Ends the voice. Like every change to a voice, it is ramped so as not to click.
 FsbplayStatus fsbplay_voice_stop(const struct FsbplayEngine *engine, FsbplayVoice voice);
 
-// Ends it on a frame.
+// Ends it on a frame. Of several, the earliest holds.
 FsbplayStatus fsbplay_voice_stop_at(const struct FsbplayEngine *engine,
                                     FsbplayVoice voice,
                                     uint64_t frame);
 
-// Fades it to silence, and ends it.
+// Fades it to silence, and ends it. No later command saves it.
 FsbplayStatus fsbplay_voice_fade_out(const struct FsbplayEngine *engine,
                                      FsbplayVoice voice,
                                      double seconds);
@@ -1117,12 +1132,16 @@ FsbplayStatus fsbplay_voice_crossfade(const struct FsbplayEngine *engine,
                                       int64_t when,
                                       double seconds);
 
+// Calls off the jump that is waiting for its frame or its place in the music, if there is one.
+FsbplayStatus fsbplay_voice_cancel_jump(const struct FsbplayEngine *engine, FsbplayVoice voice);
+
 // As `fsbplay_play_set_passes`, counting from now. FSBPLAY_NO_LOOP lets it run on to its end.
 FsbplayStatus fsbplay_voice_set_passes(const struct FsbplayEngine *engine,
                                        FsbplayVoice voice,
                                        int32_t passes);
 
-// Loops from sample `start` to sample `end`, both included.
+// Loops from sample `start` to sample `end`, both included. If the new loop is behind it, it
+// plays out: seek too.
 FsbplayStatus fsbplay_voice_set_loop_points(const struct FsbplayEngine *engine,
                                             FsbplayVoice voice,
                                             uint64_t start,
@@ -1134,7 +1153,7 @@ FsbplayStatus fsbplay_voice_set_variable(const struct FsbplayEngine *engine,
                                          uint8_t index,
                                          int16_t value);
 
-// Describes the voice.
+// Describes the voice, until its end has been heard.
 FsbplayStatus fsbplay_voice_info(const struct FsbplayEngine *engine,
                                  FsbplayVoice voice,
                                  struct FsbplayVoiceInfo *out);

@@ -70,7 +70,7 @@ pub(crate) unsafe fn array<'a, T>(items: *const T, count: usize, name: &str) -> 
 }
 
 /// Checks a struct that begins with its own size. It may be longer than this library knows, if it
-/// comes from a later header.
+/// comes from a later header. A struct that gains a field must go on taking its earlier sizes.
 ///
 /// # Safety
 /// `T` begins with a `u32`. `pointer` is NULL, or points to as many bytes as that says.
@@ -94,10 +94,18 @@ pub(crate) unsafe fn settings<T: Default>(pointer: *const T, name: &str) -> Outc
         return Ok(T::default());
     }
     // SAFETY: the caller's promise, and the size is checked before the rest is read.
-    unsafe { stated_size(pointer, name).map(|_| pointer.read()) }
+    let (known, later) = unsafe {
+        let later_bytes = stated_size(pointer, name)? as usize - size_of::<T>();
+        (pointer.read(), slice::from_raw_parts(pointer.add(1).cast::<u8>(), later_bytes))
+    };
+    if later.iter().any(|&byte| byte != 0) {
+        return Err(Failure::invalid(format!("`{name}` has a setting that this library lacks")));
+    }
+    Ok(known)
 }
 
-/// A caller's struct that is to be filled in. Its `size` stays the caller's.
+/// A caller's struct that is to be filled in. Its `size` stays the caller's, and fields that this
+/// library lacks become 0.
 pub(crate) struct Form<T> {
     pointer: *mut T,
     size: u32,
@@ -112,8 +120,9 @@ impl<T> Form<T> {
     }
 
     pub fn fill(self, value: T) {
-        // SAFETY: `new` found room for a `T`, which begins with its size.
+        // SAFETY: `new` found room for `size` bytes, and in them for a `T`, which begins with that.
         unsafe {
+            self.pointer.cast::<u8>().write_bytes(0, self.size as usize);
             self.pointer.write(value);
             self.pointer.cast::<u32>().write(self.size);
         }

@@ -26,23 +26,35 @@ impl FsbplayEngine {
         Self { engine, player, voices: Mutex::default() }
     }
 
-    /// Keeps `voice` for as long as it plays.
+    /// Keeps `voice` until its end has been heard.
     pub(crate) fn adopt(&self, voice: Voice) -> FsbplayVoice {
-        let (number, mut voices) = (voice.id().get(), self.voices.lock());
-        voices.retain(|_, voice| !voice.is_finished());
-        voices.insert(number, voice);
+        self.forget_ended();
+        let number = voice.id().get();
+        self.voices.lock().insert(number, voice);
         number
     }
 
-    /// Lets go of a voice that has ended, and so of its sound.
-    pub(crate) fn forget(&self, number: FsbplayVoice) {
+    /// Lets go of the voices that are over, and so of their sounds.
+    pub(crate) fn forget_ended(&self) {
+        let heard = self.engine.audible_frame();
         // Dropped outside the lock, since that may close a caller's reader.
-        let _voice = self.voices.lock().remove(&number);
+        let _over = Vec::from_iter(self.voices.lock().extract_if(|_, voice| is_over(voice, heard)));
     }
 
+    /// A voice whose end has not been rendered.
     pub(crate) fn voice(&self, number: FsbplayVoice) -> Result<Voice, Error> {
-        self.voices.lock().get(&number).cloned().ok_or(Error::Finished)
+        self.audible_voice(number).ok().filter(|voice| !voice.is_finished()).ok_or(Error::Finished)
     }
+
+    /// A voice whose end has not been heard.
+    pub(crate) fn audible_voice(&self, number: FsbplayVoice) -> Result<Voice, Error> {
+        let voice = self.voices.lock().get(&number).cloned();
+        voice.filter(|voice| !is_over(voice, self.engine.audible_frame())).ok_or(Error::Finished)
+    }
+}
+
+fn is_over(voice: &Voice, heard_frames: u64) -> bool {
+    voice.is_finished() && voice.end_frame().is_none_or(|end| end <= heard_frames)
 }
 
 pub(crate) fn engine_of(handle: Option<&FsbplayEngine>) -> Outcome<&Engine> {
@@ -124,7 +136,7 @@ pub struct FsbplayEngineInfo {
     starved_frames: u64,
     /// Events dropped because they were not collected in time.
     lost_events: u64,
-    /// The mix's highest level so far. Above 1 it clips.
+    /// The mix's highest level since `fsbplay_engine_reset_peak`, if any. Above 1 it clips.
     peak: f32,
 }
 
@@ -150,6 +162,12 @@ pub unsafe extern "C" fn fsbplay_engine_info(
     };
     // SAFETY: the header's rules.
     unsafe { describe(out, || engine_of(engine).map(info)) }
+}
+
+/// Starts the mix's peak again from 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_engine_reset_peak(engine: Option<&FsbplayEngine>) -> FsbplayStatus {
+    call(|| engine_of(engine).map(Engine::reset_peak))
 }
 
 /// Gives the frame that lies `seconds` from now, for a command to be scheduled on.

@@ -39,7 +39,7 @@ pub enum FsbplayEndReason {
     Finished,
     /// It, or its group, was stopped.
     Stopped,
-    /// A more important sound took its place.
+    /// A sound that is at least as important took its place.
     Stolen,
     /// Its data could not be read: see `error` and `text`.
     Failed,
@@ -131,8 +131,8 @@ fn next(
 ) -> Outcome<FsbplayEvent> {
     let handle = required(engine, "engine")?;
     let event = std::iter::from_fn(|| take(&handle.engine)).find_map(FsbplayEvent::of);
-    if let Some(FsbplayEvent { kind: FsbplayEventKind::End, voice, .. }) = event {
-        handle.forget(voice);
+    if event.is_none() {
+        handle.forget_ended();
     }
     Ok(event.unwrap_or(FsbplayEvent::NONE))
 }

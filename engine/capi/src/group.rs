@@ -52,7 +52,8 @@ pub extern "C" fn fsbplay_group_fade(
     call(|| Ok(group_of(group)?.fade(volume, duration(seconds)?)?))
 }
 
-/// Holds its voices where they are.
+/// Holds its voices where they are. The engine's clock goes on, and with it fades and whatever was
+/// scheduled for a frame.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_group_pause(group: Option<&FsbplayGroup>) -> FsbplayStatus {
     call(|| Ok(group_of(group)?.pause()?))

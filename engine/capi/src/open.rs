@@ -87,7 +87,7 @@ pub unsafe extern "C" fn fsbplay_bank_open_memory(
 }
 
 /// Your own source of a bank's bytes. Its calls come from any thread, but one at a time, and never
-/// from `fsbplay_renderer_render`. They may block, and must not call this library.
+/// from `fsbplay_renderer_render`. They must not call this library. `read` may block.
 #[repr(C)]
 #[derive(Default)]
 pub struct FsbplayReader {
@@ -107,7 +107,7 @@ pub struct FsbplayReader {
         ) -> i64,
     >,
     /// Called once, when neither the bank nor any of its sounds or voices needs the source, or
-    /// when the bank fails to open. May be NULL.
+    /// when the bank fails to open. Any call may be the one that lets go, so be quick. May be NULL.
     close: Option<unsafe extern "C" fn(user: *mut c_void)>,
 }
 

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use fsbplay_engine::{LoopPoints, Play};
 
-use crate::boundary::{array, create, free, or_unknown, put, required, size};
+use crate::boundary::{array, create, duration, free, or_unknown, put, required, size};
 use crate::engine::{FsbplayEngine, FsbplayVector, FsbplayVoice};
 use crate::enums;
 use crate::group::{FsbplayGroup, group_of};
@@ -156,7 +156,7 @@ pub extern "C" fn fsbplay_play_set_at(play: Option<&mut FsbplayPlay>, frame: u64
 }
 
 /// Begins on the frame after `voice` ends, with no gap. If it has ended already, this fails with
-/// FSBPLAY_STATUS_FINISHED: play the sound at once.
+/// FSBPLAY_STATUS_FINISHED: play the sound at once. Stopping `voice` starts this one too.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_after(
     play: Option<&mut FsbplayPlay>,
@@ -164,6 +164,20 @@ pub extern "C" fn fsbplay_play_set_after(
     voice: FsbplayVoice,
 ) -> FsbplayStatus {
     set(play, |play| Ok(play.after(&required(engine, "engine")?.voice(voice)?)))
+}
+
+/// Takes over from `voice` at the place that it has reached, with a crossfade: for a sound that was
+/// rebuilt, or another mix of it. Load the sound, or it comes in late.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_play_set_replacing(
+    play: Option<&mut FsbplayPlay>,
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    seconds: f64,
+) -> FsbplayStatus {
+    set(play, |play| {
+        Ok(play.replacing(&required(engine, "engine")?.voice(voice)?, duration(seconds)?))
+    })
 }
 
 /// Plays in 3D, from this place.

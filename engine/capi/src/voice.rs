@@ -43,7 +43,7 @@ pub extern "C" fn fsbplay_voice_is_alive(
 ) -> bool {
     let mut is_alive = false;
     call(|| {
-        is_alive = engine.is_some_and(|engine| engine.voice(voice).is_ok_and(|v| !v.is_finished()));
+        is_alive = engine.is_some_and(|engine| engine.voice(voice).is_ok());
         Ok(())
     });
     is_alive
@@ -58,7 +58,7 @@ pub extern "C" fn fsbplay_voice_stop(
     call(|| Ok(voice_of(engine, voice)?.stop()?))
 }
 
-/// Ends it on a frame.
+/// Ends it on a frame. Of several, the earliest holds.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_stop_at(
     engine: Option<&FsbplayEngine>,
@@ -68,7 +68,7 @@ pub extern "C" fn fsbplay_voice_stop_at(
     call(|| Ok(voice_of(engine, voice)?.stop_at(frame)?))
 }
 
-/// Fades it to silence, and ends it.
+/// Fades it to silence, and ends it. No later command saves it.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_fade_out(
     engine: Option<&FsbplayEngine>,
@@ -237,6 +237,15 @@ pub extern "C" fn fsbplay_voice_crossfade(
     })
 }
 
+/// Calls off the jump that is waiting for its frame or its place in the music, if there is one.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_cancel_jump(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.cancel_jump()?))
+}
+
 /// As `fsbplay_play_set_passes`, counting from now. FSBPLAY_NO_LOOP lets it run on to its end.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_set_passes(
@@ -247,7 +256,8 @@ pub extern "C" fn fsbplay_voice_set_passes(
     call(|| Ok(voice_of(engine, voice)?.set_looping(enums::looping(passes)?)?))
 }
 
-/// Loops from sample `start` to sample `end`, both included.
+/// Loops from sample `start` to sample `end`, both included. If the new loop is behind it, it
+/// plays out: seek too.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_set_loop_points(
     engine: Option<&FsbplayEngine>,
@@ -281,11 +291,13 @@ pub struct FsbplayVoiceInfo {
     audible_sample: i64,
     /// The frame that it began on, or FSBPLAY_UNKNOWN until that has been rendered.
     first_frame: i64,
+    /// One past its last frame, or FSBPLAY_UNKNOWN until that has been rendered.
+    end_frame: i64,
     /// The number of its stems.
     stems: usize,
 }
 
-/// Describes the voice.
+/// Describes the voice, until its end has been heard.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fsbplay_voice_info(
     engine: Option<&FsbplayEngine>,
@@ -299,11 +311,12 @@ pub unsafe extern "C" fn fsbplay_voice_info(
             pass: heard.map_or(0, |heard| heard.pass),
             audible_sample: or_unknown(heard.map(|heard| heard.sample)),
             first_frame: or_unknown(voice.first_frame()),
+            end_frame: or_unknown(voice.end_frame()),
             stems: voice.stems(),
         }
     };
     // SAFETY: the header's rules.
-    unsafe { describe(out, || voice_of(engine, voice).map(info)) }
+    unsafe { describe(out, || Ok(info(required(engine, "engine")?.audible_voice(voice)?))) }
 }
 
 /// Fills `out` with the highest level of each of the first `count` stems since the last call, after

@@ -56,8 +56,9 @@ impl Engine {
         Ok((Self(core), renderer))
     }
 
-    /// Starts a voice. If all are in use, the least important one is stolen, unless it is more
-    /// important than this: then the error is [`Error::NoFreeVoice`].
+    /// Starts a voice. If all are in use, the least important one is stolen: among equals, one
+    /// that is fading out, else the oldest that will end by itself, else the oldest. If all are more
+    /// important than this, the error is [`Error::NoFreeVoice`].
     pub fn play(&self, sound: &Sound, play: Play) -> Result<Voice> {
         launch::launch(self, sound, &play)
     }
@@ -123,6 +124,11 @@ impl Engine {
             lost_events: status.lost_events.load(Relaxed),
             peak: f32::from_bits(status.peak_bits.load(Relaxed)),
         }
+    }
+
+    /// Starts the [peak](Stats::peak) again from 0.
+    pub fn reset_peak(&self) {
+        self.0.status.peak_bits.store(0, Relaxed);
     }
 
     /// Adds an event that does not come from the renderer.

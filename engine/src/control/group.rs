@@ -71,7 +71,8 @@ impl Group {
         })
     }
 
-    /// Holds everything in it, and whatever is played in it later. They stay in step.
+    /// Holds everything in it, and whatever is played in it later. Those that sound stay in step.
+    /// The engine's clock goes on, and with it fades and whatever was scheduled for a frame.
     pub fn pause(&self) -> Result<()> {
         self.send(GroupChange::Pause(true))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::length::Route;
 use super::loader::Job;
 use super::play::Timing;
-use super::roster::{Member, Quota};
+use super::roster::{Claim, Lifespan, Member, Quota};
 use super::{Engine, Play, Sound, Voice, valid};
 use crate::format::limits;
 use crate::mix::{
@@ -30,19 +30,29 @@ pub(super) fn launch(engine: &Engine, sound: &Sound, play: &Play) -> Result<Voic
         set: cap.set,
         limit: cap.limit,
     });
+    let start = start(engine, &play.timing)?;
+    let claim = Claim {
+        priority,
+        quota,
+        follows: if let Start::After(leader) = start { Some(leader) } else { None },
+        replaces: if let Start::Replacing(old, _) = start { Some(old) } else { None },
+    };
     // Asked early too, to spare a refused sound its pre-roll.
-    core.desk().roster.victim(priority, quota, core.config.voices)?;
+    core.desk().roster.victim(claim, core.config.voices)?;
 
-    let setup = setup(engine, sound, play, &route, group.seat.index)?;
+    let setup = setup(engine, sound, play, &route, start, group.seat.index)?;
     let status = Arc::clone(&setup.status);
     let loader = sound.material.store_id().filter(|_| !core.config.is_offline);
     let loader = loader.map(|store| core.loaders.for_store(store, core)).transpose()?;
 
     let mut desk = core.desk_for(2)?;
     let id = desk.next_id()?;
-    if let Some(victim) = desk.roster.victim(priority, quota, core.config.voices)? {
+    if let Some(victim) = desk.roster.victim(claim, core.config.voices)? {
         desk.roster.get(victim)?.is_leaving = true;
         desk.push(Command::Voice(victim, Change::Steal));
+    }
+    if let Some(Ok(replaced)) = claim.replaces.map(|old| desk.roster.get(old)) {
+        replaced.is_leaving = true;
     }
     desk.push(Command::Play(mix::Voice::new(id, setup)));
     if let Some(loader) = &loader {
@@ -55,6 +65,7 @@ pub(super) fn launch(engine: &Engine, sound: &Sound, play: &Play) -> Result<Voic
     desk.roster.0.push(Member {
         id,
         priority,
+        lifespan: Lifespan::of(route.settings.passes),
         quota,
         is_leaving: false,
         group: group.seat,
@@ -63,11 +74,22 @@ pub(super) fn launch(engine: &Engine, sound: &Sound, play: &Play) -> Result<Voic
     Ok(Voice::new(engine.clone(), id, status, sound.clone(), route))
 }
 
+fn start(engine: &Engine, timing: &Timing) -> Result<Start> {
+    let id_of = |voice: &Voice| engine.require_same(voice.engine(), "voice").map(|()| voice.id());
+    Ok(match timing {
+        Timing::Now => Start::WhenReady,
+        Timing::At(frame) => Start::At(*frame),
+        Timing::After(leader) => Start::After(id_of(leader)?),
+        Timing::Replacing(old, time) => Start::Replacing(id_of(old)?, engine.fade_frames(*time)),
+    })
+}
+
 fn setup(
     engine: &Engine,
     sound: &Sound,
     play: &Play,
     route: &Route,
+    start: Start,
     group: usize,
 ) -> Result<VoiceSetup> {
     let own_volume = if play.is_raw {
@@ -83,13 +105,6 @@ fn setup(
         placement(sound, play)?,
         engine.speakers(),
     );
-    let start = match &play.timing {
-        Timing::Now => Start::WhenReady,
-        Timing::At(frame) => Start::At(*frame),
-        Timing::After(leader) => {
-            engine.require_same(leader.engine(), "voice").map(|()| Start::After(leader.id()))?
-        }
-    };
     let is_song_from_start = sound.sequence().is_some() && route.transport.position == 0;
     let shape = Shape {
         volume: valid::gain(play.volume.unwrap_or(own_volume))?,

@@ -14,6 +14,7 @@ use parking_lot::Mutex;
 
 use super::Sound;
 use super::core::Core;
+use crate::Error;
 use crate::mix::{Change, Command, Cue, VoiceId, VoiceStatus};
 use crate::stream::{Cursor, Holdings};
 
@@ -118,15 +119,12 @@ struct Client {
     sound: Sound,
     cues: Vec<(Cue, u64)>,
     ahead: Holdings,
-    /// The last start or jump, which the voice may not have heard of yet.
-    cued: Holdings,
     startpoints: Option<Holdings>,
 }
 
 impl Client {
     fn new(id: VoiceId, status: Arc<VoiceStatus>, sound: Sound) -> Self {
-        let (ahead, cued) = Default::default();
-        Self { id, status, sound, cues: Vec::new(), ahead, cued, startpoints: None }
+        Self { id, status, sound, cues: Vec::new(), ahead: Holdings::default(), startpoints: None }
     }
 
     /// A cue replaces an earlier one of its kind.
@@ -140,20 +138,16 @@ impl Client {
     fn serve(&mut self, core: &Weak<Core>) -> bool {
         let mut steps = Vec::new();
         for (cue, sample) in std::mem::take(&mut self.cues) {
-            steps.push(self.cue(cue, sample, core));
+            steps.push(self.cue(cue, sample, core).inspect_err(|_| self.cues.push((cue, sample))));
         }
         steps.push(self.read_ahead());
         let is_idle = steps.iter().all(|step| matches!(step, Ok(true)));
         if is_idle && self.startpoints.is_none() {
             steps.push(self.hold_startpoints());
         }
-        steps.into_iter().fold(false, |is_busy, step| match step {
-            Ok(is_done) => is_busy || !is_done,
-            Err(cause) => {
-                self.status.failure.get_or_init(|| cause.into());
-                is_busy
-            }
-        })
+        let is_busy = steps.iter().any(|step| matches!(step, Ok(false)));
+        self.status.note_reads(steps.into_iter().find_map(Result::err).map(Error::from));
+        is_busy
     }
 
     fn samples_in(&self, seconds: f64) -> u64 {
@@ -172,9 +166,10 @@ impl Client {
             self.cues.push((cue, sample));
             return Ok(false);
         }
-        let mut for_head = Holdings::default();
-        if let Cue::Head(_) = cue { &mut for_head } else { &mut self.cued }.hold(tracks, &range)?;
-        let command = Command::Voice(self.id, Change::Cued(cue, Cursor::cued(tracks, sample)));
+        let mut holdings = Holdings::default();
+        holdings.hold(tracks, &range)?;
+        let cursor = Cursor::cued(tracks, sample).holding(holdings);
+        let command = Command::Voice(self.id, Change::Cued(cue, cursor));
         if core.upgrade().is_some_and(|core| core.send(command).is_err()) {
             self.cues.push((cue, sample));
         }

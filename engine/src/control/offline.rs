@@ -54,7 +54,7 @@ impl Offline {
         let (start, channels) = (self.renderer.now(), self.engine.speakers().channels());
         self.renderer.prepare(self.block.len() / channels)?;
         self.renderer.render(&mut self.block);
-        let Some(end) = self.voice.status().end_frame() else { return Ok(Some(&self.block)) };
+        let Some(end) = self.voice.end_frame() else { return Ok(Some(&self.block)) };
         if let Some(cause) = self.engine.0.desk().failure_of(self.voice.id()) {
             return Err(cause);
         }

@@ -1,5 +1,7 @@
 //! How a sound is to be played.
 
+use std::time::Duration;
+
 use super::{Group, Voice};
 use crate::mix::Rolloff;
 use crate::{Error, Layout, LoopPoints, Result};
@@ -52,6 +54,7 @@ pub(super) enum Timing {
     Now,
     At(u64),
     After(Voice),
+    Replacing(Voice, Duration),
 }
 
 /// The settings for [`Engine::play`](crate::Engine::play), which is where they are checked.
@@ -158,9 +161,17 @@ impl Play {
         Self { timing: Timing::At(frame), ..self }
     }
 
-    /// Begins on the frame that `voice` ends on, with no gap and no start ramp.
+    /// Begins on the frame that `voice` ends on, with no gap and no start ramp. Stopping `voice`
+    /// starts this too; if that had not begun, this takes its turn.
     pub fn after(self, voice: &Voice) -> Self {
         Self { timing: Timing::After(voice.clone()), ..self }
+    }
+
+    /// Takes over from `voice` at the place that it has reached, with a crossfade: for a sound that
+    /// was rebuilt, or another mix of it. [Load](crate::Bank::load) the sound, or it comes in late.
+    /// A sequence begins where the other settings say, as any sound does once `voice` has ended.
+    pub fn replacing(self, voice: &Voice, crossfade: Duration) -> Self {
+        Self { timing: Timing::Replacing(voice.clone(), crossfade), ..self }
     }
 
     /// Places it in space, as one point. The [`Listener`](crate::Listener) then decides its pan.

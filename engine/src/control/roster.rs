@@ -15,9 +15,35 @@ pub(super) struct Quota {
     pub limit: usize,
 }
 
+/// Among voices of one priority, the one that would be missed least is stolen: the last of these.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Lifespan {
+    Endless,
+    Finite,
+    Fading,
+}
+
+impl Lifespan {
+    pub(super) fn of(passes: Option<u32>) -> Self {
+        if passes.is_none() { Self::Endless } else { Self::Finite }
+    }
+}
+
+/// A new voice that asks for a place.
+#[derive(Clone, Copy)]
+pub(super) struct Claim {
+    pub priority: u16,
+    pub quota: Option<Quota>,
+    /// The voice that it is to follow, which it must not cut short.
+    pub follows: Option<VoiceId>,
+    /// The voice whose place it takes.
+    pub replaces: Option<VoiceId>,
+}
+
 pub(super) struct Member {
     pub id: VoiceId,
     pub priority: u16,
+    pub lifespan: Lifespan,
     pub quota: Option<Quota>,
     /// Stopped or stolen, and only fading. Its place is free.
     pub is_leaving: bool,
@@ -36,37 +62,33 @@ impl Roster {
         Ok(&mut self.0[place])
     }
 
-    /// The voice that must make way for a new one, if any must: the least important, and of those
-    /// the oldest. One that is more important than the newcomer is never taken.
-    pub(super) fn victim(
-        &self,
-        priority: u16,
-        quota: Option<Quota>,
-        limit: usize,
-    ) -> Result<Option<VoiceId>> {
-        let within_quota = quota.map(|quota| {
-            self.victim_among(priority, quota.limit, |member| member.quota == Some(quota))
+    /// The voice that must make way for a new one, if any must: the least important, then by its
+    /// [`Lifespan`], then the oldest. One that is more important than the newcomer is never taken.
+    pub(super) fn victim(&self, claim: Claim, limit: usize) -> Result<Option<VoiceId>> {
+        let within_quota = claim.quota.map(|quota| {
+            self.victim_among(claim, quota.limit, |member| member.quota == Some(quota))
         });
         match within_quota.transpose()?.flatten() {
             Some(victim) => Ok(Some(victim)),
-            None => self.victim_among(priority, limit, |_| true),
+            None => self.victim_among(claim, limit, |_| true),
         }
     }
 
     fn victim_among(
         &self,
-        priority: u16,
+        claim: Claim,
         limit: usize,
         counts: impl Fn(&Member) -> bool,
     ) -> Result<Option<VoiceId>> {
-        let rivals = || self.0.iter().filter(|member| !member.is_leaving && counts(member));
+        let stays = |member: &Member| !member.is_leaving && Some(member.id) != claim.replaces;
+        let rivals = || self.0.iter().filter(|member| stays(member) && counts(member));
         if rivals().count() < limit {
             return Ok(None);
         }
-        let weakest = rivals().rev().max_by_key(|member| member.priority);
-        let victim = weakest
-            .filter(|member| member.priority >= priority)
-            .ok_or(Error::NoFreeVoice { limit })?;
-        Ok(Some(victim.id))
+        let victim = rivals()
+            .filter(|member| member.priority >= claim.priority && Some(member.id) != claim.follows)
+            .rev()
+            .max_by_key(|member| (member.priority, member.lifespan));
+        Ok(Some(victim.ok_or(Error::NoFreeVoice { limit })?.id))
     }
 }

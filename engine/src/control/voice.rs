@@ -9,10 +9,10 @@ use parking_lot::Mutex;
 
 use super::length::Route;
 use super::loader::Job;
-use super::roster::Member;
+use super::roster::{Lifespan, Member};
 use super::{Engine, Looping, Position, Sound, launch, valid};
 use crate::mix::{
-    Change, Command, Cue, DECLICK_FRAMES, Fade, Level, MAX_SCHEDULED, Progress, VoiceId,
+    Change, Command, Cue, DECLICK_FRAMES, Fade, Jump, Level, MAX_SCHEDULED, Progress, VoiceId,
     VoiceStatus, When,
 };
 use crate::stream::Cursor;
@@ -67,6 +67,11 @@ impl Voice {
         self.0.status.timeline.first_frame()
     }
 
+    /// One past its last output frame, once that has been rendered.
+    pub fn end_frame(&self) -> Option<u64> {
+        self.0.status.end_frame()
+    }
+
     /// The number of its stems.
     pub fn stems(&self) -> usize {
         self.0.status.stem_peak_bits.len()
@@ -89,14 +94,16 @@ impl Voice {
         self.send_then(Change::Stop, |member| member.is_leaving = true)
     }
 
-    /// Ends it on this output frame, fading over the 128 before. A frame already past means now.
+    /// Ends it on this output frame, fading over the 128 before. A frame already past means now, and
+    /// of several the earliest holds.
     pub fn stop_at(&self, frame: u64) -> Result<()> {
         self.schedule(frame.saturating_sub(DECLICK_FRAMES), Fade::Stop { frame })
     }
 
-    /// Fades to silence in a line, and ends.
+    /// Fades to silence in a line, and ends. No later command saves it.
     pub fn fade_out(&self, time: Duration) -> Result<()> {
-        self.send(Change::Fade(None, Fade::Out { frames: self.engine().fade_frames(time) }))
+        let fade = Fade::Out { frames: self.engine().fade_frames(time) };
+        self.send_then(Change::Fade(None, fade), |member| member.lifespan = Lifespan::Fading)
     }
 
     /// Holds it where it is.
@@ -172,18 +179,28 @@ impl Voice {
         self.send_jump(to, when, Some(self.engine().frames(time)))
     }
 
+    /// Calls off the jump that is waiting for its frame or its place in the music, if there is one.
+    pub fn cancel_jump(&self) -> Result<()> {
+        self.send(Change::CancelJump)
+    }
+
     /// Changes how often it loops, counting from now. Once past its loop's end it plays out.
     pub fn set_looping(&self, looping: Looping) -> Result<()> {
         let mut route = self.0.route.lock();
         route.settings.passes = looping.passes()?;
-        self.send(Change::Passes(route.settings.passes))?;
+        self.send_then(Change::Passes(route.settings.passes), |member| {
+            if member.lifespan != Lifespan::Fading {
+                member.lifespan = Lifespan::of(route.settings.passes);
+            }
+        })?;
         if route.settings.passes != Some(1) {
             self.cue_head(&route);
         }
         Ok(())
     }
 
-    /// Changes its loop, which is [clamped](LoopPoints::clamped) as the bank's is.
+    /// Changes its loop, which is [clamped](LoopPoints::clamped) as the bank's is. If the new loop
+    /// is behind it, it plays out: seek too.
     pub fn set_loop_points(&self, loop_points: LoopPoints) -> Result<()> {
         let mut route = self.0.route.lock();
         route.course = self.0.sound.course(Some(loop_points))?;
@@ -203,10 +220,6 @@ impl Voice {
 
     pub(super) fn engine(&self) -> &Engine {
         &self.0.engine
-    }
-
-    pub(super) fn status(&self) -> &VoiceStatus {
-        &self.0.status
     }
 
     fn fade_to(&self, level: Level, gain: f32, time: Option<Duration>) -> Result<Fade> {
@@ -247,8 +260,10 @@ impl Voice {
         let cursor = launch::cursor_at(sound, target, &self.0.route.lock().settings);
         let mut jumps = self.0.jumps.lock();
         *jumps += 1;
-        let awaited = sound.material.store_id().map(|_| Cue::Jump(*jumps));
-        self.send_then(Change::Jump { target, when, crossfade_frames, cursor, awaited }, |member| {
+        let cue = if when == When::Now { Cue::Seek(*jumps) } else { Cue::Jump(*jumps) };
+        let awaited = sound.material.store_id().map(|_| cue);
+        let jump = Jump { target, when, crossfade_frames, cursor, awaited };
+        self.send_then(Change::Jump(jump), |member| {
             if let Some((loader, cue)) = member.loader.as_ref().zip(awaited) {
                 loader.send(Job::Cue { id, cue, sample: target });
             }

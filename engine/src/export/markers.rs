@@ -1,7 +1,7 @@
 //! A track's loop and startpoints, as the WAV chunks that samplers and editors read.
 
 use super::wav::{chunk, words};
-use crate::{LoopMode, LoopPoints, Sound, StartpointInfo};
+use crate::{LoopMode, LoopPoints, Sound, StartpointInfo, TrackKind};
 
 /// The key at which a sampler plays the sound unchanged.
 const MIDDLE_C: u32 = 60;
@@ -9,11 +9,12 @@ const MIDDLE_C: u32 = 60;
 /// The `smpl`, `cue ` and label chunks of `sound`, as far as it has anything to put in them.
 pub(super) fn chunks(sound: &Sound) -> Vec<u8> {
     let info = sound.info();
-    let whole = sound.samples().map(|samples| LoopPoints::new(0, samples.saturating_sub(1)));
     let is_mpeg = info.audio.is_some_and(|audio| audio.codec.is_mpeg());
     let mut chunks = match sound.loop_points() {
-        // A sampler would loop a sound that is meant to end.
-        points @ Some(_) if info.loop_mode == LoopMode::Off && points == whole => Vec::new(),
+        // An FSB track has loop points whatever its bits say, but a Wii sound may have none.
+        Some(_) if info.loop_mode == LoopMode::Off && info.kind != TrackKind::Subsound => {
+            Vec::new()
+        }
         Some(points) => {
             sampler(points, info.loop_mode == LoopMode::PingPong && !is_mpeg, sound.rate())
         }

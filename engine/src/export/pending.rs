@@ -32,8 +32,7 @@ impl PendingFile {
         let path = path.as_ref();
         if let Some(input) = inputs.iter().find(|input| is_same_file(input.as_ref(), path)) {
             return Err(Error::invalid(format!(
-                "writing {} would overwrite the input {}; choose another name",
-                Printable(&path.to_string_lossy()),
+                "the output would overwrite the input {}; choose another name",
                 Printable(&input.as_ref().to_string_lossy()),
             )));
         }

@@ -43,6 +43,8 @@ pub struct Exported {
     pub files: Vec<PathBuf>,
     /// The builder's mistakes that were worked around, apart from [the whole bank's](Bank::warnings).
     pub warnings: Vec<Warning>,
+    /// The largest sample that was decoded. Above 1, it was clipped unless the format is float.
+    pub peak: f32,
 }
 
 /// Is told the share of a track that is done, and fails to abandon it.
@@ -108,16 +110,17 @@ impl Export {
             let midi = crate::wii::midi(&self.bank, index)?;
             let mut file = self.create(&base, None, "mid")?;
             file.append(&midi)?;
-            return commit(vec![file], Vec::new());
+            return commit(vec![file], Vec::new(), 0.0);
         }
         let sound = self.bank.sound(index)?;
         sound.scan()?;
-        let files = match self.mpeg_to_copy(index)? {
-            Some((storage, walker)) => self.copy_mpeg(&base, &storage, walker, keep_going)?,
+        let (files, peak) = match self.mpeg_to_copy(index)? {
+            Some((storage, walker)) => (self.copy_mpeg(&base, &storage, walker, keep_going)?, 0.0),
             None => self.decode(&base, &sound, keep_going)?,
         };
         let (of_bank, all) = (self.bank.warnings(), sound.warnings().into_iter());
-        commit(files, all.map(|(_, warning)| warning).filter(|w| !of_bank.contains(w)).collect())
+        let own = all.map(|(_, warning)| warning).filter(|warning| !of_bank.contains(warning));
+        commit(files, own.collect(), peak)
     }
 
     fn create(&self, base: &str, stem: Option<usize>, extension: &str) -> Result<PendingFile> {
@@ -159,7 +162,13 @@ impl Export {
         Ok(files)
     }
 
-    fn decode(&self, base: &str, sound: &Sound, keep_going: KeepGoing) -> Result<Vec<PendingFile>> {
+    /// Gives the files and their peak.
+    fn decode(
+        &self,
+        base: &str,
+        sound: &Sound,
+        keep_going: KeepGoing,
+    ) -> Result<(Vec<PendingFile>, f32)> {
         let mut render = Offline::raw(sound, Play::new().looping(Looping::Off))?;
         let (frames, markers) = (render.frames(), markers::chunks(sound));
         let mut outputs = Vec::new();
@@ -177,7 +186,8 @@ impl Export {
             }
             keep_going(frames.map_or(0.0, |frames| done as f64 / frames as f64))?;
         }
-        outputs.into_iter().map(|(writer, _)| writer.finish()).collect()
+        let files = outputs.into_iter().map(|(writer, _)| writer.finish());
+        Ok((files.collect::<Result<_>>()?, render.engine().stats().peak))
     }
 
     fn channels_of_each_file(&self, sound: &Sound) -> Result<Vec<Vec<usize>>> {
@@ -209,8 +219,8 @@ fn pick<'a>(
     scratch
 }
 
-fn commit(pending: Vec<PendingFile>, warnings: Vec<Warning>) -> Result<Exported> {
+fn commit(pending: Vec<PendingFile>, warnings: Vec<Warning>, peak: f32) -> Result<Exported> {
     let files = pending.iter().map(|file| file.path().to_owned()).collect();
     pending.into_iter().try_for_each(PendingFile::commit)?;
-    Ok(Exported { files, warnings })
+    Ok(Exported { files, warnings, peak })
 }

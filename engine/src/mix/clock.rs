@@ -5,6 +5,8 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicI64, AtomicU64};
 use std::time::{Duration, Instant};
 
+const NOT_REPORTED: u64 = u64::MAX;
+
 /// Lets whoever feeds the speakers say when rendered frames are heard. Until it is first told,
 /// a frame counts as heard once it is rendered.
 #[derive(Clone)]
@@ -16,7 +18,7 @@ struct Shared {
     /// The frame that would have been heard at the epoch, had play never paused. Being one number,
     /// it cannot be read half-written.
     frame_at_epoch: AtomicI64,
-    /// The end of what the speakers have been given, or 0 if nothing was reported.
+    /// The end of what the speakers have been given.
     delivered: AtomicU64,
     /// The furthest answer so far. Reports jitter, and the answer must never run backwards.
     heard: AtomicU64,
@@ -24,7 +26,8 @@ struct Shared {
 
 impl OutputClock {
     pub(super) fn new(rate: u32) -> Self {
-        let (frame_at_epoch, delivered, heard) = Default::default();
+        let (frame_at_epoch, heard) = Default::default();
+        let delivered = NOT_REPORTED.into();
         Self(Arc::new(Shared { rate, epoch: Instant::now(), frame_at_epoch, delivered, heard }))
     }
 
@@ -38,16 +41,14 @@ impl OutputClock {
 
     /// The frames that have been heard, of those `rendered`.
     pub(crate) fn heard(&self, rendered: u64) -> u64 {
-        let delivered = self.0.delivered.load(Acquire);
-        if delivered == 0 {
-            return if self.0.frame_at_epoch.load(Relaxed) == 0 { rendered } else { 0 };
-        }
-        let frame = self
-            .0
-            .frame_at_epoch
-            .load(Relaxed)
-            .saturating_add(self.frames_in(self.0.epoch.elapsed()));
-        let frame = frame.max(0).cast_unsigned().min(delivered).min(rendered);
+        let frame = match self.0.delivered.load(Acquire) {
+            NOT_REPORTED => rendered,
+            delivered => {
+                let since_epoch = self.frames_in(self.0.epoch.elapsed());
+                let frame = self.0.frame_at_epoch.load(Relaxed).saturating_add(since_epoch);
+                frame.max(0).cast_unsigned().min(delivered).min(rendered)
+            }
+        };
         self.0.heard.fetch_max(frame, Relaxed).max(frame)
     }
 

@@ -26,6 +26,8 @@ pub(crate) enum Start {
     WhenReady,
     At(u64),
     After(VoiceId),
+    /// At once, where that voice is, which fades out over so many frames.
+    Replacing(VoiceId, u64),
 }
 
 pub(crate) enum Command {
@@ -38,7 +40,6 @@ pub(crate) enum Command {
 pub(crate) enum Change {
     /// Now, or from the frame given.
     Fade(Option<u64>, Fade),
-    /// Stops as the sound would of itself: with its envelope's release, if it has one.
     Stop,
     Steal,
     Pause(bool),
@@ -49,14 +50,18 @@ pub(crate) enum Change {
     Passes(Option<u32>),
     LoopPoints(LoopPoints),
     Variable(u8, i16),
-    Jump {
-        target: u64,
-        when: When,
-        crossfade_frames: Option<u64>,
-        cursor: Cursor,
-        awaited: Option<Cue>,
-    },
+    Jump(Jump),
+    CancelJump,
     Cued(Cue, Cursor),
+}
+
+pub(crate) struct Jump {
+    pub target: u64,
+    pub when: When,
+    pub crossfade_frames: Option<u64>,
+    pub cursor: Cursor,
+    /// For a streamed sound: the better cursor that a loader will send.
+    pub awaited: Option<Cue>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -81,6 +86,8 @@ pub(crate) enum Cue {
     Start,
     /// The voice's jumps are numbered, since a later one replaces one that still waits.
     Jump(u64),
+    /// A jump that is to be made [now](When::Now). Only another such replaces it.
+    Seek(u64),
     /// The loop's start, which is this sample.
     Head(u64),
 }
@@ -92,7 +99,8 @@ pub(crate) enum GroupChange {
     Stop,
 }
 
-/// Memory on its way back to the control side. No command gives rise to more than one.
+/// Memory on its way back to the control side. No command gives rise to more than one, though a jump
+/// may do so later.
 pub(crate) enum Garbage {
     Voice(Box<Voice>),
     Cursor(#[expect(dead_code, reason = "it is only here to be dropped")] Cursor),

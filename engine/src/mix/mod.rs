@@ -19,7 +19,7 @@ mod voice;
 
 pub use clock::OutputClock;
 pub use command::When;
-pub(crate) use command::{Change, Command, Cue, Fade, Garbage, GroupChange, Level, Start};
+pub(crate) use command::{Change, Command, Cue, Fade, Garbage, GroupChange, Jump, Level, Start};
 pub(crate) use deck::Deck;
 pub use event::{EndReason, Event, EventKind, VoiceId};
 pub(crate) use fader::Fader;

@@ -11,7 +11,7 @@ use super::fader::peak;
 use super::groups::{Group, Groups};
 use super::voice::Block;
 use super::{
-    BLOCK_FRAMES, Change, Command, EngineStatus, Event, Garbage, GroupChange, Listener,
+    BLOCK_FRAMES, Change, Command, EngineStatus, Event, Garbage, GroupChange, Jump, Listener,
     MAX_CHANNELS, OutputClock, Speakers, Voice, VoiceId,
 };
 use crate::Result;
@@ -68,7 +68,7 @@ impl Renderer {
         let voice_room = setup.voices + COMMANDS;
         let (command_sender, commands) = HeapRb::new(COMMANDS).split();
         let (event_sender, events) = HeapRb::new(EVENTS).split();
-        let (garbage, garbage_receiver) = HeapRb::new(voice_room + COMMANDS + 1).split();
+        let (garbage, garbage_receiver) = HeapRb::new(2 * voice_room + COMMANDS + 1).split();
         let renderer = Self {
             now: 0,
             voices: Vec::with_capacity(voice_room),
@@ -163,19 +163,16 @@ impl Renderer {
 
     fn admit(&mut self, mut voice: Box<Voice>) {
         let leader = voice.leader().and_then(|leader| find(&mut self.voices, leader));
-        let has_leader = leader.map(|leader| leader.follower.get_or_insert(voice.id())).is_some();
-        voice.arrive(self.now, &self.listener, &self.groups, has_leader);
+        voice.arrive(self.now, &self.listener, &self.groups, leader);
         self.voices.push(voice);
     }
 
     fn change_voice(&mut self, id: VoiceId, change: Change) {
-        let spent = match (find(&mut self.voices, id), change) {
-            (Some(voice), change) => voice.change(change, self.now, &self.listener),
-            (None, Change::Jump { cursor, .. } | Change::Cued(_, cursor)) => Some(cursor),
-            (None, _) => None,
-        };
-        if let Some(cursor) = spent {
-            discard(&mut self.garbage, Garbage::Cursor(cursor));
+        let mut discard = |cursor| discard(&mut self.garbage, Garbage::Cursor(cursor));
+        match (find(&mut self.voices, id), change) {
+            (Some(voice), change) => voice.change(change, self.now, &self.listener, &mut discard),
+            (None, Change::Jump(Jump { cursor, .. }) | Change::Cued(_, cursor)) => discard(cursor),
+            (None, _) => {}
         }
     }
 
@@ -196,7 +193,7 @@ impl Renderer {
                 for voice in
                     self.voices.iter_mut().filter(|voice| self.groups.is_within(voice.group, group))
                 {
-                    voice.change(Change::Stop, self.now, &self.listener);
+                    voice.stop(self.now);
                 }
             }
         }
@@ -214,17 +211,13 @@ impl Renderer {
         };
         block.bus.silence();
         // A follower was played after its leader, so it comes later and can still begin in this block.
-        let mut waiting = &mut self.voices[..];
-        while let Some((voice, later)) = waiting.split_first_mut() {
+        for place in 0..self.voices.len() {
+            let (earlier, rest) = self.voices.split_at_mut(place);
+            let Some((voice, later)) = rest.split_first_mut() else { break };
             let follower = voice.follower.and_then(|follower| find(later, follower));
             if let Some(end) = voice.render(&mut block, follower) {
-                let id = Some(voice.id());
-                later
-                    .iter_mut()
-                    .filter(|other| other.leader() == id)
-                    .for_each(|other| other.follow(voice, end));
+                pass_on(voice, end, earlier, later);
             }
-            waiting = later;
         }
         self.status.starved_frames.fetch_add(block.starved_frames, Relaxed);
 
@@ -246,6 +239,19 @@ impl Drop for Renderer {
 fn find(voices: &mut [Box<Voice>], id: VoiceId) -> Option<&mut Voice> {
     let place = voices.binary_search_by_key(&id, |voice| voice.id()).ok()?;
     Some(&mut voices[place])
+}
+
+/// Starts the voices that wait for `ended`. If it never began, they wait for what it waited for.
+fn pass_on(ended: &mut Voice, frame: u64, earlier: &mut [Box<Voice>], later: &mut [Box<Voice>]) {
+    let id = Some(ended.id());
+    for follower in later.iter_mut().filter(|other| other.leader() == id) {
+        follower.follow(ended, frame);
+    }
+    if let Some(leader) = ended.leader().and_then(|leader| find(earlier, leader))
+        && leader.follower == id
+    {
+        leader.follower = ended.follower;
+    }
 }
 
 fn discard(ring: &mut HeapProd<Garbage>, garbage: Garbage) {

@@ -1,8 +1,9 @@
 //! What both sides can see at any time, with no lock between them.
 
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+
+use parking_lot::Mutex;
 
 use super::timeline::Timeline;
 use crate::Error;
@@ -29,8 +30,10 @@ pub(crate) struct VoiceStatus {
     end_frame: AtomicU64,
     /// The end of the block that it ended in.
     gone_by_frame: AtomicU64,
-    /// Set when a read fails. The voice plays what it has, and ends where it would starve.
-    pub failure: OnceLock<Error>,
+    /// The last reads for it failed. The voice plays what it has, and ends if it starves.
+    is_unreadable: AtomicBool,
+    /// Never locked by the audio thread.
+    last_failure: Mutex<Option<Error>>,
     pub wants: Wants,
     /// So that a faster voice is read further ahead.
     pub pitch_bits: AtomicU32,
@@ -47,13 +50,28 @@ impl VoiceStatus {
             end_frame: u64::MAX.into(),
             gone_by_frame: u64::MAX.into(),
             pitch_bits: pitch.to_bits().into(),
-            failure: OnceLock::new(),
+            is_unreadable: false.into(),
+            last_failure: None.into(),
             wants: Wants::new(),
             timeline: Timeline::new(),
             scheduled: 0.into(),
             is_metered: false.into(),
             stem_peak_bits: (0..stems).map(|_| 0.into()).collect(),
         }
+    }
+
+    /// Records how a round of reads went. A disk may fail once and then work.
+    pub(crate) fn note_reads(&self, failure: Option<Error>) {
+        let is_unreadable = failure.map(|cause| *self.last_failure.lock() = Some(cause)).is_some();
+        self.is_unreadable.store(is_unreadable, Relaxed);
+    }
+
+    pub(super) fn is_unreadable(&self) -> bool {
+        self.is_unreadable.load(Relaxed)
+    }
+
+    pub(super) fn last_failure(&self) -> Option<Error> {
+        self.last_failure.lock().clone()
     }
 
     pub(super) fn set_end(&self, frame: u64, block_end: u64) {

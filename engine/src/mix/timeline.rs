@@ -3,8 +3,9 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
-/// Wraps, jumps, pauses and pitch steps that are remembered.
-const LEGS: usize = 64;
+/// Wraps, jumps, pauses and pitch steps that are remembered. A pitch that changes with every
+/// picture takes 300 a second.
+const LEGS: usize = 256;
 
 /// How far a voice has got.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,8 +84,8 @@ impl Timeline {
     pub(crate) fn progress_at(&self, frame: u64) -> Option<Progress> {
         loop {
             let written = self.written.load(Acquire);
-            // Half the ring is left to the writer, so that a reader seldom has to try again.
-            let oldest = written.saturating_sub(LEGS / 2);
+            // Part of the ring is left to the writer, so that a reader seldom has to try again.
+            let oldest = written.saturating_sub(LEGS * 3 / 4);
             let is_it =
                 |&number: &usize| self.leg(number).frame <= frame || number == oldest && oldest > 0;
             let leg = (oldest..written).rev().find(is_it).map(|number| self.leg(number));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use ringbuf::HeapProd;
 use ringbuf::traits::{Observer, Producer};
@@ -29,6 +30,8 @@ impl Mix {
     pub fn start(config: &PlayerConfig, shape: Shape, device_name: String) -> Result<Self> {
         let (engine, renderer) = Engine::new(config.for_engine(shape))?;
         let link = Arc::new(Link::new(shape, renderer.output_clock(), device_name));
+        // Nothing is heard until the device says so.
+        link.clock.report(0, 0, Duration::ZERO);
         let mut mixer = Mixer::new(renderer, &link);
         mixer.top_up();
         let thread = Worker::spawn("fsbplay mixer", move |stop| {

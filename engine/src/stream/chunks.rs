@@ -92,7 +92,8 @@ impl Chunks {
     }
 }
 
-/// Keeps one chunk in memory. Dropping it may wait for another thread's read.
+/// Keeps one chunk in memory. A chunk is read only while it has no lease, so dropping one never
+/// waits for the disk.
 pub(super) struct Lease {
     chunks: Arc<Chunks>,
     chunk: usize,

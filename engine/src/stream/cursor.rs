@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::track::Reader;
 use super::transport::Run;
-use super::{NotYet, Planes, SongReader, Track};
+use super::{Holdings, NotYet, Planes, SongReader, Track};
 use crate::Error;
 use crate::sequence::Song;
 
@@ -40,7 +40,11 @@ impl Material {
     }
 }
 
-pub(crate) struct Cursor(Readers);
+pub(crate) struct Cursor {
+    readers: Readers,
+    /// The bytes where it was cued. A loader learns of a jump only once it has been made.
+    _holdings: Holdings,
+}
 
 enum Readers {
     Tracks(Box<[(Track, Reader)]>),
@@ -48,9 +52,15 @@ enum Readers {
 }
 
 impl Cursor {
+    fn of(readers: Readers) -> Self {
+        Self { readers, _holdings: Holdings::default() }
+    }
+
     /// A cursor that has read nothing yet.
     pub(crate) fn over(tracks: &[Track]) -> Self {
-        Self(Readers::Tracks(tracks.iter().map(|track| (track.clone(), track.reader())).collect()))
+        Self::of(Readers::Tracks(
+            tracks.iter().map(|track| (track.clone(), track.reader())).collect(),
+        ))
     }
 
     /// A cursor that is ready at `sample`, if the bytes there are in memory.
@@ -67,19 +77,23 @@ impl Cursor {
         cursor
     }
 
+    pub(crate) fn holding(self, holdings: Holdings) -> Self {
+        Self { _holdings: holdings, ..self }
+    }
+
     pub(crate) fn of_song(reader: SongReader) -> Self {
-        Self(Readers::Song(reader.into()))
+        Self::of(Readers::Song(reader.into()))
     }
 
     fn layers(&mut self) -> &mut [(Track, Reader)] {
-        match &mut self.0 {
+        match &mut self.readers {
             Readers::Tracks(layers) => layers,
             Readers::Song(_) => &mut [],
         }
     }
 
     pub(super) fn song(&mut self) -> Option<&mut SongReader> {
-        match &mut self.0 {
+        match &mut self.readers {
             Readers::Song(reader) => Some(reader),
             Readers::Tracks(_) => None,
         }

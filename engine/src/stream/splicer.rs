@@ -13,6 +13,8 @@ use crate::Error;
 
 /// A crossfade is mixed this many samples at a time.
 const SCRATCH_SAMPLES: usize = 64;
+/// After a gap in the bytes, the sound comes back over this many samples.
+const RECOVERY_SAMPLES: usize = 64;
 
 /// Something that a played sample is the occasion of.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,8 +41,10 @@ pub(crate) enum Mark {
 pub(crate) struct Reading {
     /// Fewer than were asked for at the end of the sound.
     pub samples: usize,
-    /// Some of them are silence, because their bytes were not there.
-    pub starved: bool,
+    /// Some of their bytes were not there.
+    pub is_starved: bool,
+    /// Those for which nothing at all could be read.
+    pub gap: Option<Range<usize>>,
 }
 
 pub(crate) struct Splicer {
@@ -54,6 +58,7 @@ pub(crate) struct Splicer {
     /// Cued at the loop's start, and copied on each wrap.
     head: Option<(u64, Cursor)>,
     scratch: Box<[f32]>,
+    recovery_left: usize,
 }
 
 impl Splicer {
@@ -68,7 +73,16 @@ impl Splicer {
         cursors[0] = Some(cursor);
         let plan = Plan::new(transport);
         let scratch = vec![0.0; channels * SCRATCH_SAMPLES].into();
-        Self { course, startpoints, playing: plan, reading: plan, cursors, head: None, scratch }
+        Self {
+            course,
+            startpoints,
+            playing: plan,
+            reading: plan,
+            cursors,
+            head: None,
+            scratch,
+            recovery_left: 0,
+        }
     }
 
     pub(crate) fn course(&self) -> Course {
@@ -87,6 +101,14 @@ impl Splicer {
 
     pub(crate) fn set_course(&mut self, course: Course) {
         self.course = course;
+    }
+
+    /// Before play begins, moves to where `other` is, whose samples are each `scale` of these.
+    pub(crate) fn take_over(&mut self, other: &Self, scale: f64) {
+        let position = (other.transport().position as f64 * scale) as u64;
+        let was_looping = other.transport().will_wrap(&other.course);
+        self.playing.main.transport =
+            self.transport().taking_over(position, was_looping, &self.course);
     }
 
     /// Sets how many more times the loop's end is reached; `None` for ever.
@@ -131,6 +153,10 @@ impl Splicer {
         self.cursors[place].replace(cursor)
     }
 
+    pub(crate) fn cancel_jump(&mut self) {
+        self.playing.jump = None;
+    }
+
     pub(crate) fn set_jump_cursor(&mut self, cursor: Cursor) -> Option<Cursor> {
         match self.playing.jump {
             Some(jump) => self.cursors[jump.cursor].replace(cursor),
@@ -161,12 +187,11 @@ impl Splicer {
     pub(crate) fn publish(&self, wants: &Wants) {
         let plan = &self.playing;
         let loops = plan.strands().any(|strand| strand.transport.wraps_left != Some(0));
-        let range = loops.then(|| self.course.loop_range());
-        let places = plan.strands().map(|strand| strand.transport.position);
-        let places = places
-            .chain(plan.jump.map(|jump| jump.target))
-            .chain(range.as_ref().map(|range| range.start));
-        wants.set(places, range.map(|range| range.end), self.course.is_ping_pong);
+        let mut cursors = [None; CURSORS];
+        plan.strands().for_each(|strand| cursors[strand.cursor] = Some(strand.transport.position));
+        plan.jump.inspect(|jump| cursors[jump.cursor] = Some(jump.target));
+        let the_loop = loops.then(|| self.course.loop_range());
+        wants.set(plan.main.transport.position, cursors, the_loop, self.course.is_ping_pong);
     }
 
     /// Decodes the next `samples`, and more, on every core.
@@ -179,26 +204,35 @@ impl Splicer {
 
     /// Reads on from the last read, to fill `out`.
     pub(crate) fn read(&mut self, mut out: Planes) -> Reading {
-        let mut reading = Reading { samples: 0, starved: false };
+        let mut reading = Reading { samples: 0, is_starved: false, gap: None };
         while reading.samples < out.len()
             && let Some(segment) =
                 self.reading.next(out.len() - reading.samples, &self.course, &self.startpoints)
         {
-            let mut part = out.span(reading.samples..reading.samples + segment.samples);
-            let samples = self.read_segment(&segment, &mut part).unwrap_or_else(|NotYet| {
+            let range = reading.samples..reading.samples + segment.samples;
+            let mut part = out.span(range.clone());
+            let main = self.read_main(&segment, &mut part);
+            let mut sounds = main.is_ok();
+            if !sounds {
                 part.silence();
-                reading.starved = true;
-                segment.samples
-            });
-            reading.samples += samples;
-            if samples < segment.samples {
+                (reading.is_starved, self.recovery_left) = (true, RECOVERY_SAMPLES);
+            }
+            // A place that is late does not silence the one that is fading out, nor the reverse.
+            for &outgoing in segment.outgoing.iter().flatten() {
+                sounds |= self.add_outgoing(outgoing, &mut part).is_ok();
+            }
+            if !sounds {
+                reading.gap = Some(reading.gap.map_or(range.start, |gap| gap.start)..range.end);
+            }
+            reading.samples += main.unwrap_or(segment.samples);
+            if reading.samples < range.end {
                 break;
             }
         }
         reading
     }
 
-    fn read_segment(&mut self, segment: &Segment, out: &mut Planes) -> Result<usize, NotYet> {
+    fn read_main(&mut self, segment: &Segment, out: &mut Planes) -> Result<usize, NotYet> {
         let Part { run, cursor, fade } = segment.main;
         let cursor = self.cursors[cursor].as_mut().ok_or(NotYet)?;
         if let Some((sample, head)) = &mut self.head
@@ -209,14 +243,12 @@ impl Splicer {
         }
         let samples = cursor.read(run, out.span(0..segment.samples))?;
         if fade.is_moving() {
-            for channel in out.each() {
-                channel
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(offset, sample)| *sample *= fade.gain(offset));
-            }
+            scale(out, |offset| fade.gain(offset));
         }
-        segment.outgoing.iter().flatten().try_for_each(|&part| self.add_outgoing(part, out))?;
+        if let left @ 1.. = self.recovery_left {
+            scale(out, |offset| 1.0 - left.saturating_sub(offset) as f32 / RECOVERY_SAMPLES as f32);
+            self.recovery_left = left.saturating_sub(samples);
+        }
         Ok(samples)
     }
 
@@ -283,5 +315,11 @@ impl Splicer {
             left = if run.is_backwards { left.start..indices.start } else { indices.end..left.end };
             report(sample.abs_diff(first) as usize, Mark::Startpoints { indices, sample });
         }
+    }
+}
+
+fn scale(samples: &mut Planes, gain_at: impl Fn(usize) -> f32) {
+    for channel in samples.each() {
+        channel.iter_mut().enumerate().for_each(|(offset, sample)| *sample *= gain_at(offset));
     }
 }

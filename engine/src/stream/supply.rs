@@ -10,11 +10,13 @@ use super::plan::CURSORS;
 use super::{MAX_LOOK_AHEAD, Track};
 
 const NOWHERE: u64 = u64::MAX;
+const PLACES: usize = CURSORS + 2;
 
-/// Written by the audio thread and read by a loader. A torn reading only costs one wasted load.
+/// Written by the audio thread and read by a loader.
 pub(crate) struct Wants {
-    /// Where play is or may go on from: each strand, the waiting jump's target, the loop's start.
-    places: [AtomicU64; CURSORS + 1],
+    /// Where play is, where each cursor is, and the loop's start. A cursor keeps its slot whatever
+    /// it is used for, so a reading that is torn across a jump still misses none.
+    places: [AtomicU64; PLACES],
     /// A running seam pre-rolls from just before here.
     loop_end: AtomicU64,
     goes_backwards: AtomicBool,
@@ -31,12 +33,16 @@ impl Wants {
 
     pub(super) fn set(
         &self,
-        mut places: impl Iterator<Item = u64>,
-        loop_end: Option<u64>,
+        playing: u64,
+        cursors: [Option<u64>; CURSORS],
+        the_loop: Option<Range<u64>>,
         goes_backwards: bool,
     ) {
-        self.places.iter().for_each(|place| place.store(places.next().unwrap_or(NOWHERE), Relaxed));
-        self.loop_end.store(loop_end.unwrap_or(NOWHERE), Relaxed);
+        let (loop_start, loop_end) = the_loop.map(|range| (range.start, range.end)).unzip();
+        let places = [Some(playing)].into_iter().chain(cursors).chain([loop_start, loop_end]);
+        for (slot, place) in self.places.iter().chain([&self.loop_end]).zip(places) {
+            slot.store(place.unwrap_or(NOWHERE), Relaxed);
+        }
         self.goes_backwards.store(goes_backwards, Relaxed);
     }
 

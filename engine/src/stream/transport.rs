@@ -62,6 +62,17 @@ impl Transport {
         Self { wraps_done: self.wraps_done, ..Self::new(position, self.wraps_left) }
     }
 
+    /// Moves to `position`, where another version of the track was. One that `was_looping` must not
+    /// run out because this loop is shorter.
+    pub(super) fn taking_over(self, position: u64, was_looping: bool, course: &Course) -> Self {
+        let range = course.loop_range();
+        self.moved_to(match position {
+            _ if position >= range.end && was_looping && self.wraps_left != Some(0) => range.start,
+            _ if position >= course.samples => 0,
+            _ => position,
+        })
+    }
+
     pub(super) fn has_played(&self) -> bool {
         self.has_played
     }

@@ -36,9 +36,8 @@ pub struct Deck {
     pub mix: Mix,
     player: Player,
     voice: Voice,
-    /// The voice of the version before a rebuild, until the new one has begun beside it.
-    outgoing: Option<Voice>,
-    looping: Looping,
+    /// What the key has set, in place of the plan's.
+    chosen_looping: Option<Looping>,
     state: State,
     audition: Option<Audition>,
     /// Where a key has just sent the voice, and when. It stands for the position until that is heard.
@@ -47,7 +46,7 @@ pub struct Deck {
     earlier_passes: u32,
     /// The output frame on which the first voice began.
     first_frame: Option<u64>,
-    is_device_lost: bool,
+    device_lost_at: Option<Instant>,
     log: EventLog,
     watcher: Option<Watcher>,
     notices: Vec<Notice>,
@@ -74,16 +73,15 @@ impl Deck {
         let voice = player.play(&plan.sound, plan.play(player.rate())?).about(file)?;
         Ok(Self {
             mix: Mix::new(plan.stems.len(), &plan.args.mix.gains),
-            looping: plan.looping,
+            chosen_looping: None,
             state: State::Playing,
             audition: plan.args.time.seam.then_some(Audition::Approaching { since_frame: 0 }),
             aim: None,
             earlier_passes: 0,
             first_frame: None,
-            is_device_lost: false,
+            device_lost_at: None,
             notices: Vec::new(),
             warnings: Warnings::of(&plan),
-            outgoing: None,
             plan,
             player,
             voice,
@@ -113,6 +111,11 @@ impl Deck {
     /// Whether it has ended, and no rebuild is waited for.
     pub fn is_over(&self) -> bool {
         self.has_ended() && (self.watcher.is_none() || self.plan.args.time.duration.is_some())
+    }
+
+    /// How long there has been no device to play on.
+    pub fn time_without_device(&self) -> Duration {
+        self.device_lost_at.map_or(Duration::ZERO, |lost_at| lost_at.elapsed())
     }
 
     /// Stops without a click, lets the tail be heard, and says what went wrong on the way.
@@ -178,12 +181,12 @@ impl Deck {
             }
             EventKind::End { sample, .. } => self.state = State::Ended { sample },
             EventKind::DeviceLost { name, .. } => {
-                self.is_device_lost = true;
+                self.device_lost_at = Some(Instant::now());
                 let lost = format!("the device \"{}\" is gone; waiting for one", Printable(&name));
-                self.notices.push(Notice::Warning(lost));
+                self.notices.push(Notice::DeviceLost(lost));
             }
             EventKind::DeviceRestored { name, .. } => {
-                self.is_device_lost = false;
+                self.device_lost_at = None;
                 self.notices
                     .push(Notice::News(format!("playing on \"{}\" again", Printable(&name))));
             }
@@ -194,11 +197,11 @@ impl Deck {
 
     /// Plays another track from its start. If it cannot be played, the old one goes on.
     pub fn switch_to(&mut self, track: usize) -> Outcome<()> {
-        let plan = self.plan_for(self.plan.args.for_track(track))?;
+        let plan = self.plan_for(self.plan.args.for_track(&self.plan.bank, track))?;
         let play = plan.play(self.player.rate())?;
         let voice = self.player.play(&plan.sound, play).about(plan.args.file())?;
         mem::replace(&mut self.voice, voice).stop().ok();
-        (self.mix, self.looping) = (Mix::new(plan.stems.len(), &[]), plan.looping);
+        (self.mix, self.chosen_looping) = (Mix::new(plan.stems.len(), &[]), None);
         (self.state, self.audition, self.aim, self.earlier_passes) =
             (State::Playing, None, None, 0);
         self.adopt(plan);
@@ -207,12 +210,13 @@ impl Deck {
 
     fn adopt(&mut self, plan: Plan) {
         (self.warnings, self.plan) = (Warnings::of(&plan), plan);
+        self.player.reset_peak();
         self.notices.push(Notice::NewSound);
     }
 
     /// A new voice's settings for going on from `sample`, as the keys have left things.
     fn continuation(&self, plan: &Plan, sample: u64, frames_left: Option<u64>) -> Play {
-        let looping = match self.looping {
+        let looping = match self.chosen_looping.unwrap_or(plan.looping) {
             _ if self.audition.is_some() => Looping::Forever,
             Looping::Passes(passes) if !self.has_ended() => {
                 Looping::Passes(passes.saturating_sub(self.wraps()).max(1))

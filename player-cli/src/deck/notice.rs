@@ -7,8 +7,9 @@ use crate::failure::{say, shown, warn};
 /// Its text is safe to print.
 #[derive(Clone)]
 pub enum Notice {
-    /// A mistake in the bank, or trouble with the device.
+    /// A mistake in the bank.
     Warning(String),
+    DeviceLost(String),
     News(String),
     /// The file has changed, but cannot take the old one's place.
     NotReloaded(String),
@@ -21,7 +22,9 @@ pub enum Notice {
 impl Notice {
     pub fn print(&self, file: &Path) {
         match self {
-            Self::Warning(text) | Self::NotReloaded(text) => warn(file, text),
+            Self::Warning(text) | Self::DeviceLost(text) | Self::NotReloaded(text) => {
+                warn(file, text)
+            }
             Self::News(text) => say(format_args!("{}: {text}", shown(file))),
             Self::Verdict(lines) => say(format_args!("{}: {}", shown(file), lines.join("\n  "))),
             Self::NewSound => {}

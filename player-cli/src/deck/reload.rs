@@ -2,28 +2,25 @@
 
 use std::cmp::Reverse;
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use std::{mem, thread};
 
 use fsbplay_engine::check::Checker;
 use fsbplay_engine::{Bank, Error, Warning};
 
-use super::transport::{Audition, advanced};
+use super::transport::Audition;
 use super::{Deck, Notice, SMOOTHING, State, Watcher};
 use crate::check;
 use crate::failure::{About, Failure, Outcome, shown};
 use crate::play::{Plan, PlayArgs};
 use crate::words::of_track;
 
-/// The new voice is scheduled this far ahead, so that it is ready on its frame.
-const HANDOVER_NOTICE: Duration = Duration::from_millis(80);
 const MAX_FINDINGS_SHOWN: usize = 8;
 
 impl Deck {
     pub(super) fn follow_file(&mut self) {
-        self.complete_handover();
         let Some(mut watcher) = self.watcher.take() else { return };
-        if self.outgoing.is_none() && watcher.has_new_version() {
+        if watcher.has_new_version() {
             match self.reload(&watcher) {
                 Ok(()) => watcher.mark_loaded(),
                 Err(failure) => {
@@ -83,84 +80,42 @@ impl Deck {
         Ok(())
     }
 
-    /// The new voice begins in silence and in step with the old one, and then the two crossfade.
     fn hand_over(&mut self, plan: &Plan) -> Outcome<()> {
-        let frame = self.player.now() + self.player.frames(HANDOVER_NOTICE + self.player.latency());
+        let now = self.player.now();
         let frames_left = plan.args.time.duration.map(|duration| {
-            let played = frame - self.first_frame.unwrap_or(frame);
+            let played = now - self.first_frame.unwrap_or(now);
             duration.samples(self.player.rate()).saturating_sub(played)
         });
         let sample = match &mut self.audition {
             Some(audition) => {
-                *audition = Audition::Approaching { since_frame: frame };
+                *audition = Audition::Approaching { since_frame: now };
                 plan.seam()?.first_sample
             }
-            None => self.sample_at(frame, plan),
+            None => self.position_in(plan),
         };
-        let play = self.continuation(plan, sample, frames_left);
-        let play = match self.state {
-            State::Playing => play.at(frame).stem_gains(&vec![0.0; plan.stems.len()]),
-            State::Paused { .. } => play.paused(),
-            State::Ended { .. } => play,
-        };
+        let mut play = self.continuation(plan, sample, frames_left);
+        if self.audition.is_none() {
+            play = play.replacing(&self.voice, SMOOTHING);
+        }
+        if let State::Paused { .. } = self.state {
+            play = play.paused();
+        }
         let voice = self.player.play(&plan.sound, play).about(plan.args.file())?;
 
         self.earlier_passes = if self.has_ended() { 0 } else { self.wraps() };
         self.aim = Some((sample, Instant::now()));
-        let old = mem::replace(&mut self.voice, voice);
-        match self.state {
-            State::Playing => self.outgoing = Some(old),
-            State::Paused { .. } => _ = old.stop(),
-            State::Ended { .. } => self.state = State::Playing,
+        mem::replace(&mut self.voice, voice).fade_out(SMOOTHING).ok();
+        if self.has_ended() {
+            self.state = State::Playing;
         }
         Ok(())
     }
 
-    fn complete_handover(&mut self) {
-        let has_waited_enough = self.voice.first_frame().is_some() || self.state != State::Playing;
-        if let Some(old) = self.outgoing.take_if(|_| has_waited_enough) {
-            old.fade_out(SMOOTHING).ok();
-            self.remix(|_| {});
-        }
-    }
-
-    /// The position, and the frame that it is heard on. Time passes between reading the two, and
-    /// the try in which least did is best.
-    fn heard(&self) -> (u64, u64) {
-        let read = |_| {
-            let (before, sample) = (self.player.audible_frame(), self.position().unwrap_or(0));
-            (self.player.audible_frame().abs_diff(before), sample, before.saturating_sub(1))
-        };
-        let (_, sample, frame) = (0..4).map(read).min().unwrap_or_default();
-        (sample, frame)
-    }
-
-    /// The sample of the new version that belongs on `frame`, or its start where it has no such place.
-    fn sample_at(&self, frame: u64, new: &Plan) -> u64 {
-        let old = &self.plan;
-        let (heard, heard_frame) = self.heard();
-        let sample = match self.state {
-            State::Ended { .. } => return 0,
-            State::Paused { .. } => heard,
-            State::Playing => {
-                let frames = frame.saturating_sub(heard_frame);
-                let samples =
-                    frames as f64 * old.samples_per_second() / f64::from(self.player.rate());
-
-                advanced(heard, samples as u64, old.loop_points().filter(|_| self.is_looping()))
-            }
-        };
-        let sample = sample * u64::from(new.sound.rate()) / u64::from(old.sound.rate());
-        let last = match new.loop_points() {
-            // A shorter loop must not leave a looping song to run out.
-            Some(points)
-                if self.is_looping() && old.loop_points().is_some_and(|old| heard <= old.end) =>
-            {
-                Some(points.end)
-            }
-            _ => new.sound.samples().map(|samples| samples.saturating_sub(1)),
-        };
-        if last.is_some_and(|last| sample > last) { 0 } else { sample }
+    /// The place in the new version that is being heard, or its start if it has no such place.
+    fn position_in(&self, new: &Plan) -> u64 {
+        let heard = self.position().filter(|_| !self.has_ended()).unwrap_or(0);
+        let sample = heard * u64::from(new.sound.rate()) / u64::from(self.plan.sound.rate());
+        if new.sound.samples().is_some_and(|samples| sample >= samples) { 0 } else { sample }
     }
 }
 
@@ -177,10 +132,14 @@ fn damage(plan: &Plan) -> Vec<String> {
         Err(error @ Error::Truncated { .. }) => return vec![error.to_string()],
         Err(_) => {}
     }
-    warnings.retain(|(_, warning)| {
-        matches!(warning, Warning::Truncated { .. } | Warning::DamagedFrames { .. })
-    });
-    warnings.into_iter().map(|(track, warning)| of_track(track, warning)).collect()
+    let told = |(track, warning)| match warning {
+        Warning::Truncated { .. } => Some(of_track(track, warning)),
+        Warning::DamagedFrames { .. } => {
+            Some(of_track(track, "it has damaged MPEG frames, and `fsbplay check` says where"))
+        }
+        _ => None,
+    };
+    warnings.into_iter().filter_map(told).collect()
 }
 
 fn verdict(bank: &Bank) -> Vec<String> {

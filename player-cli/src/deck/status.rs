@@ -16,7 +16,7 @@ impl Deck {
 
     pub fn activity(&self) -> &'static str {
         match self.state {
-            _ if self.is_device_lost => "no device",
+            _ if self.device_lost_at.is_some() => "no device",
             State::Paused { .. } => "paused",
             State::Ended { .. } => "ended",
             State::Playing if self.audition.is_some() => "playing the seam",

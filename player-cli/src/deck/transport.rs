@@ -9,7 +9,7 @@ use crate::failure::{About, Outcome};
 
 /// A jump is heard well within this, on top of the device's latency.
 const AIM_LIFE: Duration = Duration::from_millis(200);
-/// How early the jump back to the seam is handed to the engine. Until then it can be called off.
+/// How early the jump back to the seam is handed to the engine.
 const RETURN_NOTICE: Duration = Duration::from_millis(300);
 /// So soon after a startpoint, "previous" means the one before it.
 const PREVIOUS_GRACE_SECONDS: u64 = 1;
@@ -38,8 +38,21 @@ impl Deck {
         self.earlier_passes + self.voice.audible().map_or(0, |heard| heard.pass)
     }
 
+    fn looping(&self) -> Looping {
+        self.chosen_looping.unwrap_or(self.plan.looping)
+    }
+
     pub fn is_looping(&self) -> bool {
-        !matches!(self.looping, Looping::Off | Looping::Passes(1))
+        self.plan.can_loop() && !matches!(self.looping(), Looping::Off | Looping::Passes(1))
+    }
+
+    /// Whether it still loops as the options or the bank said, and not as a key has.
+    pub fn loops_as_planned(&self) -> bool {
+        self.chosen_looping.is_none() && self.audition.is_some() == self.plan.args.time.seam
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.state == State::Playing
     }
 
     /// After the end, it plays again.
@@ -70,7 +83,7 @@ impl Deck {
             return Ok(());
         }
         self.end_audition();
-        let the_loop = self.plan.loop_points().filter(|_| self.looping == Looping::Forever);
+        let the_loop = self.plan.loop_points().filter(|_| self.looping() == Looping::Forever);
         let to = match u64::try_from(samples) {
             Ok(samples) => advanced(from, samples, the_loop),
             Err(_) => from.saturating_add_signed(samples),
@@ -108,10 +121,9 @@ impl Deck {
 
     pub fn toggle_looping(&mut self) {
         let loops = self.is_looping() || self.audition.is_some();
+        self.chosen_looping = Some(if loops { Looping::Off } else { Looping::Forever });
         self.audition = None;
-        let looping = if loops { Looping::Off } else { Looping::Forever };
-        self.looping = looping;
-        self.command(|voice| voice.set_looping(looping));
+        self.resume_looping();
     }
 
     pub fn toggle_audition(&mut self) -> Outcome<()> {
@@ -131,9 +143,14 @@ impl Deck {
 
     fn end_audition(&mut self) {
         if self.audition.take().is_some() {
-            let looping = self.looping;
-            self.command(|voice| voice.set_looping(looping));
+            self.resume_looping();
         }
+    }
+
+    /// Calls off any return to the seam.
+    fn resume_looping(&mut self) {
+        let looping = self.looping();
+        self.command(|voice| voice.cancel_jump().and(voice.set_looping(looping)));
     }
 
     pub(super) fn note_wrap(&mut self, frame: u64) {
@@ -172,7 +189,7 @@ impl Deck {
 }
 
 /// Where playing gets to, `samples` on from `from`.
-pub fn advanced(from: u64, samples: u64, the_loop: Option<LoopPoints>) -> u64 {
+fn advanced(from: u64, samples: u64, the_loop: Option<LoopPoints>) -> u64 {
     let to = from + samples;
     match the_loop {
         Some(LoopPoints { start, end, .. }) if from <= end && to > end => {

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, ValueEnum, ValueHint, value_parser};
 use fsbplay_engine::export::SampleFormat;
-use fsbplay_engine::{Layout, Resampler, Speakers};
+use fsbplay_engine::{Bank, Layout, Resampler, Speakers};
 
-use crate::open::OpenArgs;
+use crate::open::{OpenArgs, track_pick};
 use crate::time::{Time, parse_range};
 
 /// 60 dB above unity.
@@ -64,11 +64,11 @@ impl PlayArgs {
     }
 
     /// The same options for another track, less those that are about one track in particular.
-    pub fn for_track(&self, index: usize) -> Self {
+    pub fn for_track(&self, bank: &Bank, index: usize) -> Self {
         let time =
             TimeArgs { startpoint: None, seek: None, loop_points: None, seam: false, ..self.time };
         let mix = MixArgs { gains: Vec::new(), ..self.mix };
-        Self { tracks: vec![index.to_string()], time, mix, ..self.clone() }
+        Self { tracks: vec![track_pick(bank, index)], time, mix, ..self.clone() }
     }
 }
 
@@ -96,16 +96,23 @@ pub struct TimeArgs {
     pub loop_points: Option<(Time, Time)>,
 
     /// Stop after this much output
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
     pub duration: Option<Time>,
 
     /// Fade out over the end of --duration, over more looping after --loops, or else over the end of the track
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
     pub fade: Option<Time>,
 
     /// Play from 3 s before the loop's end to 3 s after the wrap, again and again (once with -o)
     #[arg(long, conflicts_with_all = ["startpoint", "seek", "loops"])]
     pub seam: bool,
+}
+
+impl TimeArgs {
+    /// Whether the place of the fade depends on the track.
+    pub fn fades_at_end(&self) -> bool {
+        self.fade.is_some() && self.duration.is_none()
+    }
 }
 
 #[derive(Args, Clone)]
@@ -142,6 +149,7 @@ pub struct OutputArgs {
 
     /// How the WAV stores its samples
     #[arg(long, default_value = "s16", requires = "output")]
+    #[arg(conflicts_with_all = ["device", "buffer", "watch"])]
     pub format: FileFormat,
 
     /// The speakers to mix for [default: stereo in a file, else the device's own]
@@ -161,7 +169,7 @@ pub struct OutputArgs {
     pub events: Option<PathBuf>,
 
     /// One of `fsbplay devices`; null plays in real time to nowhere
-    #[arg(long, value_name = "NAME", conflicts_with = "output")]
+    #[arg(long, value_name = "NAME", value_hint = ValueHint::Other, conflicts_with = "output")]
     pub device: Option<String>,
 
     /// The device's buffer; a larger one rides out a busier machine [default: 10 ms]

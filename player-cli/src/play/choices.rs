@@ -1,27 +1,24 @@
 //! The line that says what the player chose, why, and the option that changes it.
 
-use fsbplay_engine::{Layout, LoopMode, Looping, TrackKind};
+use fsbplay_engine::{Layout, Looping};
 
 use super::Plan;
 use crate::failure::{say, shown};
 use crate::words::{counted, titled};
 
 impl Plan {
-    /// A phrase each for the tracks, the layout and the looping. What an option asked for needs no reason.
-    pub fn choices(&self) -> Vec<String> {
-        [Some(self.track_choice()), self.layout_choice(), Some(self.loop_choice())]
-            .into_iter()
-            .flatten()
-            .collect()
-    }
-
+    /// What an option asked for needs no reason.
     pub fn announce(&self) {
+        let track = self.track_choice().unwrap_or_else(|| titled(self.sound.info()));
+        let choices = [Some(track), self.layout_choice(), Some(self.loop_choice())];
+        let choices = Vec::from_iter(choices.into_iter().flatten()).join(", ");
         if !self.args.quiet {
-            say(format_args!("{}: {}", shown(self.args.file()), self.choices().join(", ")));
+            say(format_args!("{}: {choices}", shown(self.args.file())));
         }
     }
 
-    fn track_choice(&self) -> String {
+    /// `None` for one track that there was no choosing about.
+    pub fn track_choice(&self) -> Option<String> {
         let tracks = Vec::from_iter(self.sound.tracks().map(|track| track.index.to_string()));
         let (what, why) = match &tracks[..] {
             [_] => (
@@ -34,13 +31,13 @@ impl Plan {
             ),
         };
         if self.args.tracks.is_empty() && self.bank.len() > 1 {
-            format!("{what} ({why})")
+            Some(format!("{what} ({why})"))
         } else {
-            what
+            (tracks.len() > 1).then_some(what)
         }
     }
 
-    fn layout_choice(&self) -> Option<String> {
+    pub fn layout_choice(&self) -> Option<String> {
         if self.args.mix.raw {
             return Some(format!("{} as stored", counted(self.sound.channels(), "channel")));
         }
@@ -64,13 +61,14 @@ impl Plan {
         })
     }
 
-    fn loop_choice(&self) -> String {
+    pub fn loop_choice(&self) -> String {
         let (time, game) = (&self.args.time, self.sound.game_choices());
-        let info = self.sound.info();
-        let cannot_loop = info.kind == TrackKind::Sequence && info.loop_mode == LoopMode::Off;
         match self.looping {
             _ if time.seam => "the loop's seam".into(),
-            _ if cannot_loop => "once (the sequence has no loop)".into(),
+            _ if !self.can_loop() => "once (the sequence has no loop)".into(),
+            Looping::Passes(passes) if time.fades_at_end() => {
+                format!("to the loop's end {}, then a fade", counted(passes as usize, "time"))
+            }
             Looping::Passes(1) => "once".into(),
             Looping::Passes(passes) => format!("{passes} passes of the loop"),
             Looping::Forever if time.forever => "looping".into(),
@@ -79,6 +77,7 @@ impl Plan {
             }
             Looping::Forever => "looping (the loop has an intro; --loops 1 plays it once)".into(),
             _ if self.args.out.output.is_some() => "once (to a file; --loops N repeats it)".into(),
+            _ if time.fades_at_end() => "once (to fade at its end; --loops N repeats it)".into(),
             _ => format!("once ({}; --loop repeats it)", game.loop_reason),
         }
     }

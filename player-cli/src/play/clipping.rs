@@ -2,6 +2,7 @@
 
 use super::Plan;
 use super::args::FileFormat;
+use crate::words;
 
 /// The peak and the way to avoid it, if `peak` is too high.
 pub fn clipping_advice(plan: &Plan, peak: f32) -> Option<String> {
@@ -19,7 +20,7 @@ pub fn clipping_advice(plan: &Plan, peak: f32) -> Option<String> {
         let volume = args.mix.volume.or(own.reduce(f32::min)).unwrap_or(1.0);
         format!("--volume {} avoids that", rounded_down(f64::from(volume) / f64::from(peak)))
     };
-    Some(format!("{what}: its peak is {peak:.2} ({:+.1} dB); {way_out}", 20.0 * peak.log10()))
+    Some(format!("{what}: {}; {way_out}", words::peak(peak)))
 }
 
 /// To two significant digits, and safely below `volume`.

@@ -45,7 +45,7 @@ pub fn run(args: PlayArgs) -> Outcome {
 }
 
 fn is_stdout(path: &Path) -> bool {
-    path.as_os_str() == "-"
+    path.as_os_str() == "-" || path == Path::new("/dev/stdout")
 }
 
 fn refuse_contradictions(args: &PlayArgs) -> Outcome<()> {

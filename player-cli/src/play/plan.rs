@@ -1,13 +1,13 @@
 //! From the options and the bank to what will be played.
 
 use fsbplay_engine::{
-    Bank, Layout, LoopMode, LoopPoints, Looping, Play, Sound, Speakers, Stem, Timestamp,
+    Bank, Layout, LoopMode, LoopPoints, Looping, Play, Sound, Speakers, Stem, Timestamp, TrackKind,
 };
 
 use super::PlayArgs;
 use crate::failure::{About, Failure, Outcome};
 use crate::open::track_index;
-use crate::words::of_track;
+use crate::words::{counted, of_track};
 
 /// How much of each side of a loop's seam is auditioned.
 const SEAM_SECONDS: u64 = 3;
@@ -46,13 +46,27 @@ impl Plan {
         let looping = looping(&args, &sound, own_loop);
         let mut plan = Self { args, bank, sound, layout, stems: Vec::new(), looping, own_loop };
         plan.stems = plan.voicing().stems(&plan.sound).about(plan.args.file())?;
+        plan.require_stems()?;
         Ok(plan)
+    }
+
+    fn require_stems(&self) -> Outcome<()> {
+        let (gains, stems) = (self.args.mix.gains.len(), self.stems.len());
+        if gains <= stems {
+            return Ok(());
+        }
+        let is_surround = self.stems.iter().any(|stem| stem.channels.len() > 2);
+        let way_out = if is_surround { "; --layout stems makes a stem of each pair" } else { "" };
+        let stems = counted(stems, "stem");
+        let problem = format!("--mix gives {gains} gains, but the sound has {stems}{way_out}");
+        Err(Failure::about(self.args.file(), problem))
     }
 
     /// How it sounds, with nothing about where it begins and ends.
     pub fn voicing(&self) -> Play {
         let mix = &self.args.mix;
-        let mut play = if mix.raw { Play::new().raw() } else { Play::as_game(&self.sound) };
+        let mut play = Play::as_game(&self.sound);
+        play = if mix.raw { play.raw() } else { play };
         play = set(play, Play::layout, mix.layout.map(Layout::from));
         play = set(play, Play::volume, mix.volume);
         play = set(play, Play::pan, mix.pan);
@@ -82,6 +96,12 @@ impl Plan {
     pub fn ending(&self, play: Play, frames: Option<u64>, rate: u32) -> Play {
         let fade = self.args.time.fade.map(|fade| fade.samples(rate));
         set(set(play, Play::duration, frames), Play::end_fade, fade)
+    }
+
+    /// Any track can, but a sequence only by its own commands.
+    pub fn can_loop(&self) -> bool {
+        let info = self.sound.info();
+        info.kind != TrackKind::Sequence || info.loop_mode != LoopMode::Off
     }
 
     pub fn has_other_tracks(&self) -> bool {
@@ -116,12 +136,9 @@ impl Plan {
 
     /// The output frames that `samples` of the sound take.
     pub fn frames(&self, samples: u64, rate: u32) -> u64 {
-        (samples as f64 * f64::from(rate) / self.samples_per_second()).ceil() as u64
-    }
-
-    pub fn samples_per_second(&self) -> f64 {
         let pitch = if self.args.mix.raw { 1.0 } else { self.sound.info().pitch };
-        f64::from(self.sound.rate()) * f64::from(pitch)
+        let samples_per_second = f64::from(self.sound.rate()) * f64::from(pitch);
+        (samples as f64 * f64::from(rate) / samples_per_second).ceil() as u64
     }
 
     /// The bank's mistakes that are known so far, and what was bent to fit of the options.
@@ -158,8 +175,8 @@ fn open_sound(args: &PlayArgs, bank: &Bank) -> fsbplay_engine::Result<Sound> {
     let open = if args.watch { Bank::load } else { Bank::sound };
     let layers: Result<Vec<_>, _> = tracks.into_iter().map(|track| open(bank, track)).collect();
     let sound = Sound::layered(&layers?)?;
-    // A header needs the true length, and a seam the true loop. A device otherwise starts at once.
-    if args.out.output.is_some() || args.watch || args.time.seam {
+    // A header and a fade need the true length, and a seam the true loop. A device otherwise starts at once.
+    if args.out.output.is_some() || args.watch || args.time.seam || args.time.fades_at_end() {
         sound.scan()?;
     }
     Ok(sound)
@@ -193,7 +210,7 @@ fn looping(args: &PlayArgs, sound: &Sound, own_loop: Option<LoopPoints>) -> Loop
     match args.time.loops {
         Some(passes) => Looping::Passes(passes),
         None if args.time.forever || args.time.seam => Looping::Forever,
-        None if args.out.output.is_some() => Looping::Off,
+        None if args.out.output.is_some() || args.time.fades_at_end() => Looping::Off,
         None if sound.game_choices().loops || has_intro => Looping::Forever,
         None => Looping::Off,
     }

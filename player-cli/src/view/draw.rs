@@ -55,10 +55,10 @@ impl View {
             rows => timeline.drain(..rows).collect(),
         };
         status.truncate(status_rows + grant(status.len() - 1));
-        let stem_rows = stem_rows + grant(mix.strips.len().saturating_sub(DIGIT_STEMS));
         messages.truncate(message_rows + grant(messages.len() - message_rows));
         let mut choices = self.choices(width);
         choices.truncate(grant(choices.len()));
+        let stem_rows = stem_rows + grant(mix.strips.len().saturating_sub(DIGIT_STEMS));
         let [gap_1, gap_2, gap_3, filler] =
             [1, 1, 1, usize::MAX].map(|rows| vec![Line::default(); grant(rows)]);
 
@@ -74,13 +74,13 @@ impl View {
         let plan = &self.deck.plan;
         let hints = [
             (has_hidden_stems, "↑↓ more stems  "),
-            (true, "Space pause  "),
+            (true, if self.deck.is_playing() { "Space pause  " } else { "Space play  " }),
             (plan.stems.len() > 1, "0-9 mute  "),
             (plan.has_other_tracks(), "n p / track  "),
             (!plan.sound.info().startpoints.is_empty(), "[ ] startpoint  "),
             (plan.loop_points().is_some(), "e seam  "),
             (true, "←→ seek  "),
-            (true, "l loop  "),
+            (plan.can_loop(), "l loop  "),
             (plan.stems.len() > 1, "s solo  "),
         ];
         let mut line = Line::from("? help  q quit").dim();
@@ -107,9 +107,9 @@ impl View {
 
     fn choices(&self, width: usize) -> Lines {
         let plan = &self.deck.plan;
-        let mut choices = plan.choices();
-        choices.retain(|choice| !choice.starts_with(&titled(plan.sound.info())));
-        let rows = choices.iter().flat_map(|choice| wrapped(choice, width));
+        let looping = self.deck.loops_as_planned().then(|| plan.loop_choice());
+        let choices = [plan.track_choice(), plan.layout_choice(), looping];
+        let rows = choices.iter().flatten().flat_map(|choice| wrapped(choice, width));
         rows.map(|row| row.dim().into()).collect()
     }
 
@@ -138,14 +138,16 @@ impl View {
     fn status(&self, width: usize) -> Lines {
         let deck = &self.deck;
         let looping = if deck.is_looping() { "on" } else { "off" };
-        let progress = format!("  {}  looping {looping}", deck.clock());
-        let progress = Line::from_iter([deck.activity().bold(), progress.into()]);
+        let looping = format!("looping {looping}");
+        let mut progress =
+            Line::from_iter([deck.activity().bold(), format!("  {}", deck.clock()).into()]);
         let health =
             if deck.has_clipped() { deck.health().red().bold() } else { deck.health().into() };
-        match progress.width() + 2 + health.width() <= width {
-            true => vec![spread(progress, health, width)],
-            false => vec![progress, health.into()],
+        if progress.width() + 2 + looping.len() + 2 + health.width() > width {
+            return vec![progress, spread(looping.into(), health, width)];
         }
+        progress.push_span(format!("  {looping}"));
+        vec![spread(progress, health, width)]
     }
 
     fn messages(&self, width: usize) -> Lines {
@@ -162,7 +164,7 @@ impl View {
                         verdict.iter().flat_map(|line| wrapped(line, width)).map(Line::from),
                     );
                 }
-                Notice::News(_) | Notice::NewSound => {}
+                Notice::News(_) | Notice::DeviceLost(_) | Notice::NewSound => {}
             }
         }
         lines

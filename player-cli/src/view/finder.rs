@@ -34,8 +34,7 @@ pub enum Found {
 
 impl Finder {
     pub fn new(bank: &Bank, chosen: usize) -> Self {
-        let name = |track| bank.name(track).unwrap_or_default().to_lowercase();
-        let (names, matches) = (0..bank.len()).map(|track| (name(track), track)).unzip();
+        let (names, matches) = (names(bank), (0..bank.len()).collect());
         let chosen = chosen.min(bank.len().saturating_sub(1));
         Self {
             names,
@@ -45,6 +44,12 @@ impl Finder {
             problem: String::new(),
             leaves_on_q: false,
         }
+    }
+
+    /// Goes on searching in a rebuilt bank.
+    pub fn list(&mut self, bank: &Bank) {
+        self.names = names(bank);
+        self.edit(|_| {});
     }
 
     /// `None` while the search goes on.
@@ -124,4 +129,8 @@ impl Finder {
         let leave = if self.leaves_on_q { "q quit" } else { "Esc leave" };
         frame.render_widget(format!("type to narrow  ↑↓ choose  Enter play  {leave}").dim(), hints);
     }
+}
+
+fn names(bank: &Bank) -> Vec<String> {
+    (0..bank.len()).map(|track| bank.name(track).unwrap_or_default().to_lowercase()).collect()
 }

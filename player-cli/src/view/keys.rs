@@ -4,7 +4,7 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::{Finder, Found, Page, View};
 use crate::deck::Mix;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 
 const SEEK_SECONDS: i64 = 5;
 
@@ -68,6 +68,9 @@ impl View {
             KeyCode::Char('-') => deck.remix(|mix| mix.nudge_gain(-1.0)),
             KeyCode::Char('s') => deck.remix(Mix::toggle_solo),
             KeyCode::Char('m') => deck.remix(|mix| mix.toggle_mute(mix.chosen)),
+            KeyCode::Char('n' | 'p' | '/') if !deck.plan.has_other_tracks() => {
+                return Err(Failure::Failed("the bank has no other track".into()));
+            }
             KeyCode::Char('n') => self.step_track(1)?,
             KeyCode::Char('p') => self.step_track(-1)?,
             KeyCode::Char('/') => {

@@ -15,6 +15,7 @@ use fsbplay_engine::Bank;
 
 use crate::deck::{Deck, Notice, Watcher};
 use crate::failure::Outcome;
+use crate::open::track_pick;
 use crate::play::{Plan, PlayArgs};
 use crate::signals;
 use finder::{Finder, Found};
@@ -49,7 +50,7 @@ pub fn browse(args: PlayArgs, bank: Bank, watcher: Option<Watcher>) -> Outcome {
             Some(Found::Nothing) => break,
             Some(Found::Track(track)) => {
                 let mut args = args.clone();
-                args.tracks = vec![track.to_string()];
+                args.tracks = vec![track_pick(&bank, track)];
                 match Plan::new(args, bank.clone()) {
                     Ok(plan) => return View::new(Deck::start(plan, watcher)?, true).run(screen),
                     Err(failure) => finder.problem = failure.to_string(),
@@ -137,8 +138,14 @@ impl View {
 
     fn take_notice(&mut self, notice: Notice) {
         match notice {
-            Notice::NewSound => self.notices.clear(),
-            Notice::News(news) => self.news = news,
+            Notice::NewSound => {
+                self.notices.clear();
+                self.track = self.deck.plan.sound.info().index;
+                if let Page::Finder(finder) = &mut self.page {
+                    finder.list(&self.deck.plan.bank);
+                }
+            }
+            Notice::News(news) | Notice::DeviceLost(news) => self.news = news,
             Notice::NotReloaded(_) => {
                 self.news.clear();
                 self.notices.retain(|old| matches!(old, Notice::Warning(_)));

@@ -4,18 +4,20 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, thread};
 
-use ratatui::crossterm::event::{self, Event, KeyEvent};
-use ratatui::crossterm::terminal;
-use ratatui::{DefaultTerminal, Frame};
+use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use ratatui::crossterm::{execute, terminal};
+use ratatui::{DefaultTerminal, Frame, Terminal};
 
 use crate::failure::{Failure, Outcome};
 use crate::hush::Hush;
-use crate::signals;
+use crate::signals::{self, Suspension};
 
 /// Restores the terminal when dropped. So does a panic, before its message.
 pub struct Screen {
     terminal: DefaultTerminal,
     events: Receiver<io::Result<Event>>,
+    suspension: Suspension,
     _hush: Hush,
 }
 
@@ -26,7 +28,7 @@ impl Screen {
         // On a thread of its own, because `read` never returns once the terminal has hung up.
         let (sender, events) = mpsc::channel();
         thread::spawn(move || while sender.send(event::read()).is_ok() {});
-        Ok(Self { terminal, events, _hush: Hush::new() })
+        Ok(Self { terminal, events, suspension: Suspension::catch()?, _hush: Hush::new() })
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Outcome<()> {
@@ -34,13 +36,34 @@ impl Screen {
         if !terminal::is_raw_mode_enabled()? {
             return Err(Failure::Failed("stopped after an internal error".into()));
         }
+        if self.suspension.is_wanted() {
+            self.suspend()?;
+        }
         self.terminal.draw(draw)?;
         Ok(())
+    }
+
+    /// Gives the terminal to the shell, and takes it back when the job goes on.
+    fn suspend(&mut self) -> io::Result<()> {
+        // A new one draws everything again, and the old one shows the cursor as it goes.
+        self.terminal = Terminal::new(CrosstermBackend::new(io::stdout()))?;
+        ratatui::try_restore()?;
+        self.suspension.take_effect();
+        terminal::enable_raw_mode()?;
+        execute!(io::stdout(), terminal::EnterAlternateScreen)
     }
 
     /// `None` if no key comes in time, or the terminal changes its size.
     pub fn next_key(&self, patience: Duration) -> Outcome<Option<KeyEvent>> {
         match self.events.recv_timeout(patience) {
+            Ok(Ok(Event::Key(KeyEvent {
+                code: KeyCode::Char('z'),
+                modifiers: KeyModifiers::CONTROL,
+                ..
+            }))) => {
+                self.suspension.ask();
+                Ok(None)
+            }
             Ok(Ok(Event::Key(key))) if !key.is_release() => Ok(Some(key)),
             Ok(Err(cause)) => Err(Failure::Failed(format!("cannot read keys: {cause}"))),
             Ok(Ok(_)) | Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => Ok(None),

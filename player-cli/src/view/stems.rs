@@ -39,7 +39,7 @@ impl Meters {
         let lit = (((1.0 - level_db / FLOOR_DB) * cells as f32).round() as usize).min(cells);
         let meter = "█".repeat(lit);
         let label = format!("{} stem {stem:<3}", if stem == mix.chosen { '>' } else { ' ' });
-        Line::from_iter([
+        let mut row = Line::from_iter([
             if stem == mix.chosen { label.bold() } else { label.into() },
             if level_db > 0.0 { meter.red() } else { meter.green() },
             "·".repeat(cells - lit).dim(),
@@ -50,6 +50,11 @@ impl Meters {
                 Some(_) => "solo".bold(),
                 None => "".into(),
             },
-        ])
+        ]);
+        // A narrow window loses the level and the gain before the word that says it is muted.
+        while row.width() > width && row.spans.len() > 2 {
+            row.spans.remove(1);
+        }
+        row
     }
 }

@@ -57,7 +57,7 @@ pub fn play(
     let mut play =
         Play::as_game(sound).seek(dice.sample(sound)).looping(dice.looping()).volume(0.05);
     for _ in 0..dice.below(4) {
-        play = match (dice.below(9), leader) {
+        play = match (dice.below(10), leader) {
             (0, _) => play.at(engine.now() + dice.below(3_000)),
             (1, Some(leader)) => play.after(leader),
             (2, _) => play.pitch(dice.pitch()),
@@ -70,6 +70,7 @@ pub fn play(
             (7, _) => {
                 play.position([dice.below(20) as f32 - 10.0, 0.0, dice.below(20) as f32 - 10.0])
             }
+            (8, Some(leader)) => play.replacing(leader, dice.time()),
             _ => play.paused(),
         };
     }
@@ -82,7 +83,7 @@ pub fn command(engine: &Engine, sound: &Sound, voice: &Voice, dice: &mut Dice) -
     let place =
         [Position::Sample(dice.sample(sound)), Position::Startpoint(dice.below(3) as usize)];
     let when = [When::Now, When::At(soon), When::NextStartpoint, When::LoopEnd];
-    match dice.below(20) {
+    match dice.below(21) {
         0 => voice.stop(),
         1 => voice.stop_at(soon),
         2 => voice.fade_out(dice.time()),
@@ -95,6 +96,7 @@ pub fn command(engine: &Engine, sound: &Sound, voice: &Voice, dice: &mut Dice) -
         11 => voice.set_looping(dice.looping()),
         12 => voice.set_loop_points(dice.loop_points(sound)),
         13..=16 => voice.jump(dice.pick(&place), dice.pick(&when)),
+        17 => voice.cancel_jump(),
         _ => voice.crossfade(dice.pick(&place), dice.pick(&when), dice.time()),
     }
 }

@@ -152,10 +152,13 @@ static void mistakes_are_errors_with_a_message(void) {
     assert(*fsbplay_status_text(-5) && strchr(fsbplay_version(), '.'));
 }
 
-static void a_struct_from_a_later_header_keeps_its_size_and_its_new_fields(void) {
+static void a_struct_from_a_later_header_gets_0_for_its_new_fields(void) {
     struct { FsbplayEngineInfo known; int later; } info = {{.size = sizeof info}, 7};
     OK(fsbplay_engine_info(engine, &info.known));
-    assert(info.known.rate == 48000 && info.known.size == sizeof info && info.later == 7);
+    assert(info.known.rate == 48000 && info.known.size == sizeof info && info.later == 0);
+    struct { FsbplayOpenOptions known; uint64_t later; } options = {{.size = sizeof options}, 7};
+    FsbplayBank *other;
+    FAILS(INVALID, fsbplay_bank_open("bank.fsb", &options.known, &other));
 }
 
 typedef struct { char bytes[400000]; int closes; bool broken; } Source;
@@ -333,6 +336,21 @@ static void an_event_can_wait_until_it_is_heard(void) {
     assert(event.kind == FSBPLAY_EVENT_KIND_NONE && next(FSBPLAY_EVENT_KIND_END).frame == 1000);
 }
 
+static void a_replacement_goes_on_from_the_same_place(void) {
+    reset();
+    start();
+    run(1000);
+    OK(fsbplay_play_set_replacing(play, engine, voice, 0.01));
+    FsbplayVoice old = voice;
+    start();
+    OK(fsbplay_voice_jump(engine, voice, FSBPLAY_POSITION_SAMPLE, 0, 2000));
+    OK(fsbplay_voice_cancel_jump(engine, voice));
+    OK(fsbplay_engine_reset_peak(engine));
+    run(12000);
+    assert(next(FSBPLAY_EVENT_KIND_END).voice == old);
+    assert(next(FSBPLAY_EVENT_KIND_STARTPOINT).frame == 12000);
+}
+
 static void groups_nest(void) {
     reset();
     FsbplayGroup *master, *music;
@@ -455,12 +473,13 @@ int main(void) {
     OK(fsbplay_bank_sound(bank, 0, &sound));
     a_bank_and_its_sounds_describe_themselves();
     mistakes_are_errors_with_a_message();
-    a_struct_from_a_later_header_keeps_its_size_and_its_new_fields();
+    a_struct_from_a_later_header_gets_0_for_its_new_fields();
     a_bank_opens_inside_memory_and_through_a_reader();
     options_shape_a_voice();
     commands_change_what_is_heard();
     jumps_land_on_their_frame();
     an_event_can_wait_until_it_is_heard();
+    a_replacement_goes_on_from_the_same_place();
     groups_nest();
     a_voice_in_3d_follows_the_listener();
     an_offline_render_runs_to_the_end();

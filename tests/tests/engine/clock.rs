@@ -179,3 +179,12 @@ fn an_event_can_be_left_until_it_is_heard() {
     clock.report(1000, 1, Duration::ZERO);
     assert_eq!(engine.next_heard_event().map(|event| event.frame), Some(1000));
 }
+
+#[test]
+fn the_first_report_of_a_latency_does_not_turn_the_audible_frame_back() {
+    let mut rig = Rig::stereo();
+    rig.run(1024);
+    assert_eq!(rig.engine.audible_frame(), 1024);
+    rig.renderer.output_clock().report(0, 1024, Duration::from_secs(3600));
+    assert_eq!(rig.engine.audible_frame(), 1024);
+}

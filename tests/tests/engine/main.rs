@@ -13,6 +13,7 @@ mod music;
 mod ramps;
 mod real_time;
 mod refusals;
+mod relay;
 mod resampling;
 mod rig;
 mod spatial;

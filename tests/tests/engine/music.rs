@@ -109,6 +109,20 @@ fn a_later_jump_replaces_one_that_is_still_waiting() {
 
 /// The old place sounds on the left alone and the new one on the right, so both gains show.
 #[test]
+fn a_waiting_jump_can_be_called_off() {
+    for when in [When::At(3000), When::NextStartpoint, When::LoopEnd] {
+        let (mut rig, track) = (Rig::stereo(), noise(22_000, 1).with_startpoints(&POINTS));
+        let voice = rig.play(&sound(&track), Play::new().raw());
+        voice.jump(Position::Sample(5), when).unwrap();
+        rig.run(2999);
+        voice.cancel_jump().unwrap();
+        rig.run(22_001 - 2999);
+        rig.heard().cut(..22_000).assert_within(0, &track.decoded, format!("{when:?}"));
+        assert_eq!(voice.end_frame(), Some(22_000));
+    }
+}
+
+#[test]
 fn a_crossfade_trades_the_old_place_for_the_new_over_its_length() {
     let [old, new] = [[8000, 0], [0, 8000]].map(|values| signal::constant(RATE, 10_000, &values));
     let sound = sound(&Entry::pcm16(&old.then(&new)).with_startpoints(&[2000, 10_000]));

@@ -7,11 +7,6 @@ use fsbplay_tests::{Pcm, fsb::Entry, signal};
 
 use crate::rig::{RATE, Rig, SETTLED, START_RAMP, assert_gains, noise, sound, steady};
 
-/// The largest change from one frame to the next.
-fn largest_step(pcm: &Pcm) -> u16 {
-    pcm.samples.iter().zip(&pcm.samples[pcm.channels..]).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
-}
-
 #[test]
 fn a_voice_starts_with_fmods_ramp_and_ends_with_none() {
     let mut rig = Rig::stereo();
@@ -47,7 +42,7 @@ fn each_change_of_gain_is_ramped_to_its_value() {
         assert_eq!(rig.settle(), [16_000; 2]);
         change(&voice, &group).unwrap();
         assert_gains(&rig.settle(), 16_000, &gains);
-        assert!(largest_step(&rig.heard()) <= 251, "{name}: {}", largest_step(&rig.heard()));
+        assert!(rig.heard().largest_step() <= 251, "{name}: {}", rig.heard().largest_step());
     }
 }
 
@@ -73,7 +68,7 @@ fn changes_that_overtake_each_other_do_not_click() {
         rig.run(rng.usize(1..100));
     }
     // Several ramps at once add their slopes, but stay far below the level of 8192.
-    let step = largest_step(&rig.heard());
+    let step = rig.heard().largest_step();
     assert!((1..800).contains(&step), "a step of {step}");
 }
 

@@ -1,5 +1,7 @@
 //! What happens when voices, or the room for commands and events, run out.
 
+use std::time::Duration;
+
 use fsbplay_engine::{Config, EndReason, Error, Looping, Play};
 use fsbplay_tests::{fsb::Entry, signal};
 
@@ -91,4 +93,25 @@ fn commands_that_find_no_room_are_refused_and_the_last_one_taken_holds() {
         }
     }
     assert_eq!(rig.settle(), [(volume * 10_000.0).round() as i16; 2]);
+}
+
+#[test]
+fn among_equals_a_fading_voice_is_stolen_first_and_an_endless_one_last() {
+    let (mut rig, sound) = (rig_of(3), steady(&[1, 1]));
+    let voices = [Looping::Forever, Looping::Off, Looping::Off]
+        .map(|looping| rig.play(&sound, Play::new().looping(looping)));
+    voices[2].fade_out(Duration::from_secs(5)).unwrap();
+    for stolen in [[false, false, true], [false, true, true], [true, true, true]] {
+        rig.play(&sound, Play::new().looping(Looping::Forever));
+        rig.settle();
+        assert_eq!(voices.each_ref().map(|voice| voice.is_finished()), stolen);
+    }
+}
+
+#[test]
+fn a_follower_never_steals_its_own_leader() {
+    let (rig, sound) = (rig_of(1), steady(&[1, 1]));
+    let leader = rig.play(&sound, Play::new());
+    let refusal = rig.engine.play(&sound, Play::new().after(&leader));
+    assert!(matches!(refusal, Err(Error::NoFreeVoice { .. })));
 }

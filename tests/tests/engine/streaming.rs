@@ -7,17 +7,20 @@ use std::{
         Arc,
         atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
     },
+    time::Duration,
 };
 
-use fsbplay_engine::{Bank, EndReason, EventKind, Looping, OpenOptions, Play, Sound, Voice};
+use fsbplay_engine::{
+    Bank, EndReason, EventKind, Looping, OpenOptions, Play, Position, Sound, Voice, When,
+};
 use fsbplay_tests::{
     Pcm,
     fsb::{Entry, Fsb, mode},
-    scratch, wait_until,
+    scratch, signal, wait_until,
 };
 
 use crate::{
-    rig::{Rig, SETTLED, noise, raw, silence, sound, steady},
+    rig::{RATE, Rig, SETTLED, noise, raw, silence, sound, steady},
     tracks::{EVERY_CODEC, song},
 };
 
@@ -29,6 +32,7 @@ struct Disk {
     bad_from: AtomicUsize,
     does_panic: AtomicBool,
     bytes_read: AtomicUsize,
+    failures: AtomicUsize,
 }
 
 /// It gives a few bytes at a time and is often interrupted, as `Read` allows.
@@ -44,6 +48,7 @@ impl Read for Reader {
         self.calls += 1;
         if (1..=self.file.position() as usize).contains(&self.disk.bad_from.load(SeqCst)) {
             assert!(!self.disk.does_panic.load(SeqCst), "a bug in the game's reader");
+            self.disk.failures.fetch_add(1, SeqCst);
             return Err(io::Error::other("the disc is scratched"));
         } else if self.calls.is_multiple_of(5) {
             return Err(io::ErrorKind::Interrupted.into());
@@ -199,6 +204,86 @@ fn the_old_place_plays_on_until_a_seek_is_ready() {
     let frame = rig.events[0].frame as usize;
     assert_eq!(rig.timeline(&voice), [format!("{frame} jump to 2000000")]);
     assert_in_time(&mut rig, &track, 2_000_000 - frame);
+}
+
+#[test]
+fn a_seek_is_not_lost_to_a_jump_that_is_sent_while_it_loads() {
+    for is_offline in [false, true] {
+        let (bank, disk) = on_disk(long_track().with_startpoints(&[9000, 2_003_000]).bank());
+        let mut rig = Rig::stereo();
+        let voice = rig.play(&bank.sound(0).unwrap(), Play::new());
+        rig.run(1000);
+        disk.is_stalled.store(!is_offline, SeqCst);
+        voice.seek(2_000_000).unwrap();
+        voice.jump(Position::Sample(77), When::NextStartpoint).unwrap();
+        _ = if is_offline { rig.run(1) } else { rig.render(1) };
+        disk.is_stalled.store(false, SeqCst);
+        render_until(&mut rig, "it seeks", |rig, _| !rig.events.is_empty());
+        rig.run(4000);
+        let frame = rig.events[0].frame;
+        let jumps = [format!("{frame} jump to 2000000"), format!("{} jump to 77", frame + 3000)];
+        assert_eq!(rig.timeline(&voice), jumps);
+    }
+}
+
+#[test]
+fn a_paused_voice_stays_silent_until_its_seek_is_ready() {
+    for frames_played in [0, 1000] {
+        let track = long_track();
+        let (bank, disk) = on_disk(track.bank());
+        let mut rig = Rig::stereo();
+        let voice = rig.play(&bank.sound(0).unwrap(), Play::new().raw());
+        rig.run(frames_played);
+        voice.pause().unwrap();
+        let paused_at = rig.run(SETTLED).frames() + frames_played;
+        disk.is_stalled.store(true, SeqCst);
+        voice.seek(2_000_000).and(voice.resume()).unwrap();
+        assert_eq!(rig.render(5000), silence(5000));
+
+        disk.is_stalled.store(false, SeqCst);
+        render_until(&mut rig, "it goes on", is_sounding);
+        let heard = rig.heard().cut(paused_at..).trimmed();
+        let expected = track.decoded.cut(2_000_000..2_000_000 + heard.frames());
+        heard.assert_within(0, &expected, "the new place");
+    }
+}
+
+#[test]
+fn neither_starving_nor_a_late_crossfade_makes_a_click() {
+    for crossfades in [false, true] {
+        let track = Entry::pcm16(&signal::constant(RATE, 3_000_000, &[16_000; 2]));
+        let (bank, disk) = on_disk(track.bank());
+        let mut rig = Rig::stereo();
+        let voice = rig.play(&bank.sound(0).unwrap(), Play::new());
+        rig.renderer.prepare(20_000).unwrap();
+        rig.render(1000);
+        disk.is_stalled.store(true, SeqCst);
+        if crossfades {
+            let time = Duration::from_millis(300);
+            voice.crossfade(Position::Sample(2_000_000), When::At(2000), time).unwrap();
+        }
+        while rig.render(4096).frame(4095) != [0, 0] {}
+        disk.is_stalled.store(false, SeqCst);
+        render_until(&mut rig, "it is back", |_, block| block.frame(0) == [16_000; 2]);
+        assert!(rig.heard().largest_step() <= 500, "{}", rig.heard().largest_step());
+    }
+}
+
+#[test]
+fn a_read_that_fails_once_is_not_held_against_a_later_seek() {
+    let (bank, disk) = on_disk(long_track().bank());
+    let (sound, mut rig) = (bank.sound(0).unwrap(), Rig::stereo());
+    disk.bad_from.store(200_000, SeqCst);
+    let voice = rig.play(&sound, Play::new().paused().at(1));
+    rig.render(1);
+    wait_until("a read fails", || disk.failures.load(SeqCst) > 0);
+    disk.bad_from.store(0, SeqCst);
+    voice.resume().unwrap();
+    // Reading this far takes the loader several rounds.
+    render_until(&mut rig, "it reads on", |_, _| disk.bytes_read.load(SeqCst) > 450_000);
+    voice.seek(2_000_000).unwrap();
+    render_until(&mut rig, "it seeks or ends", |rig, _| !rig.events.is_empty());
+    assert!(matches!(rig.events[0].kind, EventKind::Jump { .. }), "{:?}", rig.events);
 }
 
 /// Plays `sound` beside one from memory, until the damage that `harm` does has ended it.

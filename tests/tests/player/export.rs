@@ -100,6 +100,15 @@ fn mp3_copies_each_streams_frames_without_their_padding() {
 }
 
 #[test]
+fn floats_that_clip_are_warned_of_unless_they_stay_floats() {
+    let loud = Entry::pcm(&signal::constant(RATE, 100, &[0]), PcmForm::F32, Channels::Interleaved)
+        .with(|track| track.data[..4].copy_from_slice(&2f32.to_le_bytes()));
+    let folder = folder_with(loud.bank());
+    folder.fsbplay("export bank.fsb -o out").succeeded().said(&["warning", "+6.0 dB", "f32"]);
+    assert_eq!(folder.fsbplay("export bank.fsb -o out --format f32").succeeded().stderr, "");
+}
+
+#[test]
 fn tracks_can_be_picked() {
     let tracks = ["a", "b", "c"].map(|name| noise(1, 100).named(name));
     let folder = folder_with(Fsb::new(tracks).bytes());

@@ -47,6 +47,23 @@ fn ctrl_c_and_signals_give_the_terminal_back() {
 }
 
 #[test]
+fn a_suspended_player_gives_the_terminal_back_and_takes_it_again() {
+    let folder = folder_with(steady_stems(&[100, 100]));
+    let session = Session::start(&folder, "song.fsb");
+    let is_in_view = || session.ask("display -p #{alternate_on}#{cursor_flag}") == "10\n";
+    session.shows("playing");
+    session.press("C-z");
+    let pid = String::from_utf8(folder.read("pid")).unwrap();
+    let state = || std::fs::read_to_string(format!("/proc/{}/status", pid.trim())).unwrap();
+    session.until("it stop", |_| state().contains("(stopped)"));
+    assert!(!is_in_view());
+    session.signal("CONT");
+    session.until("the view", |screen| screen.contains("playing") && is_in_view());
+    session.press("1").shows("muted");
+    session.quit();
+}
+
+#[test]
 fn ctrl_c_during_a_render_leaves_the_old_file_and_nothing_else() {
     let folder = folder_with(steady_stems(&[100; 16]));
     std::fs::create_dir(folder.join("out")).unwrap();
@@ -125,6 +142,21 @@ fn a_closed_pipe_ends_it_quietly() {
         let output = player.wait_with_output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     }
+}
+
+#[test]
+fn a_closed_pipe_for_its_lines_ends_it_too() {
+    let folder = folder_with(steady_stems(&[100]));
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = folder.command(fsbplay());
+    assert!(command.args(["song.fsb", "--device=null"]).stderr(writer).status().unwrap().success());
+}
+
+#[test]
+fn a_fade_alone_ends_a_track_that_would_loop() {
+    let folder = folder_with(steady_stems(&[100]));
+    folder.fsbplay("song.fsb --device null --fade 0.1").succeeded().said(&["once", "fade"]);
 }
 
 #[test]

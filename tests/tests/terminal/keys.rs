@@ -29,6 +29,8 @@ fn a_song_of_two_tracks_shows_six_stems_and_mutes_pauses_and_leaves() {
     session
         .press("Space 2")
         .until("neither", |screen| !screen.contains("paused") && !screen.contains("muted"));
+    session.press("n").shows("no other track");
+    session.stem_shows(5, "█");
     session.quit();
 }
 

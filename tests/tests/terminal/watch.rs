@@ -6,7 +6,7 @@ use fsbplay_tests::fsb::{Entry, mode};
 use fsbplay_tests::{Card, signal};
 
 use crate::session::Session;
-use crate::{RATE, folder_with, long_track, plateaus, steady_stems};
+use crate::{RATE, effects, folder_with, long_track, plateaus, steady_stems};
 
 #[test]
 fn the_card_plays_each_whole_rebuild_with_the_same_mix_and_never_a_broken_one() {
@@ -45,14 +45,10 @@ fn a_rebuild_takes_over_without_a_gap_or_a_click() {
     session.shows("check: ");
     session.hear_passes(2);
     session.quit();
-    // The tone goes on in phase, as if nothing had happened: to within 2 samples, at 23 steps each.
+    // The tone goes on in phase, as if nothing had happened.
     let heard = Card::STEREO.recording(&folder);
     let (period, end) = (RATE as usize / 20, heard.frames() - 1000);
-    heard.cut(1000 + period..end).assert_within(
-        50,
-        &heard.cut(1000..end - period),
-        "one period on",
-    );
+    heard.cut(1000 + period..end).assert_within(2, &heard.cut(1000..end - period), "one period on");
 }
 
 #[test]
@@ -81,4 +77,27 @@ fn a_build_may_remove_the_folder_and_make_it_again() {
     session.shows("not reloaded");
     build(&[100, 100]);
     session.shows("stem 1");
+}
+
+#[test]
+fn a_rebuilt_loop_bit_takes_effect_unless_the_key_has_chosen() {
+    let folder = folder_with(long_track().with_mode(mode::LOOP_OFF).bank());
+    let session = Session::start(&folder, "song.fsb --watch");
+    session.shows("looping off");
+    folder.write("song.fsb", long_track().with_mode(mode::LOOP_FORWARD).bank());
+    session.shows("looping on");
+    session.press("l").shows("looping off");
+    folder.write("song.fsb", long_track().named("again").with_mode(mode::LOOP_FORWARD).bank());
+    assert!(session.shows("again").contains("looping off"));
+}
+
+#[test]
+fn a_track_that_a_key_chose_is_followed_by_name() {
+    let folder = folder_with(effects(["a", "b", "c"].map(String::from)).bytes());
+    let session = Session::start(&folder, "song.fsb --watch");
+    session.shows("track 0 \"a\"");
+    session.press("n").shows("track 1 \"b\"");
+    folder.write("song.fsb", effects(["b", "c", "a"].map(String::from)).bytes());
+    session.shows("track 0 \"b\"");
+    session.press("n").shows("track 1 \"c\"");
 }

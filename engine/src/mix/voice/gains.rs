@@ -35,7 +35,7 @@ pub(crate) struct Gains {
     /// Falls to a stop.
     pub(super) out: Ramp,
     pub(super) length_frames: Option<u64>,
-    onset: Ramp,
+    pub(super) onset: Ramp,
     end_fade: Ramp,
     stepped: Option<Stepped>,
 }

@@ -4,6 +4,8 @@
 mod changes;
 mod gains;
 mod journal;
+mod jumps;
+mod relay;
 mod supply;
 
 use std::sync::Arc;
@@ -11,13 +13,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 pub(crate) use gains::{Gains, Shape};
 use journal::Journal;
+use jumps::WaitingJump;
 
 use super::event::{Outbox, Turn};
 use super::groups::Groups;
 use super::ramp::{Curve, Ramp, Span};
 use super::resample::Filter;
 use super::{
-    Cue, Deck, EndReason, EventKind, Fade, Fader, Start, Tuning, VoiceId, VoiceStatus, When,
+    Cue, Deck, EndReason, EventKind, Fade, Fader, Jump, Start, Tuning, VoiceId, VoiceStatus, When,
 };
 use crate::Error;
 use crate::stream::{Holdings, Material, Planes};
@@ -53,12 +56,6 @@ pub(super) struct Block<'a> {
     pub starved_frames: u64,
 }
 
-struct WaitingJump {
-    when: When,
-    /// The cursor that a loader is still preparing for it.
-    awaited: Option<Cue>,
-}
-
 struct Starvation {
     since_age: u64,
     /// It began with a start or a jump that was not ready on its frame.
@@ -78,8 +75,11 @@ pub(crate) struct Voice {
     settled_filter: Filter,
     /// `None` once it has begun.
     start: Option<Start>,
-    awaits_start_cursor: bool,
+    /// The cursor that a loader is still preparing for the place that it is to begin at.
+    awaited_start: Option<Cue>,
     jump: Option<WaitingJump>,
+    /// One that was sent just after a seek, and waits until that has been made.
+    next_jump: Option<Jump>,
     /// The latest first.
     scheduled: Vec<(u64, Fade)>,
     is_paused: bool,
@@ -100,7 +100,7 @@ impl Voice {
         setup.deck.splicer.publish(&setup.status.wants);
         Box::new(Self {
             journal: Journal::new(id, setup.status),
-            awaits_start_cursor: setup.material.store_id().is_some(),
+            awaited_start: setup.material.store_id().map(|_| Cue::Start),
             material: setup.material,
             group: setup.group,
             settled_filter: setup.deck.filter,
@@ -111,6 +111,7 @@ impl Voice {
             pitch: Ramp::steady(setup.pitch),
             start: Some(setup.start),
             jump: None,
+            next_jump: None,
             scheduled: Vec::with_capacity(MAX_SCHEDULED),
             is_paused: setup.is_paused,
             is_group_paused: false,
@@ -129,26 +130,12 @@ impl Voice {
 
     /// Why it could not go on. For the control side, since this allocates.
     pub(crate) fn failure(&mut self) -> Option<Error> {
-        let cause =
-            || self.journal.status.failure.get().cloned().or_else(|| self.deck.splicer.fault());
+        let cause = || self.journal.status.last_failure().or_else(|| self.deck.splicer.fault());
         self.has_failed.then(cause).flatten()
     }
 
     pub(super) fn is_gone(&self) -> bool {
         self.journal.status.end_frame().is_some()
-    }
-
-    pub(super) fn leader(&self) -> Option<VoiceId> {
-        match self.start {
-            Some(Start::After(leader)) => Some(leader),
-            _ => None,
-        }
-    }
-
-    /// Begins on `frame`, where `leader` has just ended.
-    pub(super) fn follow(&mut self, leader: &mut Self, frame: u64) {
-        self.start = Some(Start::At(frame));
-        self.deck.continue_from(&mut leader.deck);
     }
 
     /// Adds itself to the block. If it ends there, it says on which frame.
@@ -196,9 +183,9 @@ impl Voice {
         }
         self.jump_if_due(now);
         self.start.take_if(|start| match *start {
-            Start::WhenReady => !self.awaits_start_cursor,
+            Start::WhenReady => self.awaited_start.is_none(),
             Start::At(frame) => frame <= now,
-            Start::After(_) => false,
+            Start::After(_) | Start::Replacing(..) => false,
         });
     }
 
@@ -229,18 +216,17 @@ impl Voice {
         let ratio = self.deck.step.ratio();
         self.journal.moves(now, ratio);
         let next = follower
-            .filter(|next| next.start.is_some() && !next.awaits_start_cursor)
+            .filter(|next| next.start.is_some() && next.awaited_start.is_none())
             .map(|next| &mut next.deck);
         let played = self.deck.advance(frames as usize, block.scratch, next, |moment, mark| {
             self.journal.note(block.outbox, now, ratio, Turn::Playing, moment, mark);
         });
         let span = Span { start: now, frames: played.samples.len() };
-        if let Some(starvation) = self.starvation.take_if(|_| !played.is_starved) {
-            self.gains.ease_in(self.journal.age);
-            if starvation.is_lateness {
-                let late = EventKind::Late { frames: self.journal.age - starvation.since_age };
-                self.journal.post(block.outbox, now, Turn::Playing, late);
-            }
+        if let Some(starvation) = self.starvation.take_if(|_| !played.is_starved)
+            && starvation.is_lateness
+        {
+            let late = EventKind::Late { frames: self.journal.age - starvation.since_age };
+            self.journal.post(block.outbox, now, Turn::Playing, late);
         }
 
         let mut gain = Curve::Steady(1.0);
@@ -277,14 +263,12 @@ impl Voice {
 
     fn end_due(&mut self, now: u64) -> Option<EndReason> {
         let is_stalled = self.starvation.is_some()
-            || self.start == Some(Start::WhenReady) && self.awaits_start_cursor
+            || self.start == Some(Start::WhenReady) && self.awaited_start.is_some()
             || matches!(self.jump, Some(WaitingJump { when: When::Now, awaited: Some(_) }));
         match self.stop {
             Some((frame, true)) if frame <= now => Some(EndReason::Stolen),
             Some((frame, false)) if frame <= now => Some(EndReason::Stopped),
-            _ if is_stalled && self.journal.status.failure.get().is_some() => {
-                Some(EndReason::FAILED)
-            }
+            _ if is_stalled && self.journal.status.is_unreadable() => Some(EndReason::FAILED),
             _ if self.start.is_some() => None,
             _ if self.gains.has_released(self.journal.age) => Some(EndReason::Stopped),
             _ if self.gains.length_frames.is_some_and(|length| self.journal.age >= length) => {

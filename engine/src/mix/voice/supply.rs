@@ -3,11 +3,11 @@
 use std::io;
 
 use super::{Block, Starvation, Voice};
+use crate::Result;
 use crate::mix::event::Turn;
 use crate::mix::ramp::Span;
 use crate::mix::{EventKind, When};
 use crate::stream::{Course, Holdings};
-use crate::{Error, Result};
 
 impl Voice {
     /// Loads all that the next `frames` may need. It blocks, so it is for offline renders alone.
@@ -18,16 +18,22 @@ impl Voice {
         decodes_ahead: bool,
     ) -> Result<()> {
         let fastest = self.tuning.ratio(self.pitch.at(now).max(self.pitch.to));
-        let loaded = self
-            .load((fastest * (frames + 2) as f64).ceil() as u64, decodes_ahead)
-            .map_err(Error::from);
-        if let Err(cause) = &loaded {
-            self.journal.status.failure.get_or_init(|| cause.clone());
-        } else {
-            self.awaits_start_cursor = false;
-            self.jump.iter_mut().for_each(|jump| jump.awaited = None);
+        let samples = (fastest * (frames + 2) as f64).ceil() as u64;
+        let mut loaded = self.load_cued(samples, decodes_ahead);
+        if let Some(jump) = self.next_jump.take_if(|_| loaded.is_ok()) {
+            self.take_jump(jump, now, &mut drop);
+            loaded = self.load_cued(samples, decodes_ahead);
         }
+        self.journal.status.note_reads(loaded.clone().err());
         loaded
+    }
+
+    /// Loads in place of a loader, whose cursors are then no longer waited for.
+    fn load_cued(&mut self, samples: u64, decodes_ahead: bool) -> Result<()> {
+        self.load(samples, decodes_ahead)?;
+        self.awaited_start = None;
+        self.jump.iter_mut().for_each(|jump| jump.awaited = None);
+        Ok(())
     }
 
     fn load(&mut self, samples: u64, decodes_ahead: bool) -> io::Result<()> {
@@ -63,9 +69,9 @@ impl Voice {
                 .jump
                 .as_ref()
                 .is_some_and(|jump| jump.when != When::Now && jump.awaited.is_some());
-            let is_lateness = self.awaits_start_cursor || is_jump_late;
+            let is_lateness = self.awaited_start.is_some() || is_jump_late;
             self.starvation = Some(Starvation { since_age: self.journal.age, is_lateness });
-            if !is_lateness && self.journal.status.failure.get().is_none() {
+            if !is_lateness && !self.journal.status.is_unreadable() {
                 self.journal.post(block.outbox, span.start, Turn::Playing, EventKind::Starved);
             }
         }
