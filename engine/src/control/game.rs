@@ -49,10 +49,15 @@ impl Layer {
             Layout::Stems if self.info.kind == TrackKind::Stream => {
                 "a Wii stream's tracks are stems"
             }
+            Layout::Stems if self.info.kind == TrackKind::Wave => {
+                "a Wii plays only the first two channels of a wave"
+            }
             Layout::Stems => "the all-stereo bit is set",
             Layout::MonoStems => "the all-mono bit is set",
             Layout::ProTools => "the Pro Tools bit is set",
-            Layout::Surround => "no bit says otherwise",
+            Layout::Surround if self.channels() == 6 => "no bit says otherwise",
+            // The Pro Tools bit may be set, but it counts only for six.
+            Layout::Surround => "no bit that applies to this many channels says otherwise",
         };
         (self.info.layout, reason)
     }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::sound::PLACE_ASKED_FOR;
 use super::{Looping, Play, Position, Sound, valid};
 use crate::format::limits;
 use crate::mix::{PITCH, Resampler, Tuning};
-use crate::sequence::SequenceSettings;
+use crate::sequence::{Outcome, SequenceSettings};
 use crate::stream::{Course, Transport, song_samples};
 use crate::{LoopMode, Result};
 
@@ -53,6 +54,7 @@ impl Play {
                 seed: self.seed.unwrap_or(usual.seed),
                 variables: self.variables.clone(),
                 passes,
+                is_timed: self.duration_frames.is_some(),
             },
             tuning: Tuning { track_rate: sound.rate(), output_rate, resampler },
             pitch: valid::pitch(self.pitch.unwrap_or(own_pitch))?,
@@ -70,7 +72,7 @@ impl Play {
                 None => route.limit_frames = route.frames_to_end(sound),
             }
         }
-        Ok(route)
+        route.require_start(sound).map(|()| route)
     }
 }
 
@@ -79,15 +81,25 @@ impl Route {
         self.tuning.frames_for(samples, self.pitch)
     }
 
+    /// Refuses a start past the end of a sequence, which only running it can tell.
+    fn require_start(&self, sound: &Sound) -> Result<()> {
+        let start = self.transport.position;
+        let Some(song) = sound.sequence().filter(|_| start > 0) else { return Ok(()) };
+        match song_samples(Arc::clone(song), &self.settings, None, start + 1) {
+            (samples, Outcome::Ended) => Err(sound.past_the_end(PLACE_ASKED_FOR, start, samples)),
+            _ => Ok(()),
+        }
+    }
+
     /// `None` if play does not come to a loop's end.
     fn samples_to_last_loop_end(&self, sound: &Sound) -> Option<u64> {
         let Some(song) = sound.sequence() else {
             return self.transport.samples_to_last_loop_end(&self.course);
         };
         let settings = SequenceSettings { passes: None, ..self.settings.clone() };
-        let (samples, has_wrapped) =
+        let (samples, outcome) =
             song_samples(Arc::clone(song), &settings, self.settings.passes, u64::MAX);
-        samples.checked_sub(self.transport.position).filter(|_| has_wrapped)
+        samples.checked_sub(self.transport.position).filter(|_| outcome == Outcome::Looped)
     }
 
     fn frames_to_end(&self, sound: &Sound) -> Option<u64> {
@@ -101,9 +113,9 @@ impl Route {
                 // With no limit at all, a song that wraps once is taken to wrap for ever.
                 let wraps = (limit.is_none() && self.settings.passes.is_none()).then_some(1);
                 let max_samples = limit.map_or(u64::MAX, |limit| limit.saturating_add(start + 1));
-                let (samples, has_wrapped) =
+                let (samples, outcome) =
                     song_samples(Arc::clone(song), &self.settings, wraps, max_samples);
-                (!has_wrapped).then_some(samples.saturating_sub(start))
+                (outcome != Outcome::Looped).then_some(samples.saturating_sub(start))
             }
         };
         samples.map(|samples| self.frames_for(samples)).into_iter().chain(self.limit_frames).min()

@@ -11,7 +11,9 @@ use crate::stream::{Course, Material, Track};
 use crate::{Error, LoopMode, LoopPoints, Result, Timestamp, TrackInfo, Warning};
 
 /// A sequence is run from its beginning to reach a place in it, so the place has a limit.
-const MAX_SEQUENCE_SEEK_SECONDS: u64 = 2 * 3600;
+const MAX_SEQUENCE_SEEK_HOURS: u64 = 2;
+/// What errors call a [`Position::Sample`].
+pub(super) const PLACE_ASKED_FOR: &str = "the place asked for";
 
 /// One opened track.
 pub(super) struct Layer {
@@ -195,31 +197,39 @@ impl Sound {
     /// The sample that `position` names, if it is there.
     pub(super) fn sample_at(&self, position: Position) -> Result<u64> {
         let (sample, what) = match position {
-            Position::Sample(sample) => (sample, "the place asked for".into()),
+            Position::Sample(sample) => (sample, PLACE_ASKED_FOR.into()),
             Position::Startpoint(index) => {
                 valid::index(&self.title(), "startpoint", index, self.startpoints.len())?;
                 (self.startpoints[index], format!("startpoint {index}"))
             }
         };
-        let Some(samples) = self.samples() else {
-            let second = sample / u64::from(self.rate());
-            limits::require(
-                "the second to seek to in a sequence",
-                second,
-                0..=MAX_SEQUENCE_SEEK_SECONDS,
-            )?;
-            return Ok(sample);
-        };
-        if sample >= samples && sample > 0 {
-            let time = |sample| Timestamp::new(sample, self.rate());
-            return Err(Error::invalid(format!(
-                "{what} is at {} (sample {sample}), past the end of {}, which is {} long ({samples} samples)",
-                time(sample),
-                self.title(),
-                time(samples)
-            )));
+        match self.samples() {
+            Some(samples) if sample >= samples && sample > 0 => {
+                Err(self.past_the_end(&what, sample, samples))
+            }
+            None if sample > MAX_SEQUENCE_SEEK_HOURS * 3600 * u64::from(self.rate()) => {
+                Err(Error::invalid(format!(
+                    "{what} is at {}, but a seek in a sequence reaches only {MAX_SEQUENCE_SEEK_HOURS} hours",
+                    Timestamp::new(sample, self.rate())
+                )))
+            }
+            _ => Ok(sample),
         }
-        Ok(sample)
+    }
+
+    /// Says that `what`, which is at `sample`, lies beyond the `samples` that there are.
+    pub(super) fn past_the_end(&self, what: &str, sample: u64, samples: u64) -> Error {
+        let time = |sample| Timestamp::new(sample, self.rate());
+        let is_cut_off = self.warnings().iter().any(|(track, warning)| {
+            *track == self.info().index && matches!(warning, Warning::Truncated { .. })
+        });
+        Error::invalid(format!(
+            "{what} is at {} (sample {sample}), past the end of {}, which is {} long ({samples} samples){}",
+            time(sample),
+            self.title(),
+            time(samples),
+            if is_cut_off { " because the file is cut off" } else { "" }
+        ))
     }
 
     pub(super) fn require_variable(&self, index: u8) -> Result<()> {

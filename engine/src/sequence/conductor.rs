@@ -1,11 +1,11 @@
 //! Runs the commands of a sequence's sixteen tracks, a tick at a time. It knows nothing of sound.
 
-use super::TRACKS;
 use super::controls::EnvelopeOverrides;
 use super::stage::{Fault, Note, Stage, Stop};
 use super::track::{State, Track, Wait};
 use super::variables::Variables;
-use crate::format::wii::rseq::{Body, Command, Instruction, Score, op};
+use super::{SequenceSettings, TRACKS};
+use crate::format::wii::rseq::{Command, Instruction, Link, Score, op};
 
 /// The console has no such guard, and hangs. Real sequences need a few hundred at the most.
 pub(super) const COMMANDS_PER_FRAME: u32 = 16_384;
@@ -20,30 +20,41 @@ pub(super) struct Conductor {
     pub timebase: u8,
     /// The caller tops this up.
     pub commands_left: u32,
-    /// Whether a loop that the sequence may leave by itself is played out, and so makes no lap.
-    pub is_patient: bool,
     /// Whether a track has made a lap in the latest tick.
     pub has_lapped: bool,
 }
 
 impl Conductor {
-    pub(super) fn new(score: Score, seed: u32) -> Self {
+    pub(super) fn new(score: Score, settings: &SequenceSettings) -> Self {
         let mut tracks = [Track::new(); TRACKS];
         tracks[0].open(score.start);
+        let mut variables = Variables::new(settings.seed);
+        for &(number, value) in &settings.variables {
+            variables.set_by_game(number, value);
+        }
         Self {
             score,
             tracks,
-            variables: Variables::new(seed),
+            variables,
             tempo: 120,
             timebase: 48,
             commands_left: 0,
-            is_patient: true,
             has_lapped: false,
         }
     }
 
     pub(super) fn ticks_per_minute(&self) -> u32 {
         u32::from(self.tempo) * u32::from(self.timebase)
+    }
+
+    /// Infinite at a tempo of 0.
+    pub(super) fn tick_ms(&self) -> f64 {
+        60_000.0 / f64::from(self.ticks_per_minute())
+    }
+
+    /// Whether some track is neither over nor stalled for good.
+    pub(super) fn can_go_on(&self) -> bool {
+        self.tracks.iter().any(|track| track.is_running() && track.wait != Wait::ForEver)
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -78,14 +89,17 @@ impl Conductor {
             self.commands_left.checked_sub(1).ok_or(Fault::NoWait { track: index, at })?;
         let Instruction { command, is_conditional, next } =
             Instruction::read(&self.score.commands.bytes, at).map_err(Fault::Unreadable)?;
-        track.at = next;
+        if track.advance(next).is_some_and(|link| self.score.survey.closes_loop(link)) {
+            self.has_lapped |= track.go_round();
+        }
         // Before the condition, because even a skipped command draws its random numbers.
         let [value, ticks] =
             command.operands().map(|operand| self.variables.evaluate(index, operand));
-        let loop_closed = self.score.survey.loop_closed_by(at);
-        if is_conditional && !track.decide(command, loop_closed.is_some()) {
+        if is_conditional && !track.flag {
             return Ok(());
         }
+        stage.witness(index, at);
+        track.forecast.last_new_command.take_if(|awaited| *awaited == at);
         match command {
             Command::Note { key, velocity, .. } => {
                 return self.note(index, key, velocity, value, stage);
@@ -94,17 +108,18 @@ impl Conductor {
             Command::Program(_) => {
                 track.controls.program = value.try_into().unwrap_or(track.controls.program)
             }
-            Command::OpenTrack { track, at } => self.open(index, track.into(), at, stage),
-            Command::Jump(target) => {
-                track.at = target;
-                self.lap(index, loop_closed, stage);
+            Command::OpenTrack { track, at } => {
+                self.open(index, track.into(), Link { from: next, to: at }, stage)
             }
+            Command::Jump(target) if S::IS_TRANSCRIPT && target <= at => self.end(index, stage),
+            Command::Jump(target) => track.at = target,
             Command::Call(target) => track.call(target),
             Command::Return => track.return_from_call(),
-            Command::LoopEnd => {
-                let endless = track.end_loop();
-                self.lap(index, endless, stage);
-            }
+            Command::LoopEnd => match track.end_loop() {
+                true if S::IS_TRANSCRIPT => self.end(index, stage),
+                true => self.has_lapped |= track.go_round(),
+                false => {}
+            },
             Command::Set { opcode, .. } => {
                 self.set(index, opcode, value as i16, ticks as i16, stage)
             }
@@ -119,30 +134,27 @@ impl Conductor {
         Ok(())
     }
 
-    fn lap<S: Stage>(&mut self, index: usize, body: Option<Body>, stage: &mut S) {
-        let track = &mut self.tracks[index];
-        if body.is_none() {
-            return;
-        }
-        if !S::IS_HEARD {
-            self.end(index, stage);
-        } else if !(std::mem::take(&mut track.may_leave_loop) && self.is_patient) {
-            (track.lap, self.has_lapped) = (body, true);
-        }
-    }
-
     fn end(&mut self, index: usize, stage: &mut impl Stage) {
         self.tracks[index].state = State::Ended;
         stage.stop(index, Stop::LetGo, &self.tracks[index].controls);
     }
 
-    fn open(&mut self, opener: usize, index: usize, at: usize, stage: &mut impl Stage) {
+    fn open<S: Stage>(&mut self, opener: usize, index: usize, link: Link, stage: &mut S) {
         let Some(track) = self.tracks.get_mut(index) else { return };
-        if index != opener && self.score.track_mask >> index & 1 != 0 && track.state != State::Ended
+        if index == opener || self.score.track_mask >> index & 1 == 0 || track.state == State::Ended
         {
-            stage.stop(index, Stop::Release, &track.controls);
-            track.open(at);
+            return;
         }
+        if track.is_running() {
+            // Tracks that start each other again and again are a loop, and this is its jump back.
+            if S::IS_TRANSCRIPT && self.score.survey.closes_loop(link) {
+                self.end(index, stage);
+                return self.end(opener, stage);
+            }
+            self.has_lapped |= track.go_round();
+        }
+        stage.stop(index, Stop::Release, &track.controls);
+        track.open(link.to);
     }
 
     fn note<S: Stage>(
@@ -161,15 +173,15 @@ impl Conductor {
             velocity: u16::from(velocity) * u16::from(controls.velocity_scale) / 127,
             ticks: u32::try_from(length).ok().filter(|&ticks| ticks > 0),
         };
-        if !controls.is_muted {
+        if S::IS_TRANSCRIPT || !controls.is_muted {
             stage.play(note, controls)?;
         }
-        controls.glide_from = note.key;
-        track.notes = track.notes.wrapping_add(1);
+        controls.glide_from = note.key.into();
         if controls.waits_for_notes {
             track.wait =
-                if length == 0 && S::IS_HEARD { Wait::Silence } else { Wait::ticks(length) };
+                if length == 0 && !S::IS_TRANSCRIPT { Wait::Silence } else { Wait::ticks(length) };
         }
+        track.count_note();
         Ok(())
     }
 

@@ -72,7 +72,8 @@ pub(super) struct Controls {
     pub is_monophonic: bool,
     pub is_muted: bool,
     pub is_gliding: bool,
-    pub glide_from: u8,
+    /// A key, which transposition can take beyond the keyboard.
+    pub glide_from: i16,
     pub glide_time: u8,
     pub sweep_64ths: i16,
 
@@ -146,7 +147,7 @@ impl Controls {
             op::MUTE => self.is_muted = is_on,
             op::GLIDE_FROM => {
                 (self.glide_from, self.is_gliding) =
-                    (byte.wrapping_add_signed(self.transpose), true);
+                    (i16::from(byte) + i16::from(self.transpose), true);
             }
             op::PORTAMENTO => self.is_gliding = is_on,
             op::PORTAMENTO_TIME => self.glide_time = byte,

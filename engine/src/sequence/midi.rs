@@ -9,8 +9,7 @@ use midly::{
 use super::conductor::{COMMANDS_PER_FRAME, Conductor};
 use super::controls::Controls;
 use super::stage::{Fault, Note, Stage, Stop};
-use super::track::Wait;
-use super::{DEFAULT_SEED, LONGEST_PASS_MS, TRACKS};
+use super::{LONGEST_PASS_MS, SequenceSettings, TRACKS};
 use crate::Result;
 use crate::format::limits;
 use crate::format::wii::rseq::Score;
@@ -20,7 +19,7 @@ const LONGEST_QUARTER_MICROS: u64 = 0xFF_FFFF;
 
 /// The file has a track for the tempo, then one for each of the sequence's, on the channel of its number.
 pub(crate) fn midi(score: &Score, name: &str) -> Result<Vec<u8>> {
-    let mut conductor = Conductor::new(score.clone(), DEFAULT_SEED);
+    let mut conductor = Conductor::new(score.clone(), &SequenceSettings::default());
     let mut recorder = Recorder::default();
     let mut tempos = Events::default();
     tempos.push(0, TrackEventKind::Meta(MetaMessage::TrackName(name.as_bytes())));
@@ -45,10 +44,8 @@ pub(crate) fn midi(score: &Score, name: &str) -> Result<Vec<u8>> {
                 TrackEventKind::Meta(MetaMessage::Tempo((micros as u32).into())),
             );
         }
-        elapsed_ms += 60_000.0 / f64::from(speed);
-        let can_go_on =
-            conductor.tracks.iter().any(|track| track.is_running() && track.wait != Wait::ForEver);
-        if !can_go_on || elapsed_ms > f64::from(LONGEST_PASS_MS) {
+        elapsed_ms += conductor.tick_ms();
+        if !conductor.can_go_on() || elapsed_ms > f64::from(LONGEST_PASS_MS) {
             return recorder.write(tempos, division);
         }
         recorder.now += 1;
@@ -194,7 +191,7 @@ impl Recorder {
 }
 
 impl Stage for Recorder {
-    const IS_HEARD: bool = false;
+    const IS_TRANSCRIPT: bool = true;
 
     fn tick(&mut self, track: usize, _: &Controls) {
         let channel = &mut self.channels[track];
@@ -216,7 +213,8 @@ impl Stage for Recorder {
         // A MIDI key is either down or up, so a repeat ends the note before it.
         let plays_one = controls.is_tied || controls.is_monophonic;
         channel.lift(self.now, |key, _| plays_one || key == note.key);
-        let vel = (note.velocity.min(127) as u8).into();
+        // A note-on of velocity 0 would be a note-off.
+        let vel = (note.velocity.clamp(1, 127) as u8).into();
         channel.send(self.now, MidiMessage::NoteOn { key: note.key.into(), vel });
         channel.keys.push((note.key, note.ticks.filter(|_| !controls.is_tied)));
         Ok(())

@@ -1,7 +1,7 @@
 //! Plays Wii sequences as the console does: in stereo at 32,000 Hz, in frames of 3 ms.
 //!
 //! A [`Conductor`](conductor::Conductor) runs the commands on a [`Stage`](stage::Stage), which is
-//! either voices or a MIDI file. A [`Sequencer`] ties the first kind to a clock.
+//! voices, a MIDI file or a [`Rehearsal`]'s empty one. A [`Sequencer`] ties the first to a clock.
 
 mod clock;
 mod conductor;
@@ -12,6 +12,7 @@ mod midi;
 mod modulation;
 mod oscillator;
 mod pan;
+mod rehearsal;
 mod sequencer;
 mod song;
 mod stage;
@@ -22,6 +23,7 @@ mod voices;
 
 pub(crate) use envelope::Envelope;
 pub(crate) use midi::midi;
+pub(crate) use rehearsal::Rehearsal;
 pub(crate) use sequencer::{Outcome, SequenceSettings, Sequencer};
 pub(crate) use song::Song;
 
@@ -37,5 +39,7 @@ const FRAME_MS: u32 = 3;
 const TRACKS: usize = 16;
 /// The console's.
 const DEFAULT_SEED: u32 = 0x1234_5678;
+/// How long a loop is given to lead to something new, before it is taken to be endless.
+const PATIENCE_MS: u32 = 3 * 60_000;
 /// A pass ends here whatever its commands do, so that every render ends.
 const LONGEST_PASS_MS: u32 = 30 * 60_000;

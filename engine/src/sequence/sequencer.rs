@@ -1,23 +1,21 @@
 //! Plays a song a frame at a time, and tells where each pass of it ends.
 //!
 //! A sequence has no loop points: each track goes round a loop of its own, or holds a note. So a
-//! pass is over once every running track has made a lap, or will never do anything new.
+//! pass is over once every running track has made a lap, or will never do anything new. A
+//! [`Rehearsal`] tells which loops a track will leave, and those make no laps.
 
 use std::sync::Arc;
 
 use super::clock::Clock;
 use super::conductor::{COMMANDS_PER_FRAME, Conductor};
 use super::stage::Fault;
-use super::track::{State, Track, Wait};
+use super::track::{Body, State, Track, Wait};
 use super::voices::Voices;
-use super::{DEFAULT_SEED, FRAME_MS, Frame, LONGEST_PASS_MS, Song};
+use super::{DEFAULT_SEED, FRAME_MS, Frame, LONGEST_PASS_MS, PATIENCE_MS, Rehearsal, Song};
 use crate::Error;
-use crate::format::wii::rseq::Body;
 
 /// The least that a pass lasts when it repeats no notes, so that a held one can be heard.
 const SHORTEST_IDLE_PASS_MS: u32 = 1000;
-/// How long a pass waits for the sequence to count or draw its own way out of a loop.
-const PATIENCE_MS: u32 = 2 * 60_000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct SequenceSettings {
@@ -26,18 +24,20 @@ pub(crate) struct SequenceSettings {
     pub variables: Vec<(u8, i16)>,
     /// The notes are released at the end of this many passes. `None` plays as the console does.
     pub passes: Option<u32>,
+    /// The caller stops it after a time of its own, so only a repeat of notes ends a pass.
+    pub is_timed: bool,
 }
 
 impl Default for SequenceSettings {
     fn default() -> Self {
-        Self { seed: DEFAULT_SEED, variables: Vec::new(), passes: None }
+        Self { seed: DEFAULT_SEED, variables: Vec::new(), passes: None, is_timed: false }
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Playing,
-    /// This frame is the first of a new pass. A sequence that does not end always comes to one.
+    /// This frame is the first of a new pass. An untimed sequence that does not end always comes to one.
     Looped,
     /// Nothing was written, and nothing will be.
     Ended,
@@ -50,22 +50,26 @@ pub(crate) struct Sequencer {
     voices: Voices,
     clock: Clock,
     passes: Option<u32>,
+    is_timed: bool,
     passes_done: u32,
     pass_ms: u32,
     fault: Option<Fault>,
 }
 
 impl Sequencer {
+    /// It rehearses the song first, so this is not for the audio thread.
     pub(crate) fn new(song: Arc<Song>, settings: &SequenceSettings) -> Self {
-        let mut conductor = Conductor::new(song.data.score.clone(), settings.seed);
-        for &(number, value) in &settings.variables {
-            conductor.variables.set_by_game(number, value);
+        let mut conductor = Conductor::new(song.data.score.clone(), settings);
+        let rehearsal = Rehearsal::of(&song.data.score, settings, |_| ());
+        for (track, forecast) in conductor.tracks.iter_mut().zip(rehearsal.forecasts) {
+            track.forecast = forecast;
         }
         Self {
             conductor,
             voices: Voices::new(song),
             clock: Clock::new(),
             passes: settings.passes,
+            is_timed: settings.is_timed,
             passes_done: 0,
             pass_ms: 0,
             fault: None,
@@ -97,11 +101,15 @@ impl Sequencer {
         }
         let is_at_rest = self.pass_ms >= SHORTEST_IDLE_PASS_MS
             && self.running().all(|(n, track)| self.is_held(n, track));
-        if is_at_rest || self.pass_ms >= LONGEST_PASS_MS {
+        if !self.is_timed && (is_at_rest || self.pass_ms >= LONGEST_PASS_MS) {
             self.end_pass();
         }
         self.conductor.commands_left = COMMANDS_PER_FRAME;
-        self.conductor.is_patient = self.pass_ms < PATIENCE_MS;
+        if self.pass_ms >= PATIENCE_MS {
+            // The game's variables, or a note that never dies away, can belie a forecast.
+            let tracks = self.conductor.tracks.iter_mut();
+            tracks.for_each(|track| track.forecast.last_new_command = None);
+        }
         while self.clock.is_tick_due() {
             self.voices.now += 1;
             self.conductor.tick(&mut self.voices)?;
@@ -139,7 +147,8 @@ impl Sequencer {
             Some(Body::Idle) => repeats_notes || self.has_only_drones(index),
             None => self.is_held(index, track),
         };
-        let is_long_enough = repeats_notes || self.pass_ms >= SHORTEST_IDLE_PASS_MS;
+        let is_long_enough =
+            repeats_notes || !self.is_timed && self.pass_ms >= SHORTEST_IDLE_PASS_MS;
         // A pass is at least a frame, since a frame can report only one.
         self.pass_ms > 0
             && is_long_enough
@@ -162,16 +171,6 @@ impl Sequencer {
     /// Why it is stuck. This allocates.
     pub(crate) fn fault(&self) -> Error {
         self.fault.map_or(Error::Finished, |fault| self.voices.song.explain(fault))
-    }
-
-    /// Whether it is stuck in a loop that never waits, which would hang a console.
-    pub(crate) fn hangs(&self) -> bool {
-        matches!(self.fault, Some(Fault::NoWait { .. }))
-    }
-
-    /// The first program that a note was played on, although the bank has no instrument there.
-    pub(crate) fn empty_program(&self) -> Option<u16> {
-        self.voices.empty_program
     }
 
     /// A number from [`VARIABLES`](super::VARIABLES) up is ignored.

@@ -1,7 +1,8 @@
-//! What a sequence's commands act on: voices when it is played, and a MIDI file when it is exported.
+//! What a sequence's commands act on: voices, a MIDI file, or nothing in a rehearsal.
 
 use super::controls::Controls;
 use crate::Error;
+use crate::format::wii::Strike;
 use crate::format::wii::rseq::{Commands, Unreadable};
 
 /// A note after transposition and the velocity scale.
@@ -12,6 +13,13 @@ pub(super) struct Note {
     pub velocity: u16,
     /// `None` for one with no end of its own.
     pub ticks: Option<u32>,
+}
+
+impl Note {
+    pub(super) fn strike(self, controls: &Controls) -> Strike {
+        let velocity = u8::try_from(self.velocity).unwrap_or(u8::MAX);
+        Strike { program: controls.program, key: self.key, velocity }
+    }
 }
 
 /// How a track's notes are stopped.
@@ -33,15 +41,17 @@ pub(super) enum Fault {
         track: usize,
         at: usize,
     },
-    BrokenProgram(usize),
+    BrokenInstrument(Strike),
     BrokenWave(usize),
 }
 
 pub(super) trait Stage {
-    /// If not, a track ends where it would first go round its loop, and never waits for a note to
-    /// die away, which would take an instrument.
-    const IS_HEARD: bool;
+    /// In a transcript a track ends at its first jump back, muted notes are written too, and no
+    /// track waits for a note to die away, which would take an instrument.
+    const IS_TRANSCRIPT: bool;
 
+    /// `track` runs the command at offset `at`.
+    fn witness(&mut self, _track: usize, _at: usize) {}
     /// A tick has passed for the notes of `track`.
     fn tick(&mut self, track: usize, controls: &Controls);
     fn is_sounding(&self, track: usize) -> bool;
@@ -56,7 +66,9 @@ impl Fault {
             Self::NoWait { track, at } => {
                 format!("its track {track} loops without waiting, near offset {at}")
             }
-            Self::BrokenProgram(number) => format!("its program {number} cannot be read"),
+            Self::BrokenInstrument(strike) => {
+                format!("its program {} cannot be read", strike.program)
+            }
             Self::BrokenWave(index) => format!("its wave {index} cannot be read"),
         })
     }

@@ -1,8 +1,7 @@
 //! Where one track is in its commands.
 
 use super::controls::Controls;
-use super::variables::Flag;
-use crate::format::wii::rseq::{Body, Command};
+use crate::format::wii::rseq::Link;
 
 /// Calls and loops share it.
 const STACK_DEPTH: usize = 3;
@@ -32,6 +31,23 @@ impl Wait {
     }
 }
 
+/// What a loop repeats.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Body {
+    Notes,
+    /// No notes: it keeps its track alive, or watches a variable.
+    Idle,
+}
+
+/// What a rehearsal has shown of a track's way. Each part is dropped once it has come true.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Forecast {
+    /// Its offset. Until the track has run it, any loop that it is in is one that it will leave.
+    pub last_new_command: Option<usize>,
+    /// Of the loop that it stays in. Its first lap cannot tell that from what came before.
+    pub body: Option<Body>,
+}
+
 #[derive(Debug, Clone, Copy)]
 enum Frame {
     Call {
@@ -41,7 +57,6 @@ enum Frame {
     Loop {
         start: usize,
         passes: u8,
-        notes_before: u32,
     },
 }
 
@@ -50,15 +65,17 @@ pub(super) struct Track {
     pub state: State,
     /// The offset of its next command.
     pub at: usize,
+    /// Where the command that led there ends, unless the track has just been opened.
+    came_from: Option<usize>,
     pub wait: Wait,
-    pub flag: Flag,
+    /// The result of its latest comparison.
+    pub flag: bool,
     pub controls: Controls,
-    /// How many notes it has played. Only a change in this matters.
-    pub notes: u32,
+    pub forecast: Forecast,
+    /// Whether it has played a note since its latest lap.
+    has_played: bool,
     /// The loop that it has gone round in this pass of the sequence, if it has.
     pub lap: Option<Body>,
-    /// It has just passed up a way out of its loop that the sequence's own variables may yet open.
-    pub may_leave_loop: bool,
     stack: [Frame; STACK_DEPTH],
     depth: usize,
 }
@@ -68,12 +85,13 @@ impl Track {
         Self {
             state: State::Unopened,
             at: 0,
+            came_from: None,
             wait: Wait::NONE,
-            flag: Flag { is_true: true, is_own: false },
+            flag: true,
             controls: Controls::new(),
-            notes: 0,
+            forecast: Forecast::default(),
+            has_played: false,
             lap: None,
-            may_leave_loop: false,
             stack: [Frame::Call { back_to: 0 }; STACK_DEPTH],
             depth: 0,
         }
@@ -82,23 +100,32 @@ impl Track {
     /// It keeps its controls.
     pub(super) fn open(&mut self, at: usize) {
         (self.state, self.at, self.wait, self.depth) = (State::Running, at, Wait::NONE, 0);
+        self.came_from = None;
     }
 
     pub(super) fn is_running(&self) -> bool {
         self.state == State::Running
     }
 
-    /// Whether a conditional command runs. On the way it notes what that says about its loop.
-    pub(super) fn decide(&mut self, command: Command, closes_loop: bool) -> bool {
-        let Flag { is_true, is_own } = self.flag;
-        let goes_back = closes_loop || command == Command::LoopEnd;
-        if goes_back || matches!(command, Command::Jump(_) | Command::Return | Command::End) {
-            self.may_leave_loop = is_own && is_true == goes_back;
+    /// Moves on to `next`, and gives the way by which it came to the command before that.
+    pub(super) fn advance(&mut self, next: usize) -> Option<Link> {
+        let to = std::mem::replace(&mut self.at, next);
+        self.came_from.replace(next).map(|from| Link { from, to })
+    }
+
+    pub(super) fn count_note(&mut self) {
+        self.has_played = true;
+        self.lap.take_if(|body| *body == Body::Idle);
+    }
+
+    /// It has gone round a loop. That is a lap, unless it has yet to do something new.
+    pub(super) fn go_round(&mut self) -> bool {
+        let is_lap = self.forecast.last_new_command.is_none();
+        if is_lap {
+            let body = if std::mem::take(&mut self.has_played) { Body::Notes } else { Body::Idle };
+            self.lap = self.forecast.body.take().or(Some(body));
         }
-        if goes_back && !is_true {
-            self.lap = None;
-        }
-        is_true
+        is_lap
     }
 
     fn push(&mut self, frame: Frame) -> bool {
@@ -119,30 +146,28 @@ impl Track {
         while let Some(below) = self.depth.checked_sub(1) {
             self.depth = below;
             if let Frame::Call { back_to } = self.stack[below] {
-                self.at = back_to;
+                (self.at, self.came_from) = (back_to, Some(back_to));
                 return;
             }
         }
     }
 
     pub(super) fn start_loop(&mut self, passes: u8) {
-        self.push(Frame::Loop { start: self.at, passes, notes_before: self.notes });
+        self.push(Frame::Loop { start: self.at, passes });
     }
 
-    /// Returns the loop if it is an endless one.
-    pub(super) fn end_loop(&mut self) -> Option<Body> {
-        let Some(Frame::Loop { start, passes, notes_before }) = self.stack[..self.depth].last_mut()
-        else {
-            return None;
+    /// Returns whether the loop is an endless one.
+    pub(super) fn end_loop(&mut self) -> bool {
+        let Some(Frame::Loop { start, passes }) = self.stack[..self.depth].last_mut() else {
+            return false;
         };
         if *passes == 1 {
             self.depth -= 1;
-            return None;
+            return false;
         }
         self.at = *start;
-        let body = if *notes_before == self.notes { Body::Idle } else { Body::Notes };
-        let endless = (*passes == 0).then_some(body);
+        let is_endless = *passes == 0;
         *passes = passes.saturating_sub(1);
-        endless
+        is_endless
     }
 }

@@ -5,38 +5,20 @@ use crate::format::wii::rseq::Operand;
 
 const TRACK_VARIABLES: usize = 16;
 
-#[derive(Debug, Clone, Copy)]
-struct Variable {
-    value: i16,
-    /// The sequence has written it, so it may change without the game.
-    is_own: bool,
-}
-
-/// The result of a track's latest comparison.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Flag {
-    pub is_true: bool,
-    /// It tested a variable that the sequence itself writes.
-    pub is_own: bool,
-}
-
 pub(super) struct Variables {
     /// Those that the game can set, then each track's.
-    all: [Variable; VARIABLES + TRACKS * TRACK_VARIABLES],
+    all: [i16; VARIABLES + TRACKS * TRACK_VARIABLES],
     random_state: u32,
 }
 
 impl Variables {
     pub(super) fn new(seed: u32) -> Self {
-        Self {
-            all: std::array::from_fn(|_| Variable { value: -1, is_own: false }),
-            random_state: seed,
-        }
+        Self { all: [-1; VARIABLES + TRACKS * TRACK_VARIABLES], random_state: seed }
     }
 
     pub(super) fn set_by_game(&mut self, number: u8, value: i16) {
         if let Some(variable) = self.all[..VARIABLES].get_mut(usize::from(number)) {
-            variable.value = value;
+            *variable = value;
         }
     }
 
@@ -60,7 +42,7 @@ impl Variables {
             Operand::Fixed(value) => value,
             Operand::Random { low, high } => self.random(low.into(), high.into()),
             Operand::Variable(number) => {
-                Self::slot(track, number).map_or(0, |slot| self.all[slot].value.into())
+                Self::slot(track, number).map_or(0, |slot| self.all[slot].into())
             }
         }
     }
@@ -72,10 +54,9 @@ impl Variables {
         operation: u8,
         number: u8,
         x: i16,
-    ) -> Option<Flag> {
+    ) -> Option<bool> {
         let slot = Self::slot(track, number)?;
-        let Variable { value: v, is_own } = self.all[slot];
-        let flag = |is_true| Some(Flag { is_true, is_own });
+        let v = self.all[slot];
         let value = match operation {
             0x80 => x,
             0x81 => v.wrapping_add(x),
@@ -90,15 +71,15 @@ impl Variables {
             0x89 => v ^ x,
             0x8A => !x,
             0x8B if x != 0 => v.wrapping_rem(x),
-            0x90 => return flag(v == x),
-            0x91 => return flag(v >= x),
-            0x92 => return flag(v > x),
-            0x93 => return flag(v <= x),
-            0x94 => return flag(v < x),
-            0x95 => return flag(v != x),
+            0x90 => return Some(v == x),
+            0x91 => return Some(v >= x),
+            0x92 => return Some(v > x),
+            0x93 => return Some(v <= x),
+            0x94 => return Some(v < x),
+            0x95 => return Some(v != x),
             _ => return None,
         };
-        self.all[slot] = Variable { value, is_own: true };
+        self.all[slot] = value;
         None
     }
 }

@@ -180,7 +180,8 @@ impl Voice {
         let faders = gain(controls.volume.value())
             * gain(controls.expression)
             * gain(controls.master_volume);
-        let level = (self.note_gain * faders * faders * sound.volume).min(1.0);
+        // The mixer applies the sound's volume, but the console's limit of 1 includes it.
+        let level = (self.note_gain * faders * faders).min(sound.volume.recip());
         let tremolo = 10f32.powf(modulation.decibels.clamp(-200.0, 200.0) / 20.0);
         let shape = (self.envelope.gain() * tremolo).min(1.0);
         let scale = level * shape * gain(controls.main_send) * unit(1);

@@ -18,13 +18,11 @@ pub(super) struct Voices {
     voices: Vec<Voice>,
     /// The number of the tick that is being run.
     pub now: u64,
-    /// The first program that a note was played on, although the bank has no instrument there.
-    pub empty_program: Option<u16>,
 }
 
 impl Voices {
     pub(super) fn new(song: Arc<Song>) -> Self {
-        Self { song, voices: Vec::with_capacity(2 * CONSOLE_VOICES), now: 0, empty_program: None }
+        Self { song, voices: Vec::with_capacity(2 * CONSOLE_VOICES), now: 0 }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -105,7 +103,7 @@ impl Voices {
 }
 
 impl Stage for Voices {
-    const IS_HEARD: bool = true;
+    const IS_TRANSCRIPT: bool = false;
 
     fn tick(&mut self, track: usize, controls: &Controls) {
         self.of_track_mut(track).for_each(|voice| voice.tick(controls));
@@ -119,11 +117,7 @@ impl Stage for Voices {
         if self.take_over(note, controls) {
             return Ok(());
         }
-        let regions = self.song.program(controls.program)?;
-        if regions.is_empty() {
-            self.empty_program.get_or_insert(controls.program);
-        }
-        let Some(instrument) = super::song::instrument_for(regions, note) else { return Ok(()) };
+        let Some(instrument) = self.song.instrument(note.strike(controls))? else { return Ok(()) };
         let mut voice = Voice::new(note, controls, instrument, self.song.samples(instrument.wave)?);
         voice.priority = u16::from(self.song.data.priority.level) + u16::from(controls.priority);
         voice.birth = self.now;

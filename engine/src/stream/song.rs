@@ -97,25 +97,25 @@ impl SongReader {
 }
 
 /// Runs a song in silence until it ends, has wrapped `wraps` times or has made `max_samples`. Gives
-/// the samples made, and whether it was the wrap that stopped it.
+/// the samples made, and the outcome that stopped it, which is `Playing` for the last of those.
 pub(crate) fn song_samples(
     song: Arc<Song>,
     settings: &SequenceSettings,
     wraps: Option<u32>,
     max_samples: u64,
-) -> (u64, bool) {
+) -> (u64, Outcome) {
     let mut sequencer = Sequencer::new(song, settings);
     let (mut samples, mut wrapped) = (0, 0);
     while samples < max_samples {
         match sequencer.frame(None) {
-            Outcome::Ended | Outcome::Stuck => break,
+            ending @ (Outcome::Ended | Outcome::Stuck) => return (samples, ending),
             Outcome::Looped => wrapped += 1,
             Outcome::Playing => {}
         }
         if wraps == Some(wrapped) {
-            return (samples, true);
+            return (samples, Outcome::Looped);
         }
         samples += FRAME_SAMPLES as u64;
     }
-    (samples, false)
+    (samples, Outcome::Playing)
 }

@@ -160,7 +160,12 @@ fn open_stream(path: &str, names_root: bool) -> Result<(), String> {
 
 #[test]
 fn a_path_is_found_in_any_case_and_with_either_slash() {
-    for path in ["STREAM/Music.BRSTM", r"stream\music.brstm", "./stream/../stream//music.brstm"] {
+    for path in [
+        "STREAM/Music.BRSTM",
+        r"stream\music.brstm",
+        "./stream/../stream//music.brstm",
+        "../sound/stream/music.brstm",
+    ] {
         assert_eq!(open_stream(path, false), Ok(()), "{path}");
     }
 }
@@ -184,6 +189,15 @@ fn no_path_leaves_the_games_folder() {
     ] {
         assert!(open_stream(path, false).is_err() && open_stream(path, true).is_err(), "{path}");
     }
+}
+
+#[test]
+fn a_root_that_is_named_shuts_out_even_the_archives_own_folder() {
+    let folder = game(&one_of_each(4));
+    fs::create_dir(folder.join("other")).unwrap();
+    let bank =
+        OpenOptions::new().root(folder.join("other")).open(folder.join("game.brsar")).unwrap();
+    assert!(bank.sound(2).unwrap_err().to_string().contains("leads out of the game's folder"));
 }
 
 #[test]

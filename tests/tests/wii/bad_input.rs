@@ -1,7 +1,7 @@
 //! What is said of files that cannot be played, and that the rest still plays.
 
 use fsbplay_engine::wii::{self as tables, Item};
-use fsbplay_engine::{Bank, Play, Warning};
+use fsbplay_engine::{Bank, LoopMode, Play, Warning};
 use fsbplay_tests::wii::{self, Coding, Detail, File, Instrument, Program, WaveEntry};
 
 use crate::archive::{one_of_each, stream_file};
@@ -90,7 +90,7 @@ fn lists_that_share_their_targets_cannot_name_billions_of_regions() {
     for at in (0..8).map(|n| 0x2C + 8 * n).chain((0..256).map(|n| keys + 8 * n)) {
         main[at..at + 8].copy_from_slice(&list_reference);
     }
-    let mut archive = plain_song("FF");
+    let mut archive = plain_song("3C 7F 01  FF");
     archive.files[1] = File::Inside { main, waves };
     assert_fails(archive.build(), "the number of regions");
 }
@@ -133,10 +133,30 @@ fn a_cut_off_wave_or_stream_plays_what_is_there_with_a_warning() {
         file.truncate(file.len() - padding - 2 * 2_048);
         let sound = first_sound(file);
         raw(&sound, Play::new()).assert_within(0, &wave.decoded.cut(..3_072), "what is left");
+        let refusal = Play::new().seek(4_000).output_frames(&sound, RATE).unwrap_err();
+        assert!(refusal.to_string().contains("cut off"), "{refusal}");
         let warnings = sound.warnings();
         assert!(
             matches!(warnings[..], [(_, Warning::Truncated { missing_bytes: 4_096, .. })]),
             "{warnings:?}"
         );
     }
+}
+
+#[test]
+fn the_work_of_a_listing_is_bounded_and_shared_among_sounds_that_play_the_same() {
+    let last_loop_mode = |step: usize| {
+        let mut archive = plain_song(&format!("{} FF", "82".repeat(100_000)));
+        let sound = |n: usize| {
+            let start = (n * step) as _;
+            let detail = Detail::Sequence { start, bank: 0, track_mask: 1, keeps_priority: false };
+            wii::Sound::new(&format!("SE_{n}"), 0, detail)
+        };
+        archive.sounds = (0..400).map(sound).collect();
+        let bank = Bank::from_bytes(archive.build()).unwrap();
+        let modes = Vec::from_iter((0..400).map(|index| bank.info(index).unwrap().loop_mode));
+        assert_eq!(bank.sound(399).unwrap().info().loop_mode, LoopMode::Off);
+        modes[399]
+    };
+    assert_eq!([0, 5].map(last_loop_mode), [LoopMode::Off, LoopMode::Unstated]);
 }

@@ -71,16 +71,62 @@ fn each_broken_reference_is_one_error() {
 }
 
 #[test]
-fn a_group_that_lists_a_file_that_is_not_there_is_an_error() {
-    let folder = game(&one_of_each(4));
-    let mut file = folder.read("game.brsar");
-    let info = word(&file, 0x18) + 8;
-    // From the table of groups to the first group, its items and the first of them.
-    let item =
-        [0x24, 8, 0x24, 8].into_iter().fold(info, |at, field| info + word(&file, at + field));
-    set_word(&mut file, item, 77);
-    folder.write("game.brsar", file);
-    only(findings(&folder), "error broken-reference", "no file 77");
+fn a_group_item_that_leads_nowhere_is_a_broken_reference() {
+    let past = "reaches past";
+    for (field, words) in [(0, "no file 1000000"), (4, past), (8, past), (12, past), (16, past)] {
+        let folder = game(&one_of_each(4));
+        let mut file = folder.read("game.brsar");
+        let info = word(&file, 0x18) + 8;
+        // From the table of groups to the first group, its items and the first of them.
+        let item =
+            [0x24, 8, 0x24, 8].into_iter().fold(info, |at, field| info + word(&file, at + field));
+        set_word(&mut file, item + field, 1_000_000);
+        folder.write("game.brsar", file);
+        only(findings(&folder), "error broken-reference", words);
+    }
+}
+
+#[test]
+fn a_cut_off_external_group_is_one_error_that_names_it() {
+    let archive = Archive { group_path: Some("group.bin".into()), ..one_of_each(4) };
+    let (folder, whole) = (game(&archive), archive.group());
+    for end in (0..whole.len()).step_by(97) {
+        folder.write("group.bin", &whole[..end]);
+        only(findings(&folder), "error truncated", "group.bin");
+    }
+}
+
+#[test]
+fn the_waves_of_instruments_are_judged_too() {
+    let with = |wave| wii::song("3C 7F 01  FF", &[Instrument::of(0).into()], &[wave]).build();
+    only(of_file(with(steady(99, &[1]).looping(500))), "warning loop-range", "wave 0 of file 1");
+    let mut file = with(steady(99, &[1]));
+    let last_sample = find(&file, b"RWAV") + 0x28 + 0x0C;
+    set_word(&mut file, last_sample, 9_999);
+    only(of_file(file), "error truncated", "10000 samples");
+}
+
+#[test]
+fn branches_that_only_a_game_opens_are_followed() {
+    let behind_a_test =
+        |commands| of_file(plain_song(&format!("F0 90 00 0001  {commands}  FF")).build());
+    only(behind_a_test("A2 89 00FFFF"), "error broken-reference", "offset 65535");
+    only(behind_a_test("A2 81 07  3C 7F 01"), "error broken-reference", "program 7");
+    let harmless = [
+        "81 07  80 01  81 00  3C 7F 01",
+        "81 07  8A @choose  3C 7F 01  FF  choose: 81 00  FD",
+        "81 07  D4 00  80 01  FC  3C 7F 01",
+    ];
+    for commands in harmless {
+        assert_eq!(behind_a_test(commands), [], "{commands}");
+    }
+}
+
+#[test]
+fn a_track_that_names_a_channel_beyond_its_stream_is_a_warning() {
+    let tracks = vec![(vec![0, 7], 127, 64)];
+    let stream = wii::Stream { tracks, ..noise(Coding::Dsp, 2, 500).stream() };
+    only(of_file(stream.rstm()), "warning stream-tracks", "channel 7");
 }
 
 #[test]
@@ -90,7 +136,9 @@ fn a_broken_tree_and_a_sequence_that_hangs_are_errors() {
     tie_tree_in_a_knot(&mut file);
     folder.write("game.brsar", file);
     only(findings(&folder), "error broken-reference", "cycle");
-    only(of_file(plain_song("top: 89 @top").build()), "error unreadable", "without waiting");
+    for file in [plain_song("top: 89 @top").build(), wii::rseq("C7 00  top: 3C 7F 10  89 @top")] {
+        only(of_file(file), "error unreadable", "without waiting");
+    }
 }
 
 #[test]

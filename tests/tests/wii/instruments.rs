@@ -105,3 +105,23 @@ fn a_missing_wave_fails_only_a_sequence_that_comes_to_it() {
     let hopeless = song("3C 7F 01  FF", &[Instrument::of(9).into()]);
     assert!(Bank::from_bytes(hopeless.build()).unwrap().info(0).unwrap().problem.is_some());
 }
+
+#[test]
+fn a_broken_instrument_fails_only_a_sequence_that_comes_to_it() {
+    let broken = Instrument { pitch: 0.0, ..Instrument::of(STEADY) };
+    let kit = [Program::Indexed(60, vec![Instrument::of(STEADY).into(), broken.into()])];
+    assert_eq!(Heard::of(&song("3C 7F 01  FF", &kit)).counts(), "10");
+    assert!(failure(song("3D 7F 01  FF", &kit).build()).contains("pitch ratio of 0"));
+}
+
+#[test]
+fn a_sequence_needs_neither_program_0_nor_a_bank_unless_it_plays_on_them() {
+    assert_eq!(Heard::of(&song("81 05  3C 7F 02  FF", &[Instrument::of(9).into()])).counts(), "00");
+    let without_bank = |commands| {
+        let mut archive = plain_song(commands);
+        archive.banks.clear();
+        archive
+    };
+    assert_eq!(Heard::of(&without_bank("80 02  FF")).counts(), "00");
+    assert!(failure(without_bank("3C 7F 01  FF").build()).contains("no bank 0"));
+}

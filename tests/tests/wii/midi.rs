@@ -119,3 +119,22 @@ fn a_sequence_that_stalls_or_freezes_still_ends() {
         assert_eq!(events(&export(commands), "key"), ["0 #0 key 60 down 127", "4 #0 key 60 up"]);
     }
 }
+
+#[test]
+fn a_track_ends_at_its_first_jump_back_even_if_that_closes_no_loop() {
+    let file = export("89 @start  ending: 40 7F 04  FF  start: 3C 7F 04  89 @ending");
+    assert_eq!(events(&file, "down"), ["0 #0 key 60 down 127"]);
+}
+
+#[test]
+fn tracks_that_restart_each_other_are_written_once() {
+    let file =
+        export("FE 0003  a: 3C 7F 04  88 01 @b  80 FF7F  FF  b: 3E 7F 04  88 00 @a  80 FF7F  FF");
+    assert_eq!(events(&file, "down"), ["0 #0 key 60 down 127", "4 #1 key 62 down 127"]);
+}
+
+#[test]
+fn a_muted_note_and_one_of_velocity_0_each_get_a_note_on() {
+    let file = export("DD 01  3C 7F 04  DD 00  3E 00 04  FF");
+    assert_eq!(events(&file, "down"), ["0 #0 key 60 down 127", "4 #0 key 62 down 1"]);
+}

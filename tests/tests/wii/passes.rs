@@ -56,13 +56,53 @@ fn a_loop_that_the_sequence_counts_is_played_out() {
 }
 
 #[test]
-fn a_sequence_that_holds_a_note_for_ever_is_heard_for_a_second() {
+fn a_sequence_that_ends_by_itself_is_played_whole_whatever_its_loops() {
+    let (body, out) = ("3C 7F 01  80 01", "F0 81 00 0001  89 @top  out: 3C 7F 02  FF");
+    let from_minus_1 = format!("top: F0 90 00 0002  A2 89 @out  {body}  {out}");
+    let with_a_branch =
+        format!("top: F0 90 00 0002  A2 89 @out  F0 90 01 0001  A2 89 @skip  {body}  skip: {out}");
+    for commands in [from_minus_1, with_a_branch] {
+        assert_eq!(passes(&commands, 1).counts(), "101010110", "{commands}");
+    }
+    let polling = "88 01 @poll  80 8300  F0 80 00 0001  FF \
+                   poll: F0 90 00 0001  A2 89 @go  80 01  89 @poll  go: 80 02  3C 7F 02  FF";
+    assert_eq!(passes(polling, 1).counts(), "0".repeat(386) + "110");
+}
+
+#[test]
+fn a_loop_that_is_left_makes_no_pass_of_an_endless_sequence() {
+    let counted_intro = "top: 3C 7F 01  80 01  F0 81 00 0001  F0 94 00 0001  A2 89 @top \
+                         main: 3C 7F 03  80 01  89 @main";
+    assert_eq!(passes(counted_intro, 2).counts(), "101011101110");
+    let polling = "88 01 @poll  88 02 @beat  80 03  F0 80 00 0001  FF \
+                   poll: F0 90 00 0001  A2 89 @go  80 01  89 @poll  go: 3C 7F 04  FF \
+                   beat: 3C 7F 01  80 01  89 @beat";
+    assert_eq!(passes(polling, 1).counts(), "10112120");
+}
+
+#[test]
+fn branches_that_share_a_way_back_and_tracks_that_restart_each_other_are_loops() {
+    for test in ["FFFF", "0000"] {
+        let branches = format!(
+            "89 @head  back: 80 01  head: F0 90 00 {test}  A2 89 @other  3C 7F 02  89 @back \
+             other: 3C 7F 02  89 @back"
+        );
+        assert_eq!(passes(&branches, 2).counts(), "110110");
+    }
+    let relay = "a: 3C 7F 02  88 01 @b  80 FF7F  FF  b: 3C 7F 02  88 00 @a  80 FF7F  FF";
+    assert_eq!(passes(relay, 1).counts(), "11110110");
+}
+
+#[test]
+fn a_sequence_that_holds_a_note_for_ever_is_heard_for_a_second_or_as_long_as_asked() {
     let idle_loop = "C7 00  3C 7F 00  top: 80 01  89 @top";
     let polling = "C7 00  3C 7F 00  top: 80 01  F0 90 00 FFFF  A2 89 @top  FF";
     let (frozen, stalled) = ("E1 0000  3C 7F 09  FF", "C7 00  3C 7F 00  A1 80 00  FF");
     for commands in ["3C 7F 00  FF", idle_loop, polling, frozen, stalled] {
         assert_eq!(passes(commands, 1).counts(), "1".repeat(IDLE_FRAMES) + "0", "{commands}");
         assert_eq!(passes(commands, 2).frames(), 2 * IDLE_FRAMES + 1, "{commands}");
+        let timed = Play::new().looping(Looping::Off).duration(1000 * FRAME as u64);
+        assert_eq!(Heard::with(&plain_song(commands), timed).counts(), "1".repeat(1000));
     }
 }
 
@@ -80,7 +120,7 @@ fn sequences_that_never_go_round_end_all_the_same() {
             .output_frames(&first_sound(plain_song(commands).build()), RATE)
     };
     let never_counts_out = "F0 80 00 0001  top: 80 01  F0 90 00 0001  A2 89 @top  FF";
-    assert_eq!(frames(never_counts_out).unwrap(), Some(2 * 60 * u64::from(RATE)));
+    assert_eq!(frames(never_counts_out).unwrap(), Some((IDLE_FRAMES * FRAME) as u64));
     assert_eq!(frames("80 FFFFFF7F  FF").unwrap(), Some(30 * 60 * u64::from(RATE)));
 }
 
@@ -91,6 +131,9 @@ fn only_a_sequence_that_may_go_on_for_ever_is_marked_to_loop() {
             == LoopMode::Forward
     };
     assert!(loops("top: 3C 7F 01  89 @top") && loops("D4 00  80 01  FC") && loops("3C 7F 00  FF"));
+    assert!(
+        loops("3C 7F 01  E1 0000  80 01  FF") && loops("a: 80 01  88 01 @b  FF  b: 88 00 @a  FF")
+    );
     assert!(!loops("D4 09  3C 7F 01  FC  FF") && !loops("89 @b  a: FF  b: 89 @a"));
 }
 
@@ -119,6 +162,22 @@ fn a_seek_gives_the_very_samples_that_playing_up_to_it_does() {
         let rest = drain(fsbplay_engine::Offline::raw(&sound, rest).unwrap()).unwrap();
         assert!(rest == whole[2 * start as usize..], "from {start}");
     }
+}
+
+#[test]
+fn a_seek_past_the_end_is_refused() {
+    let sound = first_sound(plain_song("top: 3C 7F 04  89 @top").build());
+    let from = |frame: usize, looping| {
+        Play::new()
+            .looping(looping)
+            .seek((frame * FRAME) as u64)
+            .duration(9)
+            .output_frames(&sound, RATE)
+    };
+    assert!(from(4, Looping::Off).is_ok() && from(5, Looping::Forever).is_ok());
+    let message = from(5, Looping::Off).unwrap_err().to_string();
+    assert!(message.contains("past the end") && message.contains("480 samples"), "{message}");
+    assert!(from(3_000_000, Looping::Forever).unwrap_err().to_string().contains("2 hours"));
 }
 
 #[test]

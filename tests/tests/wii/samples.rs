@@ -124,6 +124,16 @@ fn a_wave_sounds_envelope_shapes_it_and_stopping_starts_the_release() {
     assert!(fade.level(125) > 0.0 && fade.level(135) == 0.0 && voice.is_finished());
 }
 
+#[test]
+fn only_the_first_two_channels_of_a_wave_sound() {
+    let wave = steady(2000, &[10_000, 5_000, 700, 300]);
+    for file in [wave.rwav(), wave_sound(4, WaveEntry::of(0), wave).build()] {
+        let sound = first_sound(file);
+        assert_near(gains(&mixed(&sound, Play::new())), [1.0, 0.5]);
+        assert_eq!(raw(&sound, Play::new()).channels, 4);
+    }
+}
+
 /// Two stereo tracks, the second at volume 64, then a mono one on the right.
 fn three_tracks() -> Vec<u8> {
     let tracks = vec![(vec![0, 1], 127, 64), (vec![3, 2], 64, 64), (vec![4], 127, 127)];

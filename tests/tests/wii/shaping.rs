@@ -2,6 +2,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
+use fsbplay_engine::Play;
 use fsbplay_tests::signal;
 use fsbplay_tests::wii::{self, Coding, Instrument, Wave};
 
@@ -13,7 +14,35 @@ fn velocity_and_the_faders_are_squared_and_the_rest_is_linear() {
     let mut archive = song("C1 78  D5 70  C2 68  DB 64  3C 73 01  FF", &[instrument.into()]);
     archive.sounds[0].volume = 120;
     let squares = squared(0x73) * squared(0x78) * squared(0x70) * squared(0x68);
-    assert_near([Heard::of(&archive).level(0)], [squares * 110.0 * 100.0 * 120.0 / 127f64.powi(3)]);
+    let level = Heard(mixed(&first_sound(archive.build()), Play::new()).to_f32()).level(0);
+    assert_near([level], [squares * 110.0 * 100.0 * 120.0 / 127f64.powi(3)]);
+}
+
+#[test]
+fn a_sequences_own_volume_is_listed_and_gives_way_to_the_callers() {
+    let mut archive = plain_song("3C 7F 01  FF");
+    archive.sounds[0].volume = 64;
+    let sound = first_sound(archive.build());
+    let level = |play| Heard(mixed(&sound, play).to_f32()).level(0);
+    assert_near([sound.info().volume.into(), level(Play::new())], [64.0 / 127.0; 2]);
+    assert_near([level(Play::new().volume(0.8)), Heard::of(&archive).level(0)], [0.8, 1.0]);
+}
+
+#[test]
+fn the_limit_of_the_gain_includes_the_sounds_volume() {
+    let mut archive = plain_song("C1 FF  3C 7F 01  FF");
+    archive.sounds[0].volume = 64;
+    assert_near(
+        [Heard(mixed(&first_sound(archive.build()), Play::new()).to_f32()).level(0)],
+        [1.0],
+    );
+}
+
+#[test]
+fn a_glide_can_start_below_the_lowest_key() {
+    let low = [Instrument { root_key: 0, ..Instrument::of(RAMP) }.into()];
+    let heard = Heard::of(&song("C3 F4  C9 05  0C 7F 0A  FF", &low));
+    assert!((heard.semitones(0) + 7.0).abs() < 0.01, "{}", heard.semitones(0));
 }
 
 #[test]

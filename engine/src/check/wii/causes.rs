@@ -11,8 +11,6 @@ pub(super) struct Causes {
     /// Each with the sounds that it hits.
     found: Vec<(Finding, Vec<usize>)>,
     by_message: HashMap<String, usize>,
-    /// The finding that the file is cut off, which explains all else that is missing from it.
-    cut: Option<usize>,
 }
 
 impl Causes {
@@ -24,35 +22,8 @@ impl Causes {
         self.found[place].1.extend(sound);
     }
 
-    pub(super) fn add_cut(&mut self, message: String) {
-        self.cut = Some(self.found.len());
-        self.add(truncated(message), None);
-    }
-
-    /// `is_inside` if it concerns the bytes of the file that is being checked, and not an external one.
-    pub(super) fn add_missing_bytes(
-        &mut self,
-        message: String,
-        sound: Option<usize>,
-        is_inside: bool,
-    ) {
-        match self.cut.filter(|_| is_inside) {
-            Some(cut) => self.found[cut].1.extend(sound),
-            None => self.add(truncated(message), sound),
-        }
-    }
-
-    pub(super) fn add_error(&mut self, error: &Error, sound: Option<usize>, is_inside: bool) {
-        let message = error.to_string();
-        let finding = match error {
-            Error::Truncated { .. } => return self.add_missing_bytes(message, sound, is_inside),
-            Error::File { .. } => Finding::error(Rule::MissingFile, message)
-                .effect("the game cannot load it")
-                .fix("put the file there, correct the archive's path, or name the game's root"),
-            Error::NoSuchIndex { .. } | Error::Corrupt { .. } => broken_reference(message),
-            _ => unreadable(message),
-        };
-        self.add(finding, sound);
+    pub(super) fn add_error(&mut self, error: &Error, sound: Option<usize>) {
+        self.add(finding_for(error), sound);
     }
 
     pub(super) fn into_findings(self, infos: &[&TrackInfo]) -> Vec<Finding> {
@@ -72,7 +43,25 @@ impl Causes {
     }
 }
 
-fn truncated(message: String) -> Finding {
+pub(super) fn finding_for(error: &Error) -> Finding {
+    let message = error.to_string();
+    match error {
+        Error::Truncated { .. } => truncated(message),
+        Error::File { .. } => Finding::error(Rule::MissingFile, message)
+            .effect("the game cannot load it")
+            .fix("put the file there, correct the archive's path, or name the game's root"),
+        Error::NoSuchIndex { .. } | Error::Corrupt { .. } => broken_reference(message),
+        _ => unreadable(message),
+    }
+}
+
+/// Where bytes are missing, a `shortfall` of the file that holds them is the cause to report.
+pub(super) fn blame(finding: Finding, shortfall: impl FnOnce() -> Option<Error>) -> Finding {
+    let cause = (finding.rule == Rule::Truncated).then(shortfall).flatten();
+    cause.map_or(finding, |cause| finding_for(&cause))
+}
+
+pub(super) fn truncated(message: String) -> Finding {
     Finding::error(Rule::Truncated, message)
         .effect("what lay there is silent, or the game plays other data in its place")
         .fix("copy or build the file again")

@@ -1,33 +1,30 @@
 //! The rules for Wii files.
 
 mod causes;
+mod sequence;
 mod stream;
 mod tables;
 
-use std::sync::Arc;
-
-use self::causes::{Causes, broken_reference, unreadable};
+use self::causes::{Causes, blame, finding_for, truncated};
 use super::inspection::{Facts, Inspection};
-use super::timeline;
 use super::words::counted;
+use super::{Finding, timeline};
 use crate::codec::dsp;
-use crate::format::wii::rseq::SequenceData;
-use crate::format::wii::{Archive, Detail, WiiFile};
-use crate::format::{Content, Storage};
-use crate::sequence::{self, Outcome, SequenceSettings, Sequencer, Song};
+use crate::format::wii::{Archive, Detail, SoundRecord, Verdicts, WiiFile};
 use crate::{Bank, Error, Format, LoopMode, Result, Warning};
 
 pub(super) fn inspect(bank: &Bank, file: &WiiFile) -> Result<Inspection> {
-    let mut inspector = Inspector { bank, file, causes: Causes::default() };
+    let mut causes = Causes::default();
     let mut examined = vec![counted(file.len(), "sound")];
-    if let Some((stated, found)) = file.cut() {
-        let message = format!("the file ends after {found} bytes, but its header says {stated}");
-        inspector.causes.add_cut(message);
-    }
+    file.shortfall().inspect(|error| causes.add_error(error, None));
     if let Some(archive) = file.as_archive() {
-        tables::judge(archive, &mut inspector.causes);
-        examined.push("the names, banks, groups and external files".into());
+        let mut allowance = file.allowance();
+        tables::judge(archive, &mut allowance, &mut causes);
+        let part = if allowance.is_spent() { "only some of " } else { "" };
+        examined.push(format!("{part}the names, banks, groups and external files"));
     }
+    let mut inspector =
+        Inspector { bank, file, causes, sequences: Verdicts::new(file.allowance()) };
     let tracks = (0..file.len()).map(|index| inspector.sound(index)).collect::<Result<Vec<_>>>()?;
     let infos = Vec::from_iter(tracks.iter().map(|facts| &facts.info));
     let findings = inspector.causes.into_findings(&infos);
@@ -38,133 +35,125 @@ struct Inspector<'a> {
     bank: &'a Bank,
     file: &'a WiiFile,
     causes: Causes,
+    sequences: Verdicts<Vec<Finding>>,
 }
 
 impl Inspector<'_> {
     fn sound(&mut self, index: usize) -> Result<Facts> {
         let mut facts = Facts::stated(self.file.info(index));
-        let judged = match self.file.format() {
-            Format::Rseq => self.loose_sequence(),
-            _ => self.content(&mut facts),
+        let judged = match self.file.as_archive() {
+            Some(archive) => self.archived(archive, &mut facts),
+            None => self.loose(&mut facts),
         };
-        match judged {
+        let findings = match judged {
+            Ok(findings) => findings,
             Err(cause @ Error::Io(_)) => return Err(cause),
             Err(cause) => {
-                self.causes.add_error(&cause, Some(index), self.is_inside(index));
                 facts.unheard = Some(cause.to_string());
+                vec![finding_for(&cause)]
             }
-            Ok(()) => {}
+        };
+        for finding in findings {
+            let finding = blame(finding, || self.shortfall(index));
+            self.causes.add(finding, Some(index));
         }
         Ok(facts)
     }
 
-    fn is_inside(&self, index: usize) -> bool {
-        let Some(archive) = self.file.as_archive() else { return true };
-        archive.sound(index).is_ok_and(|sound| match sound.detail {
-            Detail::Sequence { bank: Some(bank), .. } => {
-                archive.is_inside(sound.file)
-                    || archive.bank_file(bank).is_ok_and(|file| archive.is_inside(file))
+    /// Why a file that holds part of a sound does not hold all of that part.
+    fn shortfall(&self, index: usize) -> Option<Error> {
+        let Some(archive) = self.file.as_archive() else { return self.file.shortfall() };
+        let sound = archive.sound(index).ok()?;
+        archive.shortfall(sound.file).or_else(|| match sound.detail {
+            Detail::Sequence { entry, .. } => {
+                archive.shortfall(archive.bank_file(entry.bank?).ok()?)
             }
-            _ => archive.is_inside(sound.file),
+            _ => None,
         })
     }
 
-    fn content(&mut self, facts: &mut Facts) -> Result<()> {
-        let index = facts.info.index;
-        match self.file.describe(index)?.content {
-            Content::Samples(storage) => self.samples(&storage, facts)?,
-            Content::Sequence(data) => {
-                facts.unheard = Some("it is a sequence".into());
-                self.sequence(&data, index)?;
-            }
+    fn loose(&self, facts: &mut Facts) -> Result<Vec<Finding>> {
+        if self.file.format() == Format::Rseq {
+            let (score, mut allowance) = (self.file.score(0)?, self.file.allowance());
+            return Ok(Vec::from_iter(sequence::commands(&score, &mut allowance, |_| ())));
         }
-        let loose_loop = self.file.as_stream().and_then(stream::loop_block);
-        loose_loop.into_iter().for_each(|finding| self.causes.add(finding, Some(index)));
-        self.file.as_archive().map_or(Ok(()), |archive| self.record(archive, index))
-    }
-
-    fn samples(&mut self, storage: &Storage, facts: &mut Facts) -> Result<()> {
-        let index = facts.info.index;
-        if facts.info.loop_mode == LoopMode::Forward {
-            let range = timeline::loop_range(storage.audio);
-            range
-                .into_iter()
-                .for_each(|finding| self.causes.add(finding.in_track(index), Some(index)));
-        }
-        for (_, warning) in self.bank.sound(index)?.warnings() {
-            match warning {
-                // Fan encoders often end a wave a sample or two into a frame that they do not write.
-                Warning::LengthBeyondData { claimed, present }
-                    if claimed - present < dsp::FRAME_SAMPLES as u64 => {}
-                Warning::LengthBeyondData { .. } | Warning::Truncated { .. } => {
-                    let message = format!("{}: {warning}", self.holder(index));
-                    self.causes.add_missing_bytes(message, Some(index), self.is_inside(index));
-                    facts.unheard = Some("it is cut off".into());
-                    break;
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    /// What to call the samples of a sound.
-    fn holder(&self, index: usize) -> String {
-        let stream = self
-            .file
-            .as_archive()
-            .and_then(|archive| archive.stream(archive.sound(index).ok()?.file).ok());
-        stream.map_or_else(|| format!("sound {index}"), |stream| stream.name)
-    }
-
-    /// Plays one pass in silence, with the variables as they start.
-    fn sequence(&mut self, data: &SequenceData, index: usize) -> Result<()> {
-        let settings = SequenceSettings { passes: Some(1), ..SequenceSettings::default() };
-        let mut sequencer = Sequencer::new(Arc::new(Song::load(data)?), &settings);
-        loop {
-            match sequencer.frame(None) {
-                Outcome::Playing | Outcome::Looped => {}
-                Outcome::Ended => break,
-                Outcome::Stuck if !sequencer.hangs() => return Err(sequencer.fault()),
-                Outcome::Stuck => {
-                    self.causes.add(unreadable(sequencer.fault().to_string()), Some(index));
-                    break;
-                }
-            }
-        }
-        if let Some(program) = sequencer.empty_program() {
-            let message = format!(
-                "notes are played on program {program}, which has no instrument in {}",
-                data.bank.name
-            );
-            self.causes
-                .add(broken_reference(message).effect("those notes are silent"), Some(index));
-        }
-        Ok(())
-    }
-
-    fn loose_sequence(&mut self) -> Result<()> {
-        if let Err(cause) = sequence::midi(&self.file.score(0)?, "") {
-            self.causes.add(unreadable(cause.to_string()), Some(0));
-        }
-        Ok(())
-    }
-
-    /// What the archive's record of a sound asks for, beyond its file.
-    fn record(&mut self, archive: &Archive, index: usize) -> Result<()> {
-        let sound = archive.sound(index)?;
-        if let Detail::Stream { channels, track_mask } = sound.detail {
-            let found = archive.stream(sound.file)?;
-            let findings = [
-                stream::size(&found, &archive.file_info(sound.file)?),
-                stream::tracks(&found, channels, track_mask),
-                stream::loop_block(&found),
-            ];
+        let mut findings = self.samples(None, facts)?;
+        if let Some(found) = self.file.as_stream() {
             findings
-                .into_iter()
-                .flatten()
-                .for_each(|finding| self.causes.add(finding, Some(index)));
+                .extend(stream::absent_channel(found).into_iter().chain(stream::loop_block(found)));
         }
-        sound.player.map_or(Ok(()), |player| archive.player(player).map(drop))
+        Ok(findings)
     }
+
+    fn archived(&mut self, archive: &Archive, facts: &mut Facts) -> Result<Vec<Finding>> {
+        let sound = archive.sound(facts.info.index)?;
+        let mut findings = self.content(archive, &sound, facts)?;
+        let no_player = sound.player.and_then(|player| archive.player(player).err());
+        findings.extend(no_player.as_ref().map(finding_for));
+        Ok(findings)
+    }
+
+    fn content(
+        &mut self,
+        archive: &Archive,
+        sound: &SoundRecord,
+        facts: &mut Facts,
+    ) -> Result<Vec<Finding>> {
+        match sound.detail {
+            Detail::Wave { .. } => self.samples(None, facts),
+            Detail::Stream { channels, track_mask } => {
+                let found = archive.stream(sound.file)?;
+                let mut findings = self.samples(Some(&found.name), facts)?;
+                let of_stream = [
+                    stream::size(&found, &archive.file_info(sound.file)?),
+                    stream::tracks(&found, channels, track_mask)
+                        .or_else(|| stream::absent_channel(&found)),
+                    stream::loop_block(&found),
+                ];
+                findings.extend(of_stream.into_iter().flatten());
+                Ok(findings)
+            }
+            Detail::Sequence { entry, priority } => {
+                // Even one that plays no note must not name a bank that is not there.
+                entry.bank.map(|bank| archive.bank_file(bank)).transpose()?;
+                let read = || archive.sequence_data(sound, entry, priority);
+                let verdict = self
+                    .sequences
+                    .get(entry, read, |data, allowance| Ok(sequence::judge(data, allowance)));
+                facts.unheard = Some(match verdict {
+                    Some(_) => "it is a sequence".into(),
+                    None => {
+                        "it is a sequence, and was not run: those before it took too long".into()
+                    }
+                });
+                verdict.unwrap_or(Ok(Vec::new()))
+            }
+        }
+    }
+
+    /// `file_name` is for samples that have a file to themselves.
+    fn samples(&self, file_name: Option<&str>, facts: &mut Facts) -> Result<Vec<Finding>> {
+        let index = facts.info.index;
+        let warnings = self.bank.sound(index)?.warnings();
+        let name = file_name.map_or_else(|| format!("sound {index}"), String::from);
+        let cut = warnings.iter().find_map(|(_, warning)| cut_off(&name, warning));
+        if cut.is_some() {
+            facts.unheard = Some("it is cut off".into());
+        }
+        let looped = facts.info.audio.filter(|_| facts.info.loop_mode == LoopMode::Forward);
+        let range = looped.and_then(timeline::loop_range).map(|finding| finding.in_track(index));
+        Ok(range.into_iter().chain(cut).collect())
+    }
+}
+
+/// The finding for a `warning` that samples are missing.
+fn cut_off(name: &str, warning: &Warning) -> Option<Finding> {
+    let is_cut_off = match warning {
+        // Fan encoders often end a wave a sample or two into a frame that they do not write.
+        Warning::LengthBeyondData { claimed, present } => {
+            claimed - present >= dsp::FRAME_SAMPLES as u64
+        }
+        other => matches!(other, Warning::Truncated { .. }),
+    };
+    is_cut_off.then(|| truncated(format!("{name}: {warning}")))
 }

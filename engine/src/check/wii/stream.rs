@@ -36,6 +36,17 @@ pub(super) fn size(stream: &Stream, record: &FileInfo) -> Option<Finding> {
     })
 }
 
+pub(super) fn absent_channel(stream: &Stream) -> Option<Finding> {
+    let message = format!(
+        "a track of {} names channel {}, but the stream has {}",
+        stream.name,
+        stream.absent_channel?,
+        counted(stream.wave.storage.audio.channels, "channel")
+    );
+    let finding = Finding::warning(Rule::StreamTracks, message);
+    Some(finding.effect("that part of the track is silent").fix("encode the stream again"))
+}
+
 pub(super) fn tracks(stream: &Stream, channels: usize, track_mask: u16) -> Option<Finding> {
     let tracks = (u16::BITS - track_mask.leading_zeros()) as usize;
     let has_channels = stream.wave.storage.audio.channels;

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::causes::{Causes, broken_reference};
-use crate::format::wii::{Archive, Item};
-use crate::{Printable, Result};
+use super::causes::{Causes, blame, broken_reference, finding_for};
+use super::cut_off;
+use crate::check::{Finding, timeline};
+use crate::format::wii::{Allowance, Archive, InstrumentBank, Item};
+use crate::{Printable, Result, Warning};
 
-pub(super) fn judge(archive: &Archive, causes: &mut Causes) {
+/// It stops early if the `allowance` runs out.
+pub(super) fn judge(archive: &Archive, allowance: &mut Allowance, causes: &mut Causes) {
     let count = |item| archive.count(item).unwrap_or(0);
     for item in Item::ALL {
         match first_lost_name(archive, item) {
@@ -18,18 +21,28 @@ pub(super) fn judge(archive: &Archive, causes: &mut Causes) {
                 let fix = "build the archive's names again, as is needed after any is changed";
                 causes.add(broken_reference(message).effect(effect).fix(fix), None);
             }
-            Err(error) => causes.add_error(&error, None, true),
+            Err(error) => causes.add_error(&error, None),
         }
     }
     let files = (0..archive.file_count().unwrap_or(0)).map(|file| archive.require_on_disk(file));
-    let groups = (0..count(Item::Group)).map(|group| archive.require_group(group));
-    for error in files.chain(groups).filter_map(Result::err) {
-        causes.add_error(&error, None, false);
+    files.filter_map(Result::err).for_each(|error| causes.add_error(&error, None));
+    for group in 0..count(Item::Group) {
+        if allowance.is_spent() {
+            return;
+        }
+        if let Err(error) = archive.require_group(group, allowance) {
+            causes.add_error(&error, None);
+        }
     }
-    for bank in 0..count(Item::Bank) {
-        if let Err(error) = require_bank(archive, bank) {
-            let is_inside = archive.bank_file(bank).is_ok_and(|file| archive.is_inside(file));
-            causes.add_error(&error, None, is_inside);
+    for index in 0..count(Item::Bank) {
+        if allowance.is_spent() {
+            return;
+        }
+        let bank = archive.bank(index);
+        allowance.pay_for(&bank, |bank| bank.steps_to_read());
+        let findings = bank.and_then(|bank| instruments(&bank));
+        for finding in findings.unwrap_or_else(|error| vec![finding_for(&error)]) {
+            causes.add(blame(finding, || archive.shortfall(archive.bank_file(index).ok()?)), None);
         }
     }
 }
@@ -50,13 +63,22 @@ fn first_lost_name(archive: &Archive, item: Item) -> Result<Option<String>> {
     Ok(None)
 }
 
-/// Gives the bank's first fault: the others mostly have the same cause.
-fn require_bank(archive: &Archive, index: usize) -> Result<()> {
-    let bank = archive.bank(index)?;
+/// Fails with the first thing that cannot be read: the others mostly have the same cause.
+fn instruments(bank: &InstrumentBank) -> Result<Vec<Finding>> {
     let mut waves = BTreeSet::new();
-    for program in bank.programs() {
-        let regions = program.as_ref().map_err(Clone::clone)?;
-        waves.extend(regions.iter().map(|region| region.instrument.wave));
+    for instrument in (0..bank.programs()).flat_map(|program| bank.instruments(program)) {
+        waves.insert(instrument.clone()?.wave);
     }
-    waves.into_iter().try_for_each(|wave| bank.wave(wave).map(drop))
+    let mut findings = Vec::new();
+    for index in waves {
+        let (found, name) = (bank.wave(index)?, format!("wave {index} of {}", bank.name));
+        let (claimed, present) = (found.storage.audio.samples, found.samples_present());
+        findings.extend(cut_off(&name, &Warning::LengthBeyondData { claimed, present }));
+        let range = found.loops.then(|| timeline::loop_range(found.storage.audio)).flatten();
+        findings.extend(range.map(|mut finding| {
+            finding.message = format!("{name}: {}", finding.message);
+            finding
+        }));
+    }
+    Ok(findings)
 }

@@ -4,10 +4,12 @@
 //! for, so a broken one fails only what needs it.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::allowance::{Allowance, Verdicts};
 use super::container::{Container, Part};
 use super::place::Place;
 use super::rbnk::InstrumentBank;
@@ -17,18 +19,23 @@ use super::rstm::Stream;
 use super::rwsd::WaveSounds;
 use super::sound::SoundRecord;
 use super::symbols::{Item, Symbols};
-use crate::format::{Polyphony, limits};
+use crate::format::{LoopMode, Polyphony, limits};
 use crate::{Error, Printable, Result};
 
 /// Where the records of a file and of a group have their external paths.
 pub(super) const FILE_PATH: usize = 0x0C;
 pub(super) const GROUP_PATH: usize = 0x08;
+/// Where a group's record has the offset and the size of each of its areas.
+const MAIN_AREA: usize = 0x10;
+const WAVE_AREA: usize = 0x18;
 
 pub(crate) struct Archive {
     pub(super) file: Container,
     pub(super) place: Place,
     pub(super) symbols: Symbols,
     pub(super) info: Block,
+    /// What a listing says of sequences.
+    pub(super) loop_modes: Mutex<Verdicts<LoopMode>>,
     wave_sounds: Cache<WaveSounds>,
     sequences: Cache<Commands>,
     banks: Cache<InstrumentBank>,
@@ -46,6 +53,7 @@ impl Archive {
         let archive = Self {
             symbols: Symbols(file.optional_block(0, "SYMB")?),
             info: file.block(1, "INFO")?,
+            loop_modes: Verdicts::new(Allowance::for_bytes(file.part.bytes.len())).into(),
             file,
             place,
             wave_sounds: Cache::default(),
@@ -139,19 +147,39 @@ impl Archive {
             return Ok((main, no_wave_data));
         }
         let (group, item) = self.position(file)?;
-        let holder = self.external(group, GROUP_PATH)?.unwrap_or_else(|| self.file.part.clone());
-        let range = |area_field, item_field| -> Result<_> {
-            let start = u64::from(group.u32(area_field)?) + u64::from(item.u32(item_field)?);
-            Ok(start..start + u64::from(item.u32(item_field + 4)?))
-        };
-        let (main, wave_data) = (range(0x10, 0x04)?, range(0x18, 0x0C)?);
-        let name = format!("file {file}");
+        let holder = self.holder(group)?;
+        let [main, wave_data] = item_ranges(group, item)?;
         if main.start >= holder.bytes.len() {
-            return Err(holder.truncated(name, main));
+            return Err(self.past_the_end(group, &holder, main));
         }
         // An external group has no header to say that it is cut off.
         let holder = Part { stated_len: u64::MAX, ..holder };
-        Ok((holder.slice(name, main), holder.slice(wave_name, wave_data)))
+        Ok((holder.slice(format!("file {file}"), main), holder.slice(wave_name, wave_data)))
+    }
+
+    /// The disk file that a group's bytes are in.
+    fn holder(&self, group: Record<'_>) -> Result<Part> {
+        Ok(self.external(group, GROUP_PATH)?.unwrap_or_else(|| self.file.part.clone()))
+    }
+
+    /// Why `holder` lacks a range of a group: it is cut off, or the range is wrong. The words are
+    /// the same for every range that one cause hits.
+    fn past_the_end(&self, group: Record<'_>, holder: &Part, range: Range<u64>) -> Error {
+        let stated_len = match external_path(group, GROUP_PATH) {
+            Ok(Some(_)) => group_end(group).unwrap_or(0),
+            _ => holder.stated_len,
+        };
+        let (name, len) = (&holder.name, holder.bytes.len());
+        if stated_len > len && range.end <= stated_len {
+            return holder.truncated(name, 0..stated_len);
+        }
+        self.info.corrupt(format!("a group's item reaches past the {len} bytes of {name}"))
+    }
+
+    fn require_item(&self, group: Record<'_>, holder: &Part, item: Record<'_>) -> Result<()> {
+        let is_lacking = |range: &Range<u64>| !range.is_empty() && range.end > holder.bytes.len();
+        let lacking = item_ranges(group, item)?.into_iter().find(is_lacking);
+        lacking.map_or(Ok(()), |range| Err(self.past_the_end(group, holder, range)))
     }
 
     /// The group that holds a file, and its item there. Further positions are copies of the first.
@@ -172,25 +200,44 @@ impl Archive {
         Ok(Some(Part::whole(Printable(&path).to_string(), self.place.open(&path)?)))
     }
 
-    /// Whether a file's bytes are in the archive itself.
-    pub(crate) fn is_inside(&self, file: usize) -> bool {
-        let has_no_path = |record, field| matches!(external_path(record, field), Ok(None));
-        self.files().and_then(|files| files.follow(file)).is_ok_and(|it| has_no_path(it, FILE_PATH))
-            && self.position(file).is_ok_and(|(group, _)| has_no_path(group, GROUP_PATH))
-    }
-
     /// Requires a file that has a path to be there.
     pub(crate) fn require_on_disk(&self, file: usize) -> Result<()> {
         self.external(self.files()?.follow(file)?, FILE_PATH).map(drop)
     }
 
-    /// Requires a group to be there, and to list only files that the archive has.
-    pub(crate) fn require_group(&self, index: usize) -> Result<()> {
-        let group = self.items(Item::Group)?.follow(index)?;
-        self.external(group, GROUP_PATH)?;
-        let (items, files) = (group_items(group)?, self.files()?);
-        (0..items.len()).try_for_each(|item| files.get(items.follow(item)?.usize(0)?).map(drop))
+    /// Why the group of a file does not hold all of it, if that is so.
+    pub(crate) fn shortfall(&self, file: usize) -> Option<Error> {
+        let (group, item) = self.position(file).ok()?;
+        self.require_item(group, &self.holder(group).ok()?, item).err()
     }
+
+    /// Requires a group to be there and whole, and to list only files that the archive has.
+    pub(crate) fn require_group(&self, index: usize, allowance: &mut Allowance) -> Result<()> {
+        let group = self.items(Item::Group)?.follow(index)?;
+        let (holder, items, files) = (self.holder(group)?, group_items(group)?, self.files()?);
+        allowance.spend(items.len() as u64);
+        (0..items.len()).try_for_each(|item| {
+            let item = items.follow(item)?;
+            files.get(item.usize(0)?)?;
+            self.require_item(group, &holder, item)
+        })
+    }
+}
+
+/// Where the main part and the wave data of a group's item are.
+fn item_ranges(group: Record<'_>, item: Record<'_>) -> Result<[Range<u64>; 2]> {
+    let range = |area_field, item_field| -> Result<_> {
+        let start = u64::from(group.u32(area_field)?) + u64::from(item.u32(item_field)?);
+        Ok(start..start + u64::from(item.u32(item_field + 4)?))
+    };
+    Ok([range(MAIN_AREA, 0x04)?, range(WAVE_AREA, 0x0C)?])
+}
+
+/// Where the later of a group's two areas ends.
+fn group_end(group: Record<'_>) -> Result<u64> {
+    let end =
+        |area| -> Result<_> { Ok(u64::from(group.u32(area)?) + u64::from(group.u32(area + 4)?)) };
+    Ok(end(MAIN_AREA)?.max(end(WAVE_AREA)?))
 }
 
 pub(super) fn external_path(record: Record<'_>, field: usize) -> Result<Option<String>> {

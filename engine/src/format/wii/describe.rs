@@ -2,20 +2,23 @@
 
 use super::archive::Archive;
 use super::rseq::{Score, SequenceData};
-use super::sound::{Detail, SoundRecord};
+use super::sound::{Detail, SequenceEntry, SoundRecord, VoicePriority};
 use super::symbols::Item;
 use super::wave::Wave;
 use super::{Body, WiiFile};
 use crate::format::{
-    Content, Description, Layout, LoopMode, PanLaw, Polyphony, TrackInfo, TrackKind, Voicing,
-    WiiPan,
+    Content, Description, Layout, LoopMode, PanLaw, Polyphony, StemSpec, TrackInfo, TrackKind,
+    Voicing, WiiPan,
 };
 use crate::{Error, Result, Warning};
 
 impl WiiFile {
     pub(crate) fn info(&self, index: usize) -> TrackInfo {
         let mut info = self.blank_info(index);
-        info.problem = self.content(&mut info).err();
+        info.problem = match self.as_archive() {
+            Some(archive) => archive.list(&mut info).err(),
+            None => self.content(&mut info).err(),
+        };
         info
     }
 
@@ -39,7 +42,10 @@ impl WiiFile {
             || Error::invalid(format!("track {index} is no sequence, so it has no notes"));
         match &self.body {
             Body::Sequence(score) => Ok(score.clone()),
-            Body::Archive(archive) => archive.score(&archive.sound(index)?).ok_or_else(no_notes)?,
+            Body::Archive(archive) => match archive.sound(index)?.detail {
+                Detail::Sequence { entry, .. } => archive.score(entry),
+                _ => Err(no_notes()),
+            },
             _ => Err(no_notes()),
         }
     }
@@ -48,24 +54,22 @@ impl WiiFile {
         let kind = match self.body {
             Body::Stream(_) => TrackKind::Stream,
             Body::Sequence(_) => TrackKind::Sequence,
-            _ => TrackKind::Wave,
+            Body::Wave(_) | Body::Waves(_) => TrackKind::Wave,
+            // Until its record says more.
+            Body::Archive(_) => TrackKind::Subsound,
         };
         TrackInfo { layout: Layout::Stems, ..TrackInfo::new(index, self.name(index), kind) }
     }
 
     /// Fills in `info` as far as it gets.
     fn content(&self, info: &mut TrackInfo) -> Result<(Content, Voicing)> {
-        let plain = Voicing { pan_law: PanLaw::Wii(WiiPan::default()), ..Voicing::default() };
         match &self.body {
-            Body::Archive(archive) => archive.content(info, plain),
-            Body::Stream(stream) => {
-                let voicing = Voicing { stems: stream.tracks.clone(), ..plain };
-                Ok((samples(stream.wave.clone(), info), voicing))
-            }
-            Body::Wave(wave) => Ok((samples(wave.clone(), info), plain)),
-            Body::Waves(waves) => Ok((samples(waves.get(info.index)?, info), plain)),
+            Body::Archive(archive) => archive.content(info),
+            Body::Stream(stream) => Ok(samples(stream.wave.clone(), stream.tracks.clone(), info)),
+            Body::Wave(wave) => Ok(wave_samples(wave.clone(), info)),
+            Body::Waves(waves) => Ok(wave_samples(waves.get(info.index)?, info)),
             Body::Sequence(score) => {
-                info.loop_mode = loop_mode(score.survey.loops);
+                info.loop_mode = loop_mode(score.survey.may_not_end);
                 Err(Error::unsupported(
                     "a loose sequence holds notes but no instruments: play it from the .brsar that \
                      has its bank, or export it as MIDI",
@@ -76,52 +80,94 @@ impl WiiFile {
 }
 
 impl Archive {
-    fn score(&self, sound: &SoundRecord) -> Option<Result<Score>> {
-        let Detail::Sequence { start, track_mask, .. } = sound.detail else { return None };
-        Some(self.sequence(sound.file).and_then(|commands| Score::new(commands, start, track_mask)))
+    fn score(&self, entry: SequenceEntry) -> Result<Score> {
+        Score::new(self.sequence(entry.file)?, entry.start, entry.track_mask)
     }
 
-    fn content(&self, info: &mut TrackInfo, mut voicing: Voicing) -> Result<(Content, Voicing)> {
+    pub(crate) fn sequence_data(
+        &self,
+        sound: &SoundRecord,
+        entry: SequenceEntry,
+        priority: VoicePriority,
+    ) -> Result<SequenceData> {
+        let score = self.score(entry)?;
+        let no_bank = || self.info.corrupt("it gives a sequence with notes no bank of instruments");
+        let bank = score.survey.has_notes.then(|| self.bank(entry.bank.ok_or_else(no_bank)?));
+        Ok(SequenceData {
+            score,
+            bank: bank.transpose()?,
+            volume: sound.volume,
+            pan: sound.pan,
+            priority,
+        })
+    }
+
+    /// Reads a sound's record, and fills in what that alone says.
+    fn record(&self, info: &mut TrackInfo) -> Result<SoundRecord> {
         let sound = self.sound(info.index)?;
-        info.kind = sound.detail.kind();
+        (info.kind, info.volume) = (sound.detail.kind(), sound.volume);
         info.priority = 256 - 2 * u16::from(sound.player_priority.min(128));
-        // A sound with no player, or with one that has no room, can still be listened to.
-        let player = sound.player.and_then(|player| self.player(player).ok());
-        voicing.polyphony = player.map(|player| Polyphony { limit: player.limit.max(1), ..player });
-        let content = match sound.detail {
+        Ok(sound)
+    }
+
+    /// Fills in `info` as [`content`](Self::content) does, but cheaply enough to do for every sound.
+    fn list(&self, info: &mut TrackInfo) -> Result<()> {
+        let sound = self.record(info)?;
+        let Detail::Sequence { entry, priority } = sound.detail else {
+            return self.content(info).map(drop);
+        };
+        let read = || self.sequence_data(&sound, entry, priority);
+        let verdict = self.loop_modes.lock().get(entry, read, |data, _| sequence_loop_mode(data));
+        info.loop_mode = verdict.unwrap_or(Ok(LoopMode::Unstated))?;
+        Ok(())
+    }
+
+    fn content(&self, info: &mut TrackInfo) -> Result<(Content, Voicing)> {
+        let sound = self.record(info)?;
+        let (content, mut voicing) = match sound.detail {
             Detail::Wave { entry } => {
                 let entry = self.wave_sounds(sound.file)?.get(entry)?;
-                info.volume = sound.volume * entry.main_send;
+                info.volume *= entry.main_send;
                 (info.pan, info.pitch) = (entry.pan, entry.pitch);
-                voicing.pan_law = PanLaw::Wii(sound.pan);
-                voicing.envelope = Some(entry.envelope);
-                samples(entry.wave, info)
+                let (content, voicing) = wave_samples(entry.wave, info);
+                let pan_law = PanLaw::Wii(sound.pan);
+                (content, Voicing { pan_law, envelope: Some(entry.envelope), ..voicing })
             }
             Detail::Stream { track_mask, .. } => {
                 let stream = self.stream(sound.file)?;
-                info.volume = sound.volume;
-                voicing.stems = stream.picked_tracks(track_mask);
-                samples(stream.wave, info)
+                let stems = stream.picked_tracks(track_mask);
+                samples(stream.wave, stems, info)
             }
-            Detail::Sequence { start, bank, track_mask, priority } => {
-                let score = Score::new(self.sequence(sound.file)?, start, track_mask)?;
-                let no_bank = || self.info.corrupt("it gives a sequence no bank of instruments");
-                let bank = self.bank(bank.ok_or_else(no_bank)?)?;
-                let data =
-                    SequenceData { score, bank, volume: sound.volume, pan: sound.pan, priority };
-                info.loop_mode = loop_mode(data.may_loop());
-                data.require_a_wave()?;
-                Content::Sequence(data)
+            Detail::Sequence { entry, priority } => {
+                let data = self.sequence_data(&sound, entry, priority)?;
+                info.loop_mode = sequence_loop_mode(&data)?;
+                (Content::Sequence(data), plain_voicing())
             }
         };
+        // A sound with no player, or with one that has no room, can still be listened to.
+        let player = sound.player.and_then(|player| self.player(player).ok());
+        voicing.polyphony = player.map(|player| Polyphony { limit: player.limit.max(1), ..player });
         Ok((content, voicing))
     }
 }
 
-fn samples(wave: Wave, info: &mut TrackInfo) -> Content {
+fn plain_voicing() -> Voicing {
+    Voicing { pan_law: PanLaw::Wii(WiiPan::default()), ..Voicing::default() }
+}
+
+fn samples(wave: Wave, stems: Vec<StemSpec>, info: &mut TrackInfo) -> (Content, Voicing) {
     info.audio = Some(wave.storage.audio);
     info.loop_mode = loop_mode(wave.loops);
-    Content::Samples(wave.storage)
+    (Content::Samples(wave.storage), Voicing { stems, ..plain_voicing() })
+}
+
+fn wave_samples(wave: Wave, info: &mut TrackInfo) -> (Content, Voicing) {
+    let channels = (0..wave.storage.audio.channels.min(Wave::PLAYED_CHANNELS)).collect();
+    samples(wave, vec![StemSpec { channels, volume: 1.0, pan: 0.0 }], info)
+}
+
+fn sequence_loop_mode(data: &SequenceData) -> Result<LoopMode> {
+    data.require_a_wave().map(|()| loop_mode(data.may_loop()))
 }
 
 fn loop_mode(loops: bool) -> LoopMode {

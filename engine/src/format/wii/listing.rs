@@ -166,7 +166,8 @@ impl Archive {
 
     fn sound_info(&self, index: usize, record: Record<'_>) -> Result<SoundInfo> {
         let sound = self.sound(index)?;
-        let bank = if let Detail::Sequence { bank, .. } = sound.detail { bank } else { None };
+        let bank =
+            if let Detail::Sequence { entry, .. } = sound.detail { entry.bank } else { None };
         let spatial = record.optional(0x0C).ok().flatten().and_then(|record| {
             let [curve, ratio, doppler] = record.bytes(4).ok()?;
             Some(Spatial { exempt: record.u32(0).ok()?, curve, ratio, doppler })

@@ -1,5 +1,6 @@
 //! The Wii's sound archive (RSAR), and the files inside it, some of which also come loose.
 
+mod allowance;
 mod archive;
 mod container;
 mod describe;
@@ -15,12 +16,13 @@ mod sound;
 mod symbols;
 mod wave;
 
+pub(crate) use allowance::{Allowance, Verdicts};
 pub(crate) use archive::Archive;
 pub(crate) use place::Place;
-pub(crate) use rbnk::{Instrument, Region};
+pub(crate) use rbnk::{Instrument, InstrumentBank, Strike};
 pub(crate) use rstm::Stream;
 pub(crate) use samples::Samples;
-pub(crate) use sound::Detail;
+pub(crate) use sound::{Detail, SoundRecord};
 pub use symbols::Item;
 
 use self::container::Part;
@@ -31,6 +33,10 @@ use self::wave::{Wave, WaveSet};
 use super::{EnvelopeShape, Format};
 use crate::source::Source;
 use crate::{Error, Result};
+
+/// What messages call the file that was opened.
+const ARCHIVE: &str = "the archive";
+const LOOSE_FILE: &str = "the file";
 
 /// A Wii file whose directory has been read, and nothing more.
 pub(crate) struct WiiFile {
@@ -59,7 +65,7 @@ impl WiiFile {
         let name = place.name.clone();
         let header = Block { place: "the header".into(), body: source.read(0..12, "the header")? };
         let (stated_bytes, bytes) = (header.at(0).u32(8)?.into(), source.len());
-        let part = Part::whole("the file", source);
+        let part = Part::whole(LOOSE_FILE, source);
         let lacks = |what, lack| {
             Err(Error::unsupported(format!(
                 "this is a loose {what}, which cannot sound by itself: it lacks {lack}; open the \
@@ -74,7 +80,7 @@ impl WiiFile {
             b"RBNK" => return lacks("bank of instruments (RBNK)", "its wave data and a sequence"),
             b"RWSD" => return lacks("list of wave sounds (RWSD)", "its wave data"),
             _ => {
-                let part = Part { name: "the archive".into(), ..part };
+                let part = Part { name: ARCHIVE.into(), ..part };
                 Body::Archive(Box::new(Archive::open(part, place)?))
             }
         };
@@ -116,9 +122,16 @@ impl WiiFile {
         self.as_archive().map(Archive::listing)
     }
 
-    /// The size that its header states and the size that it has, if it is cut off.
-    pub(crate) fn cut(&self) -> Option<(u64, u64)> {
-        (self.stated_bytes > self.bytes).then_some((self.stated_bytes, self.bytes))
+    /// Says so, if it is shorter than its header states. [`Archive::shortfall`] has the same words.
+    pub(crate) fn shortfall(&self) -> Option<Error> {
+        let (end, available) = (self.stated_bytes, self.bytes);
+        let what = if self.as_archive().is_some() { ARCHIVE } else { LOOSE_FILE }.into();
+        (end > available).then_some(Error::Truncated { what, start: 0, end, available })
+    }
+
+    /// The work that a look through all of it may take.
+    pub(crate) fn allowance(&self) -> Allowance {
+        Allowance::for_bytes(self.bytes)
     }
 
     pub(crate) fn as_stream(&self) -> Option<&Stream> {

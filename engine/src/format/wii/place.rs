@@ -35,9 +35,7 @@ impl Place {
             return Err(refusal("the archive has no folder to find this in; name the game's root"));
         };
         let (folder, root) = (real_folder(folder)?, real_folder(root)?);
-        let require_inside = |path: &Path| match path.starts_with(&root)
-            || path.starts_with(&folder)
-        {
+        let require_inside = |path: &Path| match path.starts_with(&root) {
             true => Ok(()),
             false => Err(refusal(
                 "this leads out of the game's folder; if the game's root is further up, name it",
@@ -45,16 +43,19 @@ impl Place {
         };
 
         let is_from_root = stated.starts_with(['/', '\\']);
-        let mut path = if is_from_root { root.clone() } else { folder.clone() };
+        let mut path = if is_from_root { root.clone() } else { folder };
         for component in stated.split(['/', '\\']).flat_map(|name| Path::new(name).components()) {
             match component {
                 Component::ParentDir => _ = path.pop(),
-                Component::Normal(name) => path = child_in_any_case(&path, name),
+                Component::Normal(name) if path.starts_with(&root) => {
+                    path = child_in_any_case(&path, name)
+                }
+                // It may lead back in, but nothing outside is looked at on the way.
+                Component::Normal(name) => path.push(name),
                 _ => {}
             }
-            // At each step, so that nothing outside is even listed.
-            require_inside(&path)?;
         }
+        require_inside(&path)?;
         match path.canonicalize() {
             // A symbolic link may lead out too.
             Ok(real) => require_inside(&real).map(|()| real),

@@ -16,6 +16,7 @@ use crate::format::{EnvelopeShape, limits};
 
 /// Far more than any bank has. Lists can share their targets, so a small file could name billions.
 const REGIONS: RangeInclusive<u64> = 0..=250_000;
+const STEPS_PER_REGION: u64 = 4;
 const EVERY_VALUE: RangeInclusive<u8> = 0..=u8::MAX;
 
 /// How one wave is played as a note.
@@ -34,19 +35,29 @@ pub(crate) struct Instrument {
     pub pitch_ratio: f32,
 }
 
+/// All that chooses a note's instrument.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Strike {
+    pub program: u16,
+    pub key: u8,
+    pub velocity: u8,
+}
+
 /// The notes of a program that one instrument plays.
-#[derive(Debug, Clone)]
-pub(crate) struct Region {
-    pub keys: RangeInclusive<u8>,
-    pub velocities: RangeInclusive<u8>,
-    pub instrument: Instrument,
+struct Region {
+    keys: RangeInclusive<u8>,
+    velocities: RangeInclusive<u8>,
+    /// A broken one fails only the notes that come to it.
+    instrument: Result<Instrument>,
 }
 
 pub(crate) struct InstrumentBank {
     /// What messages call its file.
     pub name: String,
     /// Each program's regions, in order of key.
-    programs: Vec<Result<Vec<Region>>>,
+    programs: Vec<Vec<Region>>,
+    /// The silent ones too.
+    regions_read: u64,
     waves: WaveSet,
     located: Mutex<HashMap<usize, Wave>>,
     /// Shared by the songs that are alive, and freed with the last of them.
@@ -56,8 +67,10 @@ pub(crate) struct InstrumentBank {
 impl InstrumentBank {
     pub(super) fn open(main: Part, wave_data: Part) -> Result<Self> {
         let file = Container::open(main, "RBNK")?;
+        let (programs, regions_read) = programs(&file.block(0, "DATA")?, file.minor_version)?;
         Ok(Self {
-            programs: programs(&file.block(0, "DATA")?, file.minor_version)?,
+            programs,
+            regions_read,
             waves: WaveSet::of(&file, WaveTable::References, wave_data)?,
             located: Mutex::default(),
             decoded: Mutex::default(),
@@ -65,8 +78,26 @@ impl InstrumentBank {
         })
     }
 
-    pub(crate) fn programs(&self) -> &[Result<Vec<Region>>] {
-        &self.programs
+    pub(crate) fn programs(&self) -> usize {
+        self.programs.len()
+    }
+
+    /// A program beyond the bank's has none.
+    pub(crate) fn instruments(&self, program: usize) -> impl Iterator<Item = &Result<Instrument>> {
+        self.programs.get(program).into_iter().flatten().map(|region| &region.instrument)
+    }
+
+    pub(super) fn instrument(&self, strike: Strike) -> Option<&Result<Instrument>> {
+        let Strike { program, key, velocity } = strike;
+        let regions = self.programs.get(usize::from(program))?;
+        let from_key = &regions[regions.partition_point(|region| *region.keys.end() < key)..];
+        let mut of_key = from_key.iter().take_while(|region| region.keys.contains(&key));
+        of_key.find(|region| region.velocities.contains(&velocity)).map(|region| &region.instrument)
+    }
+
+    /// The work of going through it, as an [`Allowance`](super::Allowance) counts it.
+    pub(crate) fn steps_to_read(&self) -> u64 {
+        STEPS_PER_REGION * self.regions_read
     }
 
     pub(crate) fn wave(&self, index: usize) -> Result<Wave> {
@@ -89,28 +120,38 @@ impl InstrumentBank {
     }
 }
 
-fn programs(data: &Block, minor_version: u8) -> Result<Vec<Result<Vec<Region>>>> {
+/// Also gives the number of regions that were read.
+fn programs(data: &Block, minor_version: u8) -> Result<(Vec<Vec<Region>>, u64)> {
     let mut visited = 0;
     let mut programs = Vec::new();
     for program in data.at(0).references("program")?.iter().take(1 << 16) {
         programs.push(regions(program, minor_version, &mut visited));
         limits::require(&format!("the number of regions in {}", data.place), visited, REGIONS)?;
     }
-    Ok(programs)
+    Ok((programs, visited))
 }
 
 /// The first list splits a program by key, and a second splits those keys by velocity.
-fn regions(program: Record<'_>, minor_version: u8, visited: &mut u64) -> Result<Vec<Region>> {
+fn regions(program: Record<'_>, minor_version: u8, visited: &mut u64) -> Vec<Region> {
     let mut regions = Vec::new();
-    for (keys, by_key) in splits(program)? {
-        for (velocities, reference) in splits(by_key)? {
+    for (keys, by_key) in branches(Ok(program)) {
+        for (velocities, reference) in branches(by_key) {
             *visited += 1;
-            if let Some(instrument) = instrument(reference, minor_version)? {
+            let found = reference.and_then(|reference| instrument(reference, minor_version));
+            if let Some(instrument) = found.transpose() {
                 regions.push(Region { keys: keys.clone(), velocities, instrument });
             }
         }
     }
-    Ok(regions)
+    regions
+}
+
+/// A list's [`splits`], or its error for every value.
+fn branches(reference: Result<Record<'_>>) -> Vec<(RangeInclusive<u8>, Result<Record<'_>>)> {
+    match reference.and_then(splits) {
+        Ok(splits) => splits.into_iter().map(|(values, target)| (values, Ok(target))).collect(),
+        Err(error) => vec![(EVERY_VALUE, Err(error))],
+    }
 }
 
 /// The references that `reference` chooses among, with the values that choose each. One that

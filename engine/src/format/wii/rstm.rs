@@ -13,6 +13,8 @@ pub(crate) struct Stream {
     pub file_bytes: u64,
     pub wave: Wave,
     pub tracks: Vec<StemSpec>,
+    /// The first channel that a track names, although the stream lacks it.
+    pub absent_channel: Option<usize>,
     /// Samples in each block of a channel.
     pub block_samples: u64,
 }
@@ -47,11 +49,23 @@ impl Stream {
             bytes: data.bytes,
             encoding: Encoding::Channels(codec, Interleave::Rows(rows)),
         };
+        let listed = tracks(head.at(0).follow(8, "the track list")?)?;
+        let absent_channel = listed
+            .iter()
+            .flat_map(|track| &track.channels)
+            .copied()
+            .find(|&it| it >= shape.channels);
+        // A list that goes beyond the stream's channels is followed as far as they reach.
+        let tracks = listed.into_iter().map_while(|mut track| {
+            track.channels.retain(|&channel| channel < shape.channels);
+            (!track.channels.is_empty()).then_some(track)
+        });
         Ok(Self {
             name: name.clone(),
             file_bytes: file.part.bytes.len(),
             wave: Wave { storage, loops: shape.loops },
-            tracks: tracks(head.at(0).follow(8, "the track list")?, shape.channels)?,
+            tracks: tracks.collect(),
+            absent_channel,
             block_samples: shape.coding.samples_in(rows.block_bytes),
         })
     }
@@ -82,7 +96,7 @@ fn rows(record: Record<'_>, shape: &Shape) -> Result<Rows> {
     })
 }
 
-fn tracks(list: Record<'_>, stream_channels: usize) -> Result<Vec<StemSpec>> {
+fn tracks(list: Record<'_>) -> Result<Vec<StemSpec>> {
     let [count, form] = list.bytes(0)?;
     let table = list.at(4).reference_array(count.into(), "track")?;
     let mut tracks = Vec::new();
@@ -91,13 +105,7 @@ fn tracks(list: Record<'_>, stream_channels: usize) -> Result<Vec<StemSpec>> {
         let ([volume, position], rest) =
             if form == 0 { ([127, 64], track) } else { (track.bytes(0)?, track.at(8)) };
         let listed = rest.at(1).array(rest.u8(0)?.min(2).into(), 1, "channel")?;
-        let mut channels =
-            listed.iter().map(|c| Ok(c.u8(0)?.into())).collect::<Result<Vec<_>>>()?;
-        // A list that goes beyond the stream's channels is followed as far as they reach.
-        channels.retain(|&channel| channel < stream_channels);
-        if channels.is_empty() {
-            break;
-        }
+        let channels = listed.iter().map(|c| Ok(c.u8(0)?.into())).collect::<Result<Vec<_>>>()?;
         tracks.push(StemSpec { channels, volume: gain(volume), pan: pan(position) });
     }
     Ok(tracks)

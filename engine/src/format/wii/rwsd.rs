@@ -34,8 +34,9 @@ impl WaveSounds {
     pub(super) fn get(&self, index: usize) -> Result<WaveSound> {
         let entry = self.entries.at(0).references("wave sound")?.follow(index)?;
         let note = entry.follow(0x10, "an entry's notes")?.references("note")?.follow(0)?;
+        let no_wave = || note.corrupt(format!("wave sound {index} names no wave"));
         let mut sound = WaveSound {
-            wave: self.waves.get(note.usize(0)?)?,
+            wave: self.waves.get(note.id(0)?.ok_or_else(no_wave)?)?,
             envelope: envelope_at(note.at(4))?,
             pitch: 1.0,
             pan: 0.0,

@@ -3,6 +3,7 @@
 use super::wave::Wave;
 use crate::codec::dsp::{self, DspChannel};
 use crate::codec::pcm::PcmFormat;
+use crate::codec::unit;
 use crate::format::{ChannelCodec, Encoding, Interleave};
 use crate::{Error, Result};
 
@@ -27,23 +28,27 @@ impl Samples {
             return Err(Error::unsupported("a stream cannot be an instrument"));
         };
         let mut channels = Vec::new();
-        for (channel, run) in runs.iter().enumerate().take(2) {
+        for (channel, run) in runs.iter().enumerate().take(Wave::PLAYED_CHANNELS) {
             let bytes = storage.bytes.read_up_to(run.clone())?;
             channels.push(match codec {
                 ChannelCodec::Dsp(records) => decode_adpcm(&records[channel], &bytes),
-                ChannelCodec::Pcm(PcmFormat::S8) => {
-                    bytes.iter().map(|&byte| i16::from_be_bytes([byte, 0])).collect()
-                }
-                _ => bytes.as_chunks().0.iter().copied().map(i16::from_be_bytes).collect(),
+                ChannelCodec::Pcm(format) => decode_pcm(*format, &bytes),
+                _ => return Err(Error::unsupported("an instrument must be PCM or DSP-ADPCM")),
             });
         }
         let present = channels.iter().map(Vec::len).min().unwrap_or(0);
         let len = present.min(storage.audio.samples as usize).max(1);
-        let start = storage.audio.loop_points.start as usize;
-        let loop_start = wave.loops.then_some(if start < len { start } else { 0 });
+        let loop_points = storage.audio.loop_points.clamped(len as u64);
+        let loop_start = wave.loops.then_some(loop_points.start as usize);
         let channels = channels.into_iter().map(|samples| pad(samples, len, loop_start)).collect();
         Ok(Self { channels, len, loop_start, rate: storage.audio.rate })
     }
+}
+
+fn decode_pcm(format: PcmFormat, bytes: &[u8]) -> Vec<i16> {
+    let mut samples = vec![0.0; bytes.len() / format.sample_bytes()];
+    format.decode(bytes, &mut samples);
+    samples.into_iter().map(|sample| (sample / unit(1)) as i16).collect()
 }
 
 fn decode_adpcm(record: &DspChannel, bytes: &[u8]) -> Vec<i16> {

@@ -17,9 +17,18 @@ pub(crate) struct SoundRecord {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Detail {
-    Sequence { start: usize, bank: Option<usize>, track_mask: u16, priority: VoicePriority },
+    Sequence { entry: SequenceEntry, priority: VoicePriority },
     Stream { channels: usize, track_mask: u16 },
     Wave { entry: usize },
+}
+
+/// All that decides which notes a sequence sound plays, and on what.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct SequenceEntry {
+    pub file: usize,
+    pub start: usize,
+    pub bank: Option<usize>,
+    pub track_mask: u16,
 }
 
 /// Decides which note loses its voice when there are too few. Higher wins.
@@ -40,24 +49,28 @@ impl SoundRecord {
         };
         let [mode, curve] = if minor_version >= 2 { record.bytes(0x28)? } else { [1, 0] };
         let mode = if mode == 1 { PanMode::Balance } else { PanMode::Dual };
+        let file = record.usize(4)?;
         Ok(Self {
-            file: record.usize(4)?,
+            file,
             player: record.id(8)?,
             volume: gain(record.u8(0x14)?),
             player_priority: record.u8(0x15)?,
             pan: WiiPan { mode, curve },
-            detail: Detail::parse(kind, detail, minor_version)?,
+            detail: Detail::parse(kind, file, detail, minor_version)?,
         })
     }
 }
 
 impl Detail {
-    fn parse(kind: u8, record: Record<'_>, minor_version: u8) -> Result<Self> {
+    fn parse(kind: u8, file: usize, record: Record<'_>, minor_version: u8) -> Result<Self> {
         Ok(match kind {
             1 => Self::Sequence {
-                start: record.usize(0)?,
-                bank: record.id(4)?,
-                track_mask: record.u16(0x0A)?,
+                entry: SequenceEntry {
+                    file,
+                    start: record.usize(0)?,
+                    bank: record.id(4)?,
+                    track_mask: record.u16(0x0A)?,
+                },
                 priority: VoicePriority {
                     level: record.u8(0x0C)?,
                     outlasts_release: minor_version >= 3 && record.u8(0x0D)? != 0,

@@ -100,6 +100,20 @@ impl Shape {
 }
 
 impl Wave {
+    /// The console ignores any further channels of a wave, though not of a stream.
+    pub(super) const PLAYED_CHANNELS: usize = 2;
+
+    /// Those of its samples that its data holds.
+    pub(crate) fn samples_present(&self) -> u64 {
+        let audio = self.storage.audio;
+        let coding = match audio.codec {
+            Codec::Pcm8 => Coding::Pcm8,
+            Codec::Pcm16 => Coding::Pcm16,
+            _ => Coding::Dsp,
+        };
+        coding.samples_in(self.coded_bytes() / audio.channels as u64).min(audio.samples)
+    }
+
     /// The size of the samples that are there.
     pub(crate) fn coded_bytes(&self) -> u64 {
         match &self.storage.encoding {

@@ -57,6 +57,17 @@ pub(crate) enum Operand {
     Variable(u8),
 }
 
+impl Operand {
+    /// The least that it can come to.
+    pub(super) fn least(self) -> i32 {
+        match self {
+            Self::Fixed(value) => value,
+            Self::Random { low, high } => low.min(high).into(),
+            Self::Variable(_) => i16::MIN.into(),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Command {
     Note {

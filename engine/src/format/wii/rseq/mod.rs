@@ -3,13 +3,14 @@
 mod command;
 mod survey;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use command::{Command, Instruction, Operand, Unreadable, op};
-pub(crate) use survey::{Body, Survey};
+pub(crate) use survey::{Link, Survey};
 
 use super::container::{Container, Part};
-use super::rbnk::{InstrumentBank, Region};
+use super::rbnk::{Instrument, InstrumentBank, Strike};
 use super::record::BLOCK_HEADER_BYTES;
 use super::sound::VoicePriority;
 use super::wave::Wave;
@@ -52,7 +53,7 @@ impl Score {
         if let Err(unreadable) = Instruction::read(&commands.bytes, start) {
             return Err(unreadable.error(&commands));
         }
-        let survey = Arc::new(Survey::of(&commands.bytes, start)?);
+        let survey = Arc::new(Survey::of(&commands.bytes, start, track_mask)?);
         Ok(Self { commands, start, track_mask, survey })
     }
 
@@ -70,33 +71,57 @@ impl Score {
 #[derive(Clone)]
 pub(crate) struct SequenceData {
     pub score: Score,
-    pub bank: Arc<InstrumentBank>,
+    /// A sequence with no notes can do without.
+    pub bank: Option<Arc<InstrumentBank>>,
     pub volume: f32,
     pub pan: WiiPan,
     pub priority: VoicePriority,
 }
 
 impl SequenceData {
-    /// The regions of every program that the sequence may select.
-    pub(crate) fn regions(&self) -> impl Iterator<Item = &Region> {
-        let programs = self.bank.programs().iter().enumerate();
-        let selected = programs.filter(|&(number, _)| self.score.survey.may_select(number));
-        selected.flat_map(|(_, regions)| regions).flatten()
+    /// `None` where the bank is silent.
+    pub(crate) fn instrument(&self, strike: Strike) -> Option<&Result<Instrument>> {
+        self.bank.as_ref()?.instrument(strike)
+    }
+
+    /// The waves of every program that the sequence may select, each once.
+    pub(crate) fn wave_indices(&self) -> impl Iterator<Item = (&InstrumentBank, usize)> {
+        self.bank.as_deref().into_iter().flat_map(|bank| {
+            let selected = (0..bank.programs()).filter(|&it| self.score.survey.may_select(it));
+            let instruments = selected.flat_map(|program| bank.instruments(program)).flatten();
+            let indices = BTreeSet::from_iter(instruments.map(|instrument| instrument.wave));
+            indices.into_iter().map(move |index| (bank, index))
+        })
     }
 
     pub(crate) fn waves(&self) -> impl Iterator<Item = Result<Wave>> {
-        self.regions().map(|region| self.bank.wave(region.instrument.wave))
+        self.wave_indices().map(|(bank, index)| bank.wave(index))
     }
 
     /// Refuses a sequence that has waves to play, of which none can be found.
     pub(super) fn require_a_wave(&self) -> Result<()> {
-        let found = self.waves().find(Result::is_ok).or_else(|| self.waves().next());
-        found.transpose().map(drop)
+        let Some(bank) = self.bank.as_ref().filter(|_| !self.waves().any(|wave| wave.is_ok()))
+        else {
+            return Ok(());
+        };
+        let played = self.score.survey.played_programs.iter();
+        played
+            .flat_map(|&program| bank.instruments(program))
+            .try_for_each(|instrument| bank.wave(instrument.clone()?.wave).map(drop))
     }
 
-    /// Whether it may go on for ever: by a loop of commands, or by holding a looping wave.
+    /// The work that it took to find, as an [`Allowance`](super::Allowance) counts it.
+    pub(super) fn steps_to_read(&self) -> u64 {
+        // A search clears a mark for every byte, which is quick.
+        let marks = self.score.commands.bytes.len() as u64 / 64;
+        self.score.survey.commands
+            + marks
+            + self.bank.as_ref().map_or(0, |bank| bank.steps_to_read())
+    }
+
+    /// Whether it may go on for ever: by its commands, or by holding a looping wave.
     pub(super) fn may_loop(&self) -> bool {
         let survey = &self.score.survey;
-        survey.loops || survey.holds_notes && self.waves().flatten().any(|wave| wave.loops)
+        survey.may_not_end || survey.holds_notes && self.waves().flatten().any(|wave| wave.loops)
     }
 }
