@@ -34,8 +34,8 @@ pub enum Warning {
     #[non_exhaustive]
     FramePadding { stated: usize, found: usize },
 
-    /// An ID3v2 tag stands before the MPEG frames.
-    #[error("an ID3 tag of {bytes} bytes stands before the MPEG frames")]
+    /// An ID3v2 tag stands before the MPEG frames, or one before those of each stream.
+    #[error("an ID3 tag stands before the MPEG frames ({bytes} bytes in all)")]
     #[non_exhaustive]
     Id3Tag { bytes: u64 },
 

@@ -19,6 +19,6 @@ pub(crate) fn require(what: &str, value: u64, limit: RangeInclusive<u64>) -> Res
 
 /// Refuses a `track` with too many channels or an impossible rate.
 pub(crate) fn require_playable(track: &str, audio: &Audio) -> Result<()> {
-    require(&format!("the number of channels of {track}"), audio.channels as u64, CHANNELS)?;
-    require(&format!("the sample rate of {track}"), audio.rate.into(), RATE_HZ)
+    require(&format!("{track}'s number of channels"), audio.channels as u64, CHANNELS)?;
+    require(&format!("{track}'s sample rate"), audio.rate.into(), RATE_HZ)
 }

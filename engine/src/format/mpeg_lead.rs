@@ -1,25 +1,55 @@
-//! What may stand before a track's first MPEG frame: an ID3v2 tag, and zeros.
+//! What may stand before a track's first MPEG frame: ID3v2 tags, and zeros.
 
-use crate::codec::mpeg::{Header, Layer};
+use std::io;
+
+use crate::codec::mpeg::{Chain, Header, Layer, TAG_HEADER_BYTES};
 use crate::source::Source;
 
-pub(crate) const TAG_HEADER_BYTES: usize = 10;
+/// Why a track in which none is found will not play.
+pub(crate) const NO_FRAMES: &str = "its data holds no MPEG frames";
 
-/// The whole size of the ID3v2 tag that `bytes` begin with, if they do.
-pub(crate) fn tag_bytes(bytes: &[u8]) -> Option<u64> {
-    let &[b'I', b'D', b'3', _, _, flags, a, b, c, d] = bytes.first_chunk()? else { return None };
-    let body = [a, b, c, d].iter().fold(0, |size, &byte| size << 7 | u64::from(byte & 0x7F));
-    let has_footer = flags & 0x10 != 0;
-    Some(body + TAG_HEADER_BYTES as u64 * if has_footer { 2 } else { 1 })
+/// The start of a track's data.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Lead {
+    /// The size of its tags.
+    pub tag_bytes: u64,
+    /// The size of the run of zeros that ends it.
+    pub zero_bytes: u64,
+    /// Where it ends.
+    pub end: u64,
 }
 
-/// The layer of the first frame, if a glance finds one. Listing a bank does no more than glance.
-pub(crate) fn first_layer(data: &Source) -> Option<Layer> {
-    let start = data.read_up_to(0..TAG_HEADER_BYTES as u64).ok()?;
-    let header = Header::parse(&start).or_else(|| {
-        let after_tag = tag_bytes(&start).unwrap_or(0);
-        let bytes = data.read_up_to(after_tag..after_tag + 4096).ok()?;
-        Header::parse(&bytes[bytes.iter().position(|&byte| byte != 0)?..])
-    });
-    Some(header?.layer)
+impl Lead {
+    pub(crate) fn of(chain: &mut Chain) -> io::Result<Self> {
+        let mut lead = Self::default();
+        loop {
+            if let Some(bytes) = chain.tag_at(lead.end)? {
+                lead = Self {
+                    tag_bytes: lead.tag_bytes + bytes,
+                    zero_bytes: 0,
+                    end: lead.end + bytes,
+                };
+                continue;
+            }
+            let bytes = chain.window.at(lead.end, TAG_HEADER_BYTES)?;
+            let zeros = bytes.iter().take_while(|&&byte| byte == 0).count() as u64;
+            if zeros == 0 {
+                return Ok(lead);
+            }
+            lead.zero_bytes += zeros;
+            lead.end += zeros;
+        }
+    }
+}
+
+/// The layer of a frame at the very start. A sound track is listed with no more than this glance.
+pub(crate) fn layer_at_start(data: &Source) -> Option<Layer> {
+    Some(Header::parse(&data.read_up_to(0..4).ok()?)?.layer)
+}
+
+/// The layer of the first frame, however far in it is. `None` if `data` holds no frames at all.
+pub(crate) fn find_layer(data: Source) -> io::Result<Option<Layer>> {
+    let mut chain = Chain::new(data);
+    let lead = Lead::of(&mut chain)?;
+    Ok(chain.first_header(lead.end)?.map(|header| header.layer))
 }

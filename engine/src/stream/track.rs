@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::blocks::{BlockReader, Blocks};
 use super::chunks::{Chunks, Lease};
 use super::mpeg::{FrameWalker, Frames, MpegReader};
+use crate::format::mpeg_lead::NO_FRAMES;
 use crate::format::{Audio, Encoding, Storage};
 use crate::source::Source;
 use crate::{Error, Result, Warning};
@@ -52,8 +53,8 @@ impl Track {
             }
             Encoding::Mpeg(padding) => {
                 let walker = FrameWalker::new(bytes, audio.channels, padding)?;
-                let walker = walker.ok_or_else(|| empty("its data holds no MPEG frames"))?;
-                Coding::Mpeg(Frames::new(chunks, walker, &audio).into())
+                let walker = walker.ok_or_else(|| empty(NO_FRAMES))?;
+                Coding::Mpeg(Frames::new(chunks, walker.expecting(audio.samples)?, &audio).into())
             }
         };
         let track = Self { audio, missing_bytes, coding };

@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use fsbplay_engine::{Bank, Error, LoopMode, TrackInfo, TrackKind};
+use fsbplay_engine::{Bank, Error, Format, LoopMode, TrackInfo, TrackKind, Warning};
 
 use crate::failure::{About, Outcome, warn};
 use crate::open::{OpenArgs, picked_tracks};
+use crate::words::of_track;
 pub use table::Table;
 
 #[derive(Args)]
@@ -41,6 +42,9 @@ pub fn run(args: InfoArgs) -> Outcome {
     for warning in bank.warnings() {
         warn(&args.file, warning);
     }
+    if let Some(warning) = cut_off(&bank, &tracks) {
+        warn(&args.file, warning);
+    }
     let archive = bank.archive().filter(|_| args.tracks.is_empty());
     let mut out = BufWriter::new(io::stdout().lock());
     if args.json {
@@ -53,6 +57,26 @@ pub fn run(args: InfoArgs) -> Outcome {
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Names the track that an FSB file ends in. Those behind it are listed as broken, so it can only
+/// be the last of the others.
+fn cut_off(bank: &Bank, tracks: &[usize]) -> Option<String> {
+    if !matches!(bank.format(), Format::Fsb3 | Format::Fsb4) {
+        return None;
+    }
+    let has_sound = |info: TrackInfo| {
+        info.problem.is_none() && info.audio.is_some_and(|audio| audio.samples > 0)
+    };
+    let mut tracks = tracks.to_vec();
+    tracks.sort_unstable();
+    let last = tracks.into_iter().rfind(|&index| bank.info(index).is_ok_and(has_sound))?;
+    match bank.sound(last) {
+        Ok(sound) => (sound.warnings().into_iter())
+            .find(|(_, warning)| matches!(warning, Warning::Truncated { .. }))
+            .map(|(_, warning)| of_track(last, warning)),
+        Err(problem) => Some(of_track(last, problem)),
+    }
 }
 
 /// Prints the table of all tracks.

@@ -112,13 +112,24 @@ impl Entry {
     }
 
     /// A builder's mistake: an ID3v2 tag of `bytes` in all before the frames.
-    pub fn with_tag(mut self, bytes: usize) -> Self {
+    pub fn with_tag(self, bytes: usize) -> Self {
+        self.with_tag_before(0, bytes)
+    }
+
+    /// As [`Self::with_tag`], before the MPEG frame at this place in the stored order.
+    pub fn with_tag_before(mut self, index: usize, bytes: usize) -> Self {
         let mut tag = b"ID3\x03\0\0".to_vec();
         tag.extend([21, 14, 7, 0].map(|shift| ((bytes - 10) >> shift & 127) as u8));
         tag.resize(bytes, 0);
-        self.data.splice(..0, tag);
-        self.frame_offsets.iter_mut().for_each(|offset| *offset += bytes);
+        let at = self.frame_offsets[index];
+        self.data.splice(at..at, tag);
+        self.frame_offsets[index..].iter_mut().for_each(|offset| *offset += bytes);
         self
+    }
+
+    /// A builder's mistake: each of the track's `streams` begins with its own tag of `bytes`.
+    pub fn with_tag_on_each(self, streams: usize, bytes: usize) -> Self {
+        (0..streams).fold(self, |track, index| track.with_tag_before(index, bytes))
     }
 
     /// A builder's mistake: the MPEG frame at this place in the stored order is wiped out.

@@ -3,7 +3,7 @@
 //! | Builder's mistake | How to make it |
 //! |---|---|
 //! | wrong frame padding | [`Entry::mpeg_padded`] under other [`Fsb::with_flags`] |
-//! | a tag before the frames | [`Entry::with_tag`] |
+//! | a tag before the frames | [`Entry::with_tag`], [`Entry::with_tag_on_each`] |
 //! | a damaged frame | [`Entry::with_damaged_frame`] |
 //! | a directory length without its padding | [`DirectoryPadding::Uncounted`] |
 //! | data that is not on a multiple of 32 | [`DirectoryPadding::None`] |

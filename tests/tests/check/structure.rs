@@ -7,7 +7,7 @@ use fsbplay_tests::mpeg::{Encoder, Stream};
 use fsbplay_tests::song::{self, SAMPLES, stem, streams, with_info_frame};
 use fsbplay_tests::{Pcm, signal};
 
-use crate::{assert_faults, assert_only};
+use crate::{assert_faults, assert_only, faults};
 
 fn stereo() -> Entry {
     song::track(&streams(1))
@@ -112,6 +112,60 @@ fn a_wrong_channel_count_is_not_taken_for_damage_or_wrong_padding() {
 }
 
 #[test]
+fn a_wrong_channel_count_is_found_without_a_reservoir_to_go_by() {
+    let mono = Vec::from_iter((0..3).map(|n| Encoder::mp3(160).encode_loop(&stem(n).pick(&[0]))));
+    for (streams, channels, words) in [
+        (streams(1), 6, "1 stream"),
+        (streams(2), 6, "2 streams"),
+        (streams(3), 4, "3 streams"),
+        (mono, 6, "3 streams"),
+    ] {
+        // 36 rows of any of these are whole rows under the wrong count too.
+        for rows in [40, 36] {
+            let mut streams = streams.clone();
+            streams.iter_mut().for_each(|stream| stream.frames.truncate(rows));
+            let file = Entry::mpeg(&streams).with(|it| it.channels = channels).bank();
+            assert!(!assert_only(file, "error channels", words).mendable);
+        }
+    }
+}
+
+#[test]
+fn a_length_that_another_channel_count_would_explain_is_still_a_length() {
+    let with_rows = |count, rows: u32| {
+        let mut streams = streams(count);
+        streams.iter_mut().for_each(|stream| stream.frames.truncate(36));
+        Entry::mpeg(&streams).with_loop(0, 0).with(|it| it.samples = rows * 1152).bank()
+    };
+    for (count, rows) in [(1, 18), (1, 12), (2, 24), (2, 18), (3, 27), (3, 18)] {
+        assert_faults(&Checker::new(), with_rows(count, rows), &[]);
+    }
+    for (count, rows) in [(2, 72), (3, 54), (3, 108)] {
+        assert_only(with_rows(count, rows), "error length", "41472");
+    }
+}
+
+#[test]
+fn a_stem_at_another_rate_is_named_and_cannot_be_mended() {
+    let other = Encoder::mp3(160).encode_loop(&Pcm { rate: 48_000, ..stem(1) });
+    for (count, odd) in [(3, 0), (3, 1), (2, 0), (2, 1)] {
+        let mut streams = streams(count);
+        streams[odd] = other.clone();
+        let track = Entry::mpeg(&streams).with(|it| it.rate = 44_100);
+        let finding = assert_only(track.bank(), "error sample-rate", "-1.47 semitones");
+        assert_eq!((finding.stem, finding.mendable), (Some(odd), false));
+    }
+}
+
+#[test]
+fn a_frame_that_is_gone_without_a_trace_is_no_wrong_length() {
+    let lost = stems().with(|it| drop(it.data.drain(it.frame_offsets[50]..it.frame_offsets[51])));
+    assert_only(lost.bank(), "error corrupt-frame", "1 MPEG frame");
+    let unclaimed = Entry::mpeg(&streams(3)).with(|it| it.data.extend_from_within(..528));
+    assert_faults(&Checker::new(), unclaimed.bank(), &[]);
+}
+
+#[test]
 fn damage_is_placed_by_stem_and_time_though_later_frames_lose_their_reservoir() {
     let track = Entry::mpeg(&plain_streams());
     let wiped = track.clone().with_damaged_frame(3 * 20 + 1);
@@ -165,6 +219,7 @@ fn an_info_frame_on_one_layer_puts_the_song_out_of_sync() {
 #[test]
 fn a_tag_and_a_cut_stream_are_warnings() {
     assert_only(stereo().with_tag(300).bank(), "warning id3-tag", "300");
+    assert_only(stems().with_tag_on_each(3, 133).bank(), "warning id3-tag", "399");
     let mut cut = Entry::mpeg(&plain_streams()[..1]);
     cut.data.drain(..cut.frame_offsets[10]);
     cut.samples -= 10 * 1152;
@@ -203,6 +258,17 @@ fn a_shorter_layer_is_not_also_a_gap() {
         "43776",
     );
     assert_eq!(finding.track, Some(1));
+}
+
+#[test]
+fn wrong_startpoints_do_not_hide_a_shorter_layer() {
+    let mut short = streams(1);
+    short[0].frames.truncate(38);
+    let no_bit = stereo().with(|it| it.mode &= !mode::STARTPOINTS);
+    let file = Fsb::new([no_bit, Entry::mpeg(&short)]).bytes();
+    assert_faults(&Checker::new(), file, &["error startpoint-flag", "error layer-length"]);
+    let file = Fsb::new([stereo(), song::track(&short).with_loop(0, 0)]).bytes();
+    assert_eq!(faults(&Checker::new(), file)[0].rule, Rule::LayerLength);
 }
 
 #[test]
@@ -245,6 +311,21 @@ fn fmod_seeks_land_a_frame_early_for_every_15_seconds() {
     let note = &findings.iter().find(|it| it.rule == Rule::FmodSeek).unwrap().message;
     assert!(note.contains("sample 396897, exact"), "{note}");
     assert!(note.contains(&format!("sample {}, 287 ms early", 8_017_338 - 11 * 1152)), "{note}");
+}
+
+#[test]
+fn stems_with_a_reservoir_get_their_note_whatever_the_startpoints_and_beside_the_landings() {
+    let notes = |track: Entry| {
+        let mut all =
+            Checker::new().check(&Bank::from_bytes(track.bank()).unwrap()).unwrap().findings;
+        all.retain(|it| it.rule == Rule::FmodSeek);
+        Vec::from_iter(all.into_iter().map(|it| it.message))
+    };
+    let track = Entry::mpeg(&plain_streams());
+    assert!(matches!(&notes(track.clone())[..], [only] if only.contains("reservoir")));
+    // Spare bytes raise the mean size of a row, by which FMOD aims.
+    let longer = track.with_startpoints(&[40_000]).with(|it| it.data.extend([0; 200]));
+    assert!(matches!(&notes(longer)[..], [_, second] if second.contains("startpoint 0")));
 }
 
 #[test]

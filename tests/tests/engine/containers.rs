@@ -2,7 +2,9 @@
 
 use fsbplay_engine::{Bank, Codec, Error, Format, LoopMode, LoopPoints, OpenOptions, Play};
 use fsbplay_tests::{
-    fsb::{Channels, Cipher, DirectoryPadding, Entry, Fsb, Placement, Version, flag, mode},
+    fsb::{
+        Channels, Cipher, DirectoryPadding, Entry, Fsb, PcmForm, Placement, Version, flag, mode,
+    },
     scratch, signal,
 };
 
@@ -104,6 +106,25 @@ fn both_ciphers_open_with_their_key_and_with_no_other() {
             }
         }
     }
+}
+
+#[test]
+fn a_key_under_which_both_ciphers_give_the_magic_opens_either() {
+    let tracks = [noise(100, 1)];
+    for cipher in [Cipher::ReverseThenXor, Cipher::XorThenReverse] {
+        // `Z` and `$` read the same with their bits reversed.
+        for key in ["ZZZZfoo1", "$$$$abcdef", "ZZZZZZZZZZZZfoo1"] {
+            let file = cipher.encrypt(&tracks[0].bank(), key.as_bytes());
+            assert_plays(&OpenOptions::new().key(key).open_bytes(file).unwrap(), &tracks, key);
+        }
+    }
+}
+
+#[test]
+fn spare_bytes_behind_runs_of_pcm_misplace_no_channel() {
+    let runs = Entry::pcm(&signal::noise(RATE, 2, 1001, 1), PcmForm::S16, Channels::Runs);
+    let tracks = [runs.with(|it| it.data.extend([0; 28]))];
+    assert_plays(&Bank::from_bytes(tracks[0].bank()).unwrap(), &tracks, "spare bytes");
 }
 
 #[test]

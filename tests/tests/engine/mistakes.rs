@@ -60,6 +60,27 @@ fn a_tag_before_the_frames_even_one_with_a_picture_in_it() {
 }
 
 #[test]
+fn a_tag_before_each_stream() {
+    let track = song(6, 10_000).with_tag_on_each(3, 700);
+    let (heard, warning) = recovered(track.bank());
+    heard.assert_within(1, &track.decoded, &warning);
+    assert!(matches!(warning, Warning::Id3Tag { bytes: 2100, .. }));
+}
+
+#[test]
+fn zeros_the_size_of_a_frame_are_that_frame_only_if_the_track_lacks_one() {
+    for channels in [2, 6] {
+        let track = song(channels, 20_000);
+        let stride = track.frame_offsets[1];
+        let wiped = track.clone().with(|it| it.data[..stride].fill(0));
+        assert_only_frame_lost(&wiped, 0, channels / 2, &format!("{channels} channels"));
+        let led = sound(&track.clone().with(|it| drop(it.data.splice(..0, vec![0; stride]))));
+        raw(&led, Play::new()).assert_within(1, &track.decoded, channels);
+        assert_eq!(led.warnings(), []);
+    }
+}
+
+#[test]
 fn zeros_before_the_frames_and_spare_bytes_after_them_are_no_mistake() {
     let track = song(2, 10_000).with(|t| t.data = [&[0; 77][..], &t.data, &[0xFF; 31]].concat());
     let sound = sound(&track);
@@ -142,6 +163,66 @@ fn a_damaged_frame_is_silent_with_the_other_stems_and_the_later_audio_in_place()
             }
         }
     }
+}
+
+/// Requires a warning of the frame at `index` alone, and all audio in its place 10 rows later.
+#[track_caller]
+fn assert_only_frame_lost(track: &Entry, index: usize, streams: usize, what: &str) {
+    let (heard, warning) = recovered(track.bank());
+    let Warning::DamagedFrames { frames: 1, stream, sample, .. } = warning else {
+        panic!("{what}: {warning}")
+    };
+    let row = index / streams;
+    assert_eq!((stream, sample), (index % streams, row as u64 * 1152), "{what}");
+    let later = (row + 10) * 1152;
+    heard.cut(later..).assert_within(1, &track.decoded.cut(later..), what);
+}
+
+/// At 160 kbit/s one of the bits doubles the frame's size, so that it ends where the next does.
+#[test]
+fn a_flipped_bit_of_version_layer_bitrate_rate_or_channels_costs_one_frame() {
+    let stream = |(kbits, channels): (u32, usize)| {
+        Encoder::mp3(kbits).encode(&signal::music(RATE, channels, 20_000, kbits.into()))
+    };
+    let shapes: [&[_]; 4] = [
+        &[(160, 2)],
+        &[(160, 2); 3],
+        &[(160, 2), (160, 1), (160, 2)],
+        &[(320, 2), (64, 2), (128, 1)],
+    ];
+    for shape in shapes {
+        let track = Entry::mpeg(&Vec::from_iter(shape.iter().copied().map(stream)));
+        let bits =
+            [(1, 0x18), (1, 0x06), (2, 0xFC), (3, 0x80)].into_iter().flat_map(|(byte, mask)| {
+                (0..8).map(move |bit| (byte, mask & 1 << bit)).filter(|&(_, bit)| bit != 0)
+            });
+        for (byte, bit) in bits {
+            for index in 0..2 * shape.len() + 1 {
+                let flipped =
+                    track.clone().with(|it| it.data[it.frame_offsets[index] + byte] ^= bit);
+                let what = format!("{shape:?}: bit {bit:#x} of byte {byte} of frame {index}");
+                assert_only_frame_lost(&flipped, index, shape.len(), &what);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_damaged_frame_of_any_size_in_variable_bitrate_stems_is_one_frame() {
+    let track = mpeg(Encoder::vbr(), RATE, 6, 40_000);
+    for index in 3..60 {
+        let damaged = track.clone().with_damaged_frame(index);
+        assert_only_frame_lost(&damaged, index, 3, &format!("frame {index}"));
+    }
+}
+
+#[test]
+fn a_mono_stream_where_a_pair_should_be_sounds_on_both_its_sides() {
+    let stream = |channels| Encoder::mp3(160).encode(&signal::music(RATE, channels, 20_000, 1));
+    let track = Entry::mpeg(&[2, 1, 2].map(stream)).with(|it| it.channels = 6);
+    let (heard, warning) = recovered(track.bank());
+    heard.assert_within(1, &track.decoded.pick(&[0, 1, 2, 2, 3, 4]), &warning);
+    assert!(matches!(warning, Warning::Channels { stated: 6, found: 5, .. }));
 }
 
 /// As a bad sector does it: the damage begins and ends anywhere, and may span all the streams.

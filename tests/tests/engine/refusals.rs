@@ -41,6 +41,7 @@ fn a_bank_cut_anywhere_in_its_header_or_directory_is_refused() {
     for length in 4..48 + 348 {
         let refusal = Bank::from_bytes(file[..length].to_vec()).err();
         assert!(matches!(refusal, Some(Error::Truncated { .. })), "{length}: {refusal:?}");
+        assert_refused(Bank::from_bytes(file[..length].to_vec()), "the file is cut off");
     }
 }
 
@@ -87,6 +88,7 @@ fn an_unsupported_or_broken_track_fails_alone() {
         let file = Fsb::new([noise(1000, 2).named("bad").with(harm), good.clone()]).bytes();
         let bank = Bank::from_bytes(file).unwrap();
         assert_eq!(bank.info(0).unwrap().name, "bad");
+        assert!(bank.info(0).unwrap().problem.is_some(), "{words}");
         assert_refused(bank.sound(0), words);
         assert_eq!(raw(&bank.sound(1).unwrap(), Play::new()), good.decoded);
     }

@@ -62,3 +62,30 @@ fn a_bank_of_no_tracks_lists_and_says_that_there_is_nothing_to_play() {
     assert_eq!(folder.fsbplay("info bank.fsb --json").succeeded().json()["tracks"], json!([]));
     folder.fsbplay("bank.fsb -o out.wav").exited(1).said(&["no tracks"]);
 }
+
+#[test]
+fn a_track_that_will_not_play_is_named_once_with_its_cause() {
+    let sound = Entry::mpeg(&[Encoder::mp3(64).encode(&signal::music(RATE, 1, 9000, 1))]);
+    let no_frames = sound.clone().with(|it| it.data.fill(0x11));
+    let tracks = [sound.with_damaged_frame(0), no_frames, noise(1, 9).with(|it| it.channels = 0)];
+    let folder = folder_with(Fsb::new(tracks).bytes());
+    let table = folder.fsbplay("info bank.fsb").succeeded().text();
+    assert!(table.contains("no MPEG frames") && table.contains("channels is 0"), "{table}");
+    assert_eq!([0, 1, 2].map(|n| table.matches(&format!("track {n}")).count()), [0, 1, 1]);
+}
+
+#[test]
+fn a_cut_off_file_is_warned_of_by_the_track_that_it_ends_in() {
+    let file = Fsb::new([noise(2, 1000), noise(2, 1000), noise(2, 1000)]).bytes();
+    let folder = folder_with(file[..file.len() / 2].to_vec());
+    folder.fsbplay("info bank.fsb").succeeded().said(&["track 1: the file is cut off"]);
+}
+
+#[test]
+fn a_stereo_track_is_not_listed_as_mono_stems_since_it_plays_as_one_stem() {
+    let tracks = [2, 3].map(|channels| noise(channels, 9).with_mode(mode::ALL_MONO));
+    let folder = folder_with(Fsb::new(tracks).bytes());
+    let listed = folder.fsbplay("info bank.fsb --json").succeeded().json();
+    let expected = json!({"tracks": [{"layout": "surround"}, {"layout": "mono-stems"}]});
+    assert!(json_contains(&listed, &expected), "{listed}");
+}

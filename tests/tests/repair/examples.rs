@@ -2,7 +2,9 @@
 
 use fsbplay_engine::Bank;
 use fsbplay_engine::check::{Level, Repair, Rule};
-use fsbplay_tests::fsb::{Channels, Cipher, DirectoryPadding, Entry, Fsb, Placement, flag, mode};
+use fsbplay_tests::fsb::{
+    Channels, Cipher, DirectoryPadding, Entry, Fsb, PcmForm, Placement, flag, mode,
+};
 use fsbplay_tests::mpeg::Encoder;
 use fsbplay_tests::song::{self, streams};
 use fsbplay_tests::{scratch, signal};
@@ -33,6 +35,7 @@ fn a_mend_changes_its_own_field_and_no_other_byte() {
         right.clone().with_loop(0, u32::MAX),
         right.clone().with(|it| (it.samples, it.loop_end) = (3 * it.samples, 3 * it.samples - 1)),
         right.clone().with_tag(77),
+        right.clone().with_tag_on_each(3, 133),
         song::track(&Vec::from_iter(streams(3).into_iter().map(song::with_info_frame))),
     ] {
         let repair = repaired(&unusual(wrong), None);
@@ -46,9 +49,11 @@ fn a_mend_changes_its_own_field_and_no_other_byte() {
 #[test]
 fn moved_tracks_are_found_alike_by_both_conventions() {
     let sound = signal::music(22_050, 2, 28 * 101, 1);
-    for (track, flags) in
-        [(Entry::ima(&sound), 0), (Entry::dsp(&sound, Channels::Runs), flag::NOT_INTERLEAVED)]
-    {
+    for (track, flags) in [
+        (Entry::ima(&sound), 0),
+        (Entry::dsp(&sound, Channels::Runs), flag::NOT_INTERLEAVED),
+        (Entry::pcm(&sound, PcmForm::S16, Channels::Runs), flag::NOT_INTERLEAVED),
+    ] {
         let file = Fsb::new([track.clone(), track])
             .with_flags(flags)
             .with_placement(Placement::Packed)
@@ -91,8 +96,29 @@ fn what_can_be_mended_is_written_though_an_error_remains() {
 }
 
 #[test]
+fn the_values_that_are_listed_are_those_written() {
+    let track = song::track(&Vec::from_iter(streams(3).into_iter().map(song::with_info_frame)));
+    let wrong = track.with(|it| (it.samples, it.loop_end) = (3 * it.samples, u32::MAX));
+    let changes = repaired(&wrong.bank(), None).changes;
+    let told = |rule| &changes.iter().find(|it| it.rule == rule).unwrap().description;
+    assert!(told(Rule::Length).ends_with(&format!("to {}", song::SAMPLES)), "{changes:?}");
+    assert!(told(Rule::LoopRange).ends_with(&format!("..{}", song::SAMPLES - 1)), "{changes:?}");
+}
+
+#[test]
+fn data_is_not_moved_where_a_cut_hides_whether_the_directory_is_padded() {
+    let bank = Fsb::new([song::track(&streams(1))]);
+    let cut = |padding| bank.clone().with_directory_padding(padding).bytes()[..15_000].to_vec();
+    assert!(repaired(&cut(DirectoryPadding::Uncounted), None).changes.is_empty());
+    assert_eq!(faults(&repaired(&cut(DirectoryPadding::None), None)), [Rule::Truncated]);
+}
+
+#[test]
 fn the_input_is_never_touched_and_the_cipher_is_kept() {
-    let (folder, right) = (scratch(), song::track(&streams(1)));
+    // A track that has moved gets a length that both conventions read alike.
+    let right =
+        song::track(&streams(1)).with(|it| it.data.resize(it.data.len().next_multiple_of(32), 0));
+    let folder = scratch();
     for cipher in [Cipher::ReverseThenXor, Cipher::XorThenReverse] {
         let locked = cipher.encrypt(&right.clone().with_tag(33).bank(), b"sesame");
         folder.write("in.fsb", &locked);

@@ -11,16 +11,18 @@ pub(super) fn judge(bank: &FsbBank, profile: Profile, verdicts: &mut Verdicts) {
     verdicts.mendable(data_offset(bank), Mend::CountDirectoryPadding);
     verdicts.mendable(track_alignment(bank, profile), Mend::AlignTracks);
     if profile == Profile::LittleBigPlanet {
-        verdicts.mendable(data_alignment(bank), Mend::AlignData);
+        if may_have_uncounted_padding(bank) {
+            verdicts.findings.extend(data_alignment(bank));
+        } else {
+            verdicts.mendable(data_alignment(bank), Mend::AlignData);
+        }
         verdicts.mendable(padding_flag(bank), Mend::SetPaddingFlag);
     }
 }
 
 fn truncated(bank: &FsbBank) -> Option<Finding> {
     let file_bytes = bank.source.len();
-    let ends = bank.data_ranges.iter().map(|range| range.end);
-    let needed = ends.fold(bank.data_start + bank.header.data_bytes, u64::max);
-    let missing = needed.checked_sub(file_bytes).filter(|&missing| missing > 0)?;
+    let missing = Some(bank.missing_bytes()).filter(|&missing| missing > 0)?;
     let cut = Vec::from_iter((0..bank.entries.len()).filter(|&track| super::is_cut(bank, track)));
     let effect = match cut[..] {
         [] => "every track is whole, but a game that reads the stated length runs out".into(),
@@ -38,6 +40,11 @@ fn data_offset(bank: &FsbBank) -> Option<Finding> {
             .effect("FMOD reads every track from the wrong place: noise, lost frames or no sound")
             .fix("count the padding in the header's directory length"),
     )
+}
+
+/// Only a whole file's length tells the directory's padding from data that begins with zeros.
+fn may_have_uncounted_padding(bank: &FsbBank) -> bool {
+    bank.missing_bytes() > 0 && !matches!(bank.header.padded_data_start(&bank.source), Ok(None))
 }
 
 fn data_alignment(bank: &FsbBank) -> Option<Finding> {

@@ -53,8 +53,7 @@ fn length(stated: Audio, real: Audio) -> Option<Finding> {
 
 fn sample_rate(stated: u32, real: u32) -> Option<Finding> {
     (stated != real).then(|| {
-        let semitones = 12.0 * (f64::from(stated.max(1)) / f64::from(real)).log2();
-        let way = if semitones > 0.0 { "sharp, and fast" } else { "flat, and slow" };
+        let (semitones, way) = pitch_error(stated, real);
         let message = format!(
             "the entry says {stated} Hz, but its MPEG frames are {real} Hz: a pitch error of {semitones:+.2} semitones"
         );
@@ -62,6 +61,12 @@ fn sample_rate(stated: u32, real: u32) -> Option<Finding> {
             .effect(format!("the track plays {way}"))
             .fix(format!("set the entry's rate to {real}, or resample before encoding"))
     })
+}
+
+/// How audio of the `real` rate sounds at the `stated` one: in semitones, and in words.
+pub(super) fn pitch_error(stated: u32, real: u32) -> (f64, &'static str) {
+    let semitones = 12.0 * (f64::from(stated.max(1)) / f64::from(real)).log2();
+    (semitones, if semitones > 0.0 { "sharp, and fast" } else { "flat, and slow" })
 }
 
 fn startpoint_flag(mode: Mode, table_points: Option<usize>) -> Option<Finding> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::survey::{Damage, Stream, Survey};
-use super::{Mend, Verdicts};
+use super::{Mend, Verdicts, entry, stream_count};
 use crate::check::inspection::Blemish;
 use crate::check::words::{counted, duration, listed, numbered};
 use crate::check::{Finding, Rule};
@@ -18,6 +18,8 @@ pub(super) struct Frames<'a> {
     pub survey: &'a Survey,
     pub layout: Layout,
     pub claimed_samples: u64,
+    /// Whether the file ends inside the track.
+    pub is_cut: bool,
 }
 
 impl Frames<'_> {
@@ -26,7 +28,8 @@ impl Frames<'_> {
         let survey = self.survey;
         let mismatch = survey.warnings.iter().find(|w| matches!(w, Warning::Channels { .. }));
         let changes = survey.streams.iter().filter_map(|stream| stream.channel_change);
-        let message = if let Some(count) = survey.other_stream_count(self.claimed_samples) {
+        let count = stream_count::other_than_stated(survey, self.claimed_samples, !self.is_cut);
+        let message = if let Some(count) = count {
             let found = counted(count, "stream");
             format!("the entry's channel count is {stated}, but its MPEG frames make up {found}")
         } else if let Some(warning) = mismatch {
@@ -40,6 +43,27 @@ impl Frames<'_> {
                 .in_track(self.track)
                 .effect("the track plays at the wrong speed or as noise")
                 .fix("encode every stem as stereo, and state as many channels as the stems hold"),
+        )
+    }
+
+    /// If the streams differ in rate, the stems that are not at the `stated` one.
+    pub(super) fn mixed_rates(&self, stated: u32) -> Option<Finding> {
+        let rates = self.survey.streams.iter().filter_map(|it| Some((self.stem(it), it.rate?)));
+        rates.clone().find(|&(_, rate)| rate != self.survey.first.rate)?;
+        let (_, real) = rates.clone().find(|&(_, rate)| rate != stated)?;
+        let mut stems = Vec::from_iter(rates.filter(|it| it.1 == real).map(|(stem, _)| stem));
+        stems.dedup();
+        let (named, (semitones, way)) =
+            (numbered("stem", &stems), entry::pitch_error(stated, real));
+        let message = format!(
+            "the entry says {stated} Hz, but the MPEG frames of {named} are {real} Hz: a pitch error of {semitones:+.2} semitones"
+        );
+        Some(
+            Finding::error(Rule::SampleRate, message)
+                .in_track(self.track)
+                .in_stem(stems[0])
+                .effect(format!("{named} will play {way}, and drift from the others"))
+                .fix(format!("resample every stem to {stated} Hz before encoding")),
         )
     }
 
@@ -68,7 +92,13 @@ impl Frames<'_> {
     /// The damage that is heard: spare bytes behind the track's last sample are none.
     pub(super) fn damage(&self) -> impl Iterator<Item = &Damage> {
         let is_played = |row: usize| self.survey.sample_of(row) < self.claimed_samples;
-        self.survey.damage.iter().filter(move |damage| is_played(damage.rows.start))
+        // A frame that is gone without a trace leaves the entry's last row short.
+        let lost = self.survey.short_row.iter().filter(|row| {
+            !self.is_cut
+                && self.survey.damage.is_empty()
+                && self.claimed_samples <= self.survey.sample_of(row.rows.end)
+        });
+        self.survey.damage.iter().chain(lost).filter(move |damage| is_played(damage.rows.start))
     }
 
     pub(super) fn blemishes(&self) -> Vec<Blemish> {
@@ -177,7 +207,8 @@ impl Frames<'_> {
         let finding = |group: &[&Damage]| {
             let frames = counted(group.iter().map(|damage| damage.frames).sum(), "MPEG frame");
             let times = listed(group.iter().map(|damage| self.time(damage.rows.start)));
-            Finding::error(Rule::CorruptFrame, format!("{frames} missing or damaged at {times}"))
+            let at = if self.survey.damage.is_empty() { "at or before" } else { "at" };
+            Finding::error(Rule::CorruptFrame, format!("{frames} missing or damaged {at} {times}"))
                 .in_stem(self.stem(&self.survey.streams[group[0].stream]))
                 .effect("a dropout or a burst of noise, after which the track may be out of time")
                 .fix("copy the bank again, or build it again from the WAVs")
@@ -200,6 +231,6 @@ fn frame_padding(stated: usize, found: usize) -> Finding {
 
 fn id3_tag(warning: &Warning) -> Finding {
     Finding::warning(Rule::Id3Tag, warning.to_string())
-        .effect("nothing under FMOD 4.44, which skips it; an older one may take it for audio")
+        .effect("FMOD 4.44 skips a tag at the very start; a later tag, or an older FMOD, may give noise")
         .fix("strip the tag before building, or encode from a WAV with no tag options")
 }

@@ -12,13 +12,20 @@ const MOST_STARTPOINTS: usize = 8;
 
 /// The profile that a bank is judged by when none is asked for.
 pub(super) fn default_profile(bank: &FsbBank) -> Profile {
-    let table = bank.entries.first().and_then(|first| first.startpoint_table(&bank.directory));
-    let is_named_so =
-        table.is_some_and(|all| !all.is_empty() && all.iter().all(|at| at.name == "startpoint"));
-    if is_named_so && bank.entries.iter().all(|entry| entry.mode.is_little_big_planet()) {
+    let table = bank.little_big_planet_startpoints();
+    if table.is_some_and(|all| all.iter().all(|at| at.name == "startpoint")) {
         Profile::LittleBigPlanet
     } else {
         Profile::Fmod
+    }
+}
+
+/// Whether all tracks play together. For the game's own music they are judged so even while their
+/// startpoints are wrong, or one fault would hide another.
+pub(super) fn is_layered(bank: &FsbBank, profile: Profile) -> bool {
+    match profile {
+        Profile::LittleBigPlanet => bank.is_meant_as_layers(),
+        Profile::Fmod => bank.is_layered_song(),
     }
 }
 

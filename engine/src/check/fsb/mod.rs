@@ -7,6 +7,7 @@ mod lbp;
 mod repair;
 mod reservoir;
 mod seek;
+mod stream_count;
 mod survey;
 mod track;
 
@@ -41,7 +42,7 @@ impl Verdicts {
 
 pub(super) fn inspect(bank: &Bank, fsb: &FsbBank, profile: Option<Profile>) -> Result<Inspection> {
     let profile = profile.unwrap_or_else(|| lbp::default_profile(fsb));
-    let (tracks, Verdicts { findings, mends }) = judge(bank, fsb, profile)?;
+    let (tracks, Verdicts { findings, mends }) = judge(fsb, profile)?;
     let has_info_frames = mends.iter().any(|mend| matches!(mend, Mend::DropInfoFrames { .. }));
     let mended = has_info_frames.then(|| repair::mended(bank, profile)).transpose()?;
     let mut examined = vec![format!("the header and {}", counted(tracks.len(), "track"))];
@@ -64,8 +65,8 @@ pub(super) fn inspect(bank: &Bank, fsb: &FsbBank, profile: Option<Profile>) -> R
     })
 }
 
-fn judge(bank: &Bank, fsb: &FsbBank, profile: Profile) -> Result<(Vec<Facts>, Verdicts)> {
-    let setting = track::Setting { bank: fsb, profile, is_layered: bank.game_tracks().len() > 1 };
+fn judge(fsb: &FsbBank, profile: Profile) -> Result<(Vec<Facts>, Verdicts)> {
+    let setting = track::Setting { bank: fsb, profile, is_layered: lbp::is_layered(fsb, profile) };
     let (mut tracks, mut verdicts) = (Vec::new(), Verdicts::default());
     container::judge(fsb, profile, &mut verdicts);
     let indexes = Vec::from_iter(0..fsb.entries.len());

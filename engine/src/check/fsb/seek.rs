@@ -21,19 +21,19 @@ pub(super) fn targets(track: &Facts) -> Vec<(String, u64)> {
     targets
 }
 
-/// Nothing if every seek is exact.
-pub(super) fn judge(survey: &Survey, targets: &[(String, u64)]) -> Option<Finding> {
-    let seeks = targets.iter().any(|&(_, sample)| sample > 0);
+/// Nothing unless several streams use the bit reservoir.
+pub(super) fn reservoir(survey: &Survey) -> Option<Finding> {
     let streams = &survey.streams;
-    if seeks && streams.len() > 1 && streams.iter().any(|stream| stream.uses_reservoir) {
+    (streams.len() > 1 && streams.iter().any(|stream| stream.uses_reservoir)).then(|| {
         let message = "the stems use the bit reservoir, and FMOD 4.44 cannot seek among such stems";
-        return Some(
-            Finding::note(Rule::FmodSeek, message)
-                .effect("a startpoint or a loop start above 0 may give noise, or swap the stems")
-                .fix("encode with `lame --nores`"),
-        );
-    }
+        Finding::note(Rule::FmodSeek, message)
+            .effect("any seek, startpoint or loop start above 0 may give noise, or swap the stems")
+            .fix("encode with `lame --nores`")
+    })
+}
 
+/// Nothing if every seek is exact.
+pub(super) fn landings(survey: &Survey, targets: &[(String, u64)]) -> Option<Finding> {
     let rate = survey.first.rate;
     let landings =
         Vec::from_iter(targets.iter().map(|(name, at)| (name, *at, landing(survey, *at))));

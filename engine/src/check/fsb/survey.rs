@@ -5,23 +5,21 @@ use std::ops::Range;
 
 use super::reservoir::{Claim, Reservoir};
 use crate::Warning;
-use crate::codec::mpeg::{
-    Decoder, Header, Layer, MAX_FRAME_SAMPLES, Padding, StatedPadding, Verdict,
-};
+use crate::codec::mpeg::{Decoder, Header, Layer, MAX_FRAME_SAMPLES, Padding, Verdict, tag_bytes};
+use crate::format::fsb::FsbBank;
 use crate::source::Source;
 use crate::stream::mpeg::{Frame, FrameWalker};
 
 /// Bad frames within this many rows of each other are one piece of damage: the reservoir reaches
 /// so far.
 const DAMAGE_REACH_ROWS: usize = 10;
-const MOST_STREAMS: usize = 16;
 
 /// One place in the rotation over a track's streams.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Slot {
     /// Where the frame starts, and its header, unless it is missing.
     pub frame: Option<(usize, Header)>,
-    claim: Option<Claim>,
+    pub claim: Option<Claim>,
     is_info: bool,
     /// Bytes that are no frame stand before it, though too few to be a missing one.
     follows_stray_bytes: bool,
@@ -32,6 +30,8 @@ pub(super) struct Slot {
 pub(super) struct Stream {
     /// The track's channels that it holds.
     pub channels: Range<usize>,
+    /// The rate of its first frame.
+    pub rate: Option<u32>,
     /// Xing or Info frames before its audio.
     pub info_frames: usize,
     /// Frames at its start that need bytes from before it.
@@ -57,24 +57,25 @@ pub(super) struct Survey {
     data: Source,
     pub first: Header,
     pub padding: Padding,
-    pub tag_bytes: usize,
+    /// The size of the tags and zeros before the frames.
+    pub lead_bytes: usize,
     pub warnings: Vec<Warning>,
     pub slots: Vec<Slot>,
     pub streams: Vec<Stream>,
     pub damage: Vec<Damage>,
+    /// The frames that an incomplete last row lacks.
+    pub short_row: Option<Damage>,
 }
 
 impl Survey {
-    /// `None` if `data` holds no frames at all.
-    pub(super) fn of(
-        data: &Source,
-        channels: usize,
-        stated: StatedPadding,
-    ) -> io::Result<Option<Self>> {
-        let data = data.loaded()?;
-        let Some(mut walker) = FrameWalker::new(data.clone(), channels, stated)? else {
+    /// `None` if the track holds no frames at all.
+    pub(super) fn of(bank: &FsbBank, track: usize) -> io::Result<Option<Self>> {
+        let (entry, padding) = (&bank.entries[track], bank.header.flags.padding());
+        let data = bank.source.window(bank.data_ranges[track].clone()).loaded()?;
+        let Some(walker) = FrameWalker::new(data.clone(), entry.channels, padding)? else {
             return Ok(None);
         };
+        let mut walker = walker.expecting(entry.samples.into())?;
         let frames = walker.by_ref().collect::<io::Result<Vec<_>>>()?;
         let slots = slots(data.as_bytes().unwrap_or_default(), &frames, walker.padding());
         let (mut streams, mut bad_slots) = (Vec::<Stream>::new(), Vec::new());
@@ -93,10 +94,13 @@ impl Survey {
             rows: run[0] / count..run[run.len() - 1] / count + 1,
             frames: run.len(),
         });
+        let (rows, stream) = (slots.len() / count, slots.len() % count);
+        let short_row = Damage { stream, rows: rows..rows + 1, frames: count - stream };
         Ok(Some(Self {
+            short_row: (stream > 0).then_some(short_row),
             first: walker.first,
             padding: walker.padding(),
-            tag_bytes: walker.tag_bytes as usize,
+            lead_bytes: walker.lead.end as usize,
             warnings: walker.warnings().collect(),
             damage: damage.collect(),
             data,
@@ -127,22 +131,14 @@ impl Survey {
         let first = self.streams[0].info_frames;
         self.streams.iter().all(|stream| stream.info_frames == first).then_some(first)
     }
+}
 
-    /// The number of streams that the frames prove to rotate over, if the entry has it wrong.
-    pub(super) fn other_stream_count(&self, claimed_samples: u64) -> Option<usize> {
-        let fails = |count: usize| {
-            let mut reservoirs = [Reservoir::default(); 2 * MOST_STREAMS];
-            self.slots.iter().enumerate().any(|(n, slot)| !reservoirs[n % count].admit(slot.claim))
-        };
-        let stated = self.streams.len();
-        // Only a track of more than two channels is padded to 16.
-        let is_padded_for_more = stated == 1 && self.padding == Padding(16);
-        let is_suspect = is_padded_for_more || !self.damage.is_empty() && fails(stated);
-        (1..=MOST_STREAMS).filter(|&count| is_suspect && count != stated).find(|&count| {
-            let samples = self.sample_of(self.slots.len() / count);
-            samples.abs_diff(claimed_samples) <= self.sample_of(2) && !fails(count)
-        })
+/// The first place in `data` from `offset` on that is not in an ID3v2 tag.
+pub(super) fn after_tags(data: &[u8], mut offset: usize) -> usize {
+    while let Some(bytes) = data.get(offset..).and_then(tag_bytes) {
+        offset += bytes as usize;
     }
+    offset
 }
 
 fn slots(data: &[u8], frames: &[Frame], padding: Padding) -> Vec<Slot> {
@@ -153,7 +149,7 @@ fn slots(data: &[u8], frames: &[Frame], padding: Padding) -> Vec<Slot> {
         let &Frame::Present { offset, header, .. } = frame else { return Slot::default() };
         let start = offset as usize;
         let bytes = &data[start..start + header.frame_bytes()];
-        expected_start = Some(start + padding.stride(bytes.len()));
+        expected_start = Some(after_tags(data, start + padding.stride(bytes.len())));
         let is_info = is_info_frame(header, bytes);
         let claim = match header.layer {
             _ if is_info => Some(Claim::default()),
@@ -197,6 +193,7 @@ fn follow<'a>(
         }
         let (Some((_, header)), Some(claim)) = (slot.frame, slot.claim) else { continue };
         stream.uses_reservoir |= claim.borrowed_bytes > 0;
+        stream.rate.get_or_insert(header.rate);
         let kbps = *first_kbps.get_or_insert(header.kbps);
         if header.kbps != kbps {
             stream.bitrate_change.get_or_insert((row, [kbps, header.kbps]));

@@ -28,7 +28,6 @@ pub(super) struct Setting<'a> {
 
 pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, Verdicts)> {
     let bank = setting.bank;
-    let data = bank.source.window(bank.data_ranges[sharers[0]].clone());
     let (mut tracks, mut verdicts) = (Vec::with_capacity(sharers.len()), Verdicts::default());
     let (mut surveys, mut variants) = (HashMap::new(), Vec::new());
     for &index in sharers {
@@ -38,10 +37,7 @@ pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, 
         let survey = match surveys.entry(entry.channels) {
             _ if !has_frames => None,
             Occupied(known) => Option::as_ref(known.into_mut()),
-            Vacant(place) => {
-                let padding = bank.header.flags.padding();
-                place.insert(Survey::of(&data, entry.channels, padding)?).as_ref()
-            }
+            Vacant(place) => place.insert(Survey::of(bank, index)?).as_ref(),
         };
         let facts = Facts::stated(bank.info(index));
         let mut track = Track { setting, facts, is_original: index == sharers[0] };
@@ -104,9 +100,8 @@ impl Track<'_> {
         if let Some(survey) = survey.filter(|_| is_followed) {
             let lead = self.setting.is_layered.then(|| Facts::stated(bank.info(0)));
             let targets = seek::targets(lead.as_ref().unwrap_or(&self.facts));
-            verdicts
-                .findings
-                .extend(seek::judge(survey, &targets).map(|note| note.in_track(index)));
+            let notes = seek::reservoir(survey).into_iter().chain(seek::landings(survey, &targets));
+            verdicts.findings.extend(notes.map(|note| note.in_track(index)));
         }
     }
 
@@ -118,7 +113,8 @@ impl Track<'_> {
         verdicts: &mut Verdicts,
     ) -> Option<Audio> {
         let (track, layout) = (self.facts.info.index, self.facts.info.layout);
-        let frames = Frames { track, survey, layout, claimed_samples: stated.samples };
+        let is_cut = is_cut(self.setting.bank, track);
+        let frames = Frames { track, survey, layout, claimed_samples: stated.samples, is_cut };
         if let Some(finding) = frames.channels(stated.channels) {
             verdicts.findings.push(finding);
             self.facts.unheard = Some("its frames do not fit its channels".into());
@@ -132,7 +128,11 @@ impl Track<'_> {
         // Where bytes were lost, so may a frame have been.
         let explained = survey.samples() + survey.sample_of(frames.damage().count());
         let samples = if explained >= stated.samples { explained } else { survey.samples() };
-        Some(Audio { samples, rate: survey.first.rate, ..stated })
+        // No rate in the entry would be right for all of the stems.
+        let mixed_rates = frames.mixed_rates(stated.rate);
+        let rate = if mixed_rates.is_some() { stated.rate } else { survey.first.rate };
+        verdicts.findings.extend(mixed_rates.filter(|_| self.is_original));
+        Some(Audio { samples, rate, ..stated })
     }
 
     /// The length of any other track's data, unless it cannot be told.
@@ -147,8 +147,8 @@ impl Track<'_> {
                 let samples = samples_held(&codec, interleave, stated.channels, bytes.len());
                 return Some(Audio { samples, ..stated });
             }
-            Ok(_) if stated.samples == 0 || is_cut(bank, index) => None,
-            Ok(_) => {
+            Ok(_) => None,
+            Err(Error::Corrupt { .. }) if stated.codec.is_mpeg() => {
                 self.facts.unheard = Some("it holds no MPEG frames".into());
                 self.is_original.then(no_frames)
             }

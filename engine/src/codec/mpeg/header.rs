@@ -4,6 +4,7 @@
 pub(crate) const MAX_FRAME_BYTES: usize = 1729;
 pub(crate) const MAX_FRAME_SAMPLES: usize = 1152;
 
+const MPEG1_RATES_HZ: [u32; 3] = [44_100, 48_000, 32_000];
 const MPEG1_LAYER2_KBPS: [u32; 14] =
     [32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384];
 const MPEG1_LAYER3_KBPS: [u32; 14] =
@@ -30,17 +31,18 @@ impl Header {
     /// The header at the start of `bytes`, if it is one that the decoder takes.
     pub(crate) fn parse(bytes: &[u8]) -> Option<Self> {
         let &[0xFF, kind @ 0xE0..=0xFF, format, mode] = bytes.first_chunk()? else { return None };
-        let (layer, rate_divisor, bitrates) = match (kind >> 3 & 3, kind >> 1 & 3) {
-            (3, 1) => (Layer::Three, 1, &MPEG1_LAYER3_KBPS),
-            (3, 2) => (Layer::Two, 1, &MPEG1_LAYER2_KBPS),
-            (2, 1) => (Layer::Three, 2, &MPEG2_KBPS),
-            (2, 2) => (Layer::Two, 2, &MPEG2_KBPS),
-            (0, 1) => (Layer::Three, 4, &MPEG2_KBPS),
+        let (layer, rate_divisor) = match (kind >> 3 & 3, kind >> 1 & 3) {
+            (3, 1) => (Layer::Three, 1),
+            (3, 2) => (Layer::Two, 1),
+            (2, 1) => (Layer::Three, 2),
+            (2, 2) => (Layer::Two, 2),
+            (0, 1) => (Layer::Three, 4),
             _ => return None,
         };
+        let bitrates = bitrates(layer, rate_divisor == 1);
         Some(Self {
             layer,
-            rate: [44_100, 48_000, 32_000].get(usize::from(format >> 2 & 3))? / rate_divisor,
+            rate: MPEG1_RATES_HZ.get(usize::from(format >> 2 & 3))? / rate_divisor,
             // Index 0 is "free format", whose size cannot be worked out from the header.
             kbps: *bitrates.get(usize::from(format >> 4).checked_sub(1)?)?,
             channels: if mode >> 6 == 3 { 1 } else { 2 },
@@ -63,7 +65,27 @@ impl Header {
             + usize::from(self.has_padding_byte)
     }
 
-    /// Whether one track can hold both frames. Bitrate and stereo mode are free to change.
+    /// Its size without the padding byte, and with it.
+    pub(crate) fn either_size(self) -> [usize; 2] {
+        [false, true].map(|has_padding_byte| Self { has_padding_byte, ..self }.frame_bytes())
+    }
+
+    /// The same header at every bitrate, from the lowest.
+    pub(crate) fn at_each_bitrate(self) -> impl Iterator<Item = Self> {
+        bitrates(self.layer, self.is_mpeg1()).iter().map(move |&kbps| Self { kbps, ..self })
+    }
+
+    /// The same header at every rate of its MPEG version.
+    pub(crate) fn at_each_rate(self) -> [Self; 3] {
+        let rate_divisor = match self.rate {
+            32_000.. => 1,
+            16_000.. => 2,
+            _ => 4,
+        };
+        MPEG1_RATES_HZ.map(|rate| Self { rate: rate / rate_divisor, ..self })
+    }
+
+    /// Whether one stream can hold both frames. Bitrate and stereo mode are free to change.
     pub(crate) fn agrees_with(self, other: Self) -> bool {
         self.layer == other.layer && self.rate == other.rate
     }
@@ -102,6 +124,14 @@ impl Header {
     /// for one granule of overlap, and one more for the synthesis filter.
     pub(crate) fn settling_frames(self) -> usize {
         MAX_FRAME_SAMPLES / self.samples()
+    }
+}
+
+fn bitrates(layer: Layer, is_mpeg1: bool) -> &'static [u32; 14] {
+    match (layer, is_mpeg1) {
+        (Layer::Two, true) => &MPEG1_LAYER2_KBPS,
+        (Layer::Three, true) => &MPEG1_LAYER3_KBPS,
+        (_, false) => &MPEG2_KBPS,
     }
 }
 

@@ -3,7 +3,6 @@
 use std::io;
 
 use crate::source::{Source, Store};
-use crate::{Error, Result};
 
 /// Both forms come to `plain = reverse_bits(byte) ^ pad`: where the key is applied before the
 /// reversal, the pad is the key with its bits reversed.
@@ -13,19 +12,19 @@ pub(crate) struct Cipher {
 }
 
 impl Cipher {
-    /// The form of `key` under which `source` begins as a bank does.
-    pub(crate) fn find(source: &Source, key: &[u8]) -> Result<Self> {
+    /// The forms of `key` under which `source` begins as a bank does. Both do if the key's first
+    /// four bytes read the same with their bits reversed.
+    pub(super) fn candidates(source: &Source, key: &[u8]) -> io::Result<Vec<Self>> {
         let start = source.read_up_to(0..4)?;
-        [key.to_vec(), key.iter().map(|byte| byte.reverse_bits()).collect()]
-            .into_iter()
-            .filter(|pad| !pad.is_empty())
-            .map(|pad| Self { pad })
-            .find(|cipher| {
-                let mut magic = start.clone();
-                cipher.decrypt(0, &mut magic);
-                matches!(magic[..], [b'F', b'S', b'B', b'1'..=b'5'])
-            })
-            .ok_or(Error::WrongKey)
+        let mut pads = vec![key.to_vec(), key.iter().map(|byte| byte.reverse_bits()).collect()];
+        pads.dedup();
+        let ciphers = pads.into_iter().filter(|pad| !pad.is_empty()).map(|pad| Self { pad });
+        let gives_magic = |cipher: &Self| {
+            let mut magic = start.clone();
+            cipher.decrypt(0, &mut magic);
+            matches!(magic[..], [b'F', b'S', b'B', b'1'..=b'5'])
+        };
+        Ok(ciphers.filter(gives_magic).collect())
     }
 
     fn pad_from(&self, offset: u64) -> impl Iterator<Item = &u8> {

@@ -1,13 +1,15 @@
 //! From a directory entry to the format-neutral description of its track.
 
+use std::io;
+
 use super::{BankFlags, Entry, FsbBank, Mode};
 use crate::codec::dsp::DspChannel;
 use crate::codec::mpeg::Layer;
 use crate::codec::pcm::PcmFormat;
 use crate::codec::vag;
 use crate::format::{
-    Audio, ChannelCodec, Codec, Content, Description, Encoding, Interleave, Storage, TrackInfo,
-    TrackKind, Voicing, limits, mpeg_lead,
+    Audio, ChannelCodec, Codec, Content, Description, Encoding, Interleave, StartpointInfo,
+    Storage, TrackInfo, TrackKind, Voicing, limits, mpeg_lead,
 };
 use crate::{Error, Result};
 
@@ -21,7 +23,15 @@ impl FsbBank {
         let startpoints = has_startpoints.then(|| entry.startpoint_table(&self.directory));
         let [min_distance, max_distance] =
             entry.distances.unwrap_or([blank.min_distance, blank.max_distance]);
-        let audio = self.audio(index);
+        let layer = entry.mode.codec().is_mpeg().then(|| self.mpeg_layer(index));
+        let audio = audio(entry, layer.as_ref().and_then(|found| *found.as_ref().ok()?));
+        let problem = match (self.storage(index, audio), layer) {
+            (Err(problem), _) => Some(problem),
+            (Ok(Storage { missing_bytes: 0, .. }), Some(Ok(None))) if audio.samples > 0 => {
+                Some(Error::corrupt(format!("track {index}"), mpeg_lead::NO_FRAMES))
+            }
+            _ => None,
+        };
         TrackInfo {
             audio: Some(audio),
             loop_mode: entry.mode.loop_mode(),
@@ -35,7 +45,7 @@ impl FsbBank {
             priority: entry.priority.min(256),
             min_distance,
             max_distance,
-            problem: self.storage(index, audio).err(),
+            problem,
             ..blank
         }
     }
@@ -58,37 +68,44 @@ impl FsbBank {
         }
     }
 
-    /// Whether its tracks are one LittleBigPlanet song: all in that game's modes, with startpoints
-    /// on the first alone.
+    /// Track 0's table of startpoints, with or without its mode bit, if it has any and every track
+    /// is in one of LittleBigPlanet's modes.
+    pub(crate) fn little_big_planet_startpoints(&self) -> Option<Vec<StartpointInfo>> {
+        let table = self.entries.first()?.startpoint_table(&self.directory)?;
+        let is_in_modes = self.entries.iter().all(|entry| entry.mode.is_little_big_planet());
+        (is_in_modes && !table.is_empty()).then_some(table)
+    }
+
+    /// Whether its tracks are meant as the layers of one LittleBigPlanet song.
+    pub(crate) fn is_meant_as_layers(&self) -> bool {
+        self.header.tracks > 1
+            && self.broken_entry.is_none()
+            && self.little_big_planet_startpoints().is_some()
+    }
+
+    /// Whether they are also built as such, with startpoints that FMOD finds on the first alone.
     pub(crate) fn is_layered_song(&self) -> bool {
         let has_startpoints = |entry: &Entry| {
             entry.mode.contains(Mode::STARTPOINTS)
                 && entry.startpoint_table(&self.directory).is_some_and(|table| !table.is_empty())
         };
-        let fits = |(index, entry): (usize, &Entry)| {
-            entry.mode.is_little_big_planet() && has_startpoints(entry) == (index == 0)
-        };
-        self.header.tracks > 1
-            && self.broken_entry.is_none()
-            && self.entries.iter().enumerate().all(fits)
+        let fits = |(index, entry)| has_startpoints(entry) == (index == 0);
+        self.is_meant_as_layers() && self.entries.iter().enumerate().all(fits)
     }
 
-    fn audio(&self, index: usize) -> Audio {
-        let entry = &self.entries[index];
-        let stated = entry.mode.codec();
-        let data = self.source.window(self.data_ranges[index].clone());
-        let codec = match stated.is_mpeg().then(|| mpeg_lead::first_layer(&data)).flatten() {
-            Some(Layer::Two) => Codec::Mp2,
-            Some(Layer::Three) => Codec::Mp3,
-            None => stated,
-        };
-        Audio {
-            codec,
-            channels: entry.channels,
-            rate: entry.rate,
-            samples: entry.samples.into(),
-            loop_points: entry.loop_points,
+    /// The layer of a track's frames, or `None` if it has none.
+    fn mpeg_layer(&self, index: usize) -> io::Result<Option<Layer>> {
+        let range = &self.data_ranges[index];
+        let data = self.source.window(range.clone());
+        if let Some(layer) = mpeg_lead::layer_at_start(&data) {
+            return Ok(Some(layer));
         }
+        if let Some(&known) = self.searched_layers.lock().get(range) {
+            return Ok(known);
+        }
+        let layer = mpeg_lead::find_layer(data)?;
+        self.searched_layers.lock().insert(range.clone(), layer);
+        Ok(layer)
     }
 
     fn storage(&self, index: usize, audio: Audio) -> Result<Storage> {
@@ -135,11 +152,22 @@ impl FsbBank {
         };
         let interleave = if entry.channels == 1 || flags.contains(BankFlags::NOT_INTERLEAVED) {
             let channels = entry.channels as u64;
-            let run = data_bytes / channels;
+            let run = entry.run_bytes(data_bytes);
             Interleave::Runs((0..channels).map(|n| n * run..(n + 1) * run).collect())
         } else {
             Interleave::Every(turn_bytes)
         };
         Ok(Encoding::Channels(codec, interleave))
     }
+}
+
+/// The `layer` of the frames wins over the mode's.
+fn audio(entry: &Entry, layer: Option<Layer>) -> Audio {
+    let codec = match layer {
+        Some(Layer::Two) => Codec::Mp2,
+        Some(Layer::Three) => Codec::Mp3,
+        None => entry.mode.codec(),
+    };
+    let Entry { channels, rate, samples, loop_points, .. } = *entry;
+    Audio { codec, channels, rate, samples: samples.into(), loop_points }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::fields::{u16_at, u32_at};
-use super::{Mode, Version};
+use super::{DATA_ALIGNMENT, Mode, Version};
 use crate::codec::dsp;
 use crate::format::{Codec, LoopPoints, StartpointInfo};
 use crate::text::until_nul;
@@ -87,6 +87,23 @@ impl Entry {
 
     fn codec_extra_bytes(&self) -> usize {
         if self.mode.codec() == Codec::Dsp { self.channels * dsp::RECORD_BYTES } else { 0 }
+    }
+
+    /// The size of each channel's run, where the channels of `data_bytes` are not interleaved.
+    pub(crate) fn run_bytes(&self, data_bytes: u64) -> u64 {
+        let channels = self.channels.max(1) as u64;
+        let sample_bytes = match self.mode.codec() {
+            Codec::Pcm8 => 1,
+            Codec::Pcm16 => 2,
+            Codec::PcmFloat => 4,
+            _ => return data_bytes / channels,
+        };
+        // Spare bytes may follow PCM, so its length is taken from the entry.
+        let stated = u64::from(self.samples) * sample_bytes;
+        match data_bytes.checked_sub(stated * channels) {
+            Some(..DATA_ALIGNMENT) => stated,
+            _ => data_bytes / channels,
+        }
     }
 
     pub(super) fn name(&self, directory: &[u8]) -> String {

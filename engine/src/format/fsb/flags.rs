@@ -101,7 +101,11 @@ impl Mode {
         .unwrap_or(LoopMode::Unstated)
     }
 
+    /// A mono or stereo track is one stem, whatever the bits say.
     pub(crate) fn layout(self, channels: usize) -> Layout {
+        if channels <= 2 {
+            return Layout::Surround;
+        }
         if channels == 6 && self.contains(Self::PRO_TOOLS) {
             return Layout::ProTools;
         }

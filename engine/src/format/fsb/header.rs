@@ -1,7 +1,7 @@
 //! The first bytes of a bank.
 
 use super::fields::u32_at;
-use super::{BankFlags, DATA_ALIGNMENT};
+use super::{BankFlags, DATA_ALIGNMENT, read_part};
 use crate::format::{Format, limits};
 use crate::source::Source;
 use crate::{Error, Result};
@@ -39,7 +39,8 @@ pub(crate) struct BankHeader {
 
 impl BankHeader {
     pub(super) fn read(source: &Source) -> Result<Self> {
-        let bytes = source.read(0..24, "the header")?;
+        let kind = if source.read_up_to(0..4)? == b"FSB4" { Version::V4 } else { Version::V3_0 };
+        let bytes = read_part(source, 0..kind.header_bytes(), "the header")?;
         let version = match (bytes[3], u32_at(&bytes, 0x10)) {
             (b'4', _) => Version::V4,
             (_, 0x3_0000) => Version::V3_0,
@@ -66,10 +67,15 @@ impl BankHeader {
 
     /// Where the data really starts: some builders pad the directory and leave that out of its length.
     pub(super) fn find_data_start(&self, source: &Source) -> Result<u64> {
+        let padded = self.padded_data_start(source)?;
+        let fitting = padded.filter(|padded| source.len() == padded + self.data_bytes);
+        Ok(fitting.unwrap_or(self.stated_data_start()))
+    }
+
+    /// The multiple of 32 behind the directory, if nothing but zeros leads up to it.
+    pub(crate) fn padded_data_start(&self, source: &Source) -> Result<Option<u64>> {
         let stated = self.stated_data_start();
         let padded = stated.next_multiple_of(DATA_ALIGNMENT);
-        let is_padded = source.len() == padded + self.data_bytes
-            && source.read_up_to(stated..padded)?.iter().all(|&byte| byte == 0);
-        Ok(if is_padded { padded } else { stated })
+        Ok(source.read_up_to(stated..padded)?.iter().all(|&byte| byte == 0).then_some(padded))
     }
 }

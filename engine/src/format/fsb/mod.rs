@@ -8,7 +8,10 @@ mod flags;
 mod header;
 mod placement;
 
+use std::collections::HashMap;
 use std::ops::Range;
+
+use parking_lot::Mutex;
 
 pub(crate) use cipher::Cipher;
 pub(crate) use entry::Entry;
@@ -16,6 +19,7 @@ pub(crate) use flags::{BankFlags, Mode};
 pub(crate) use header::{BankHeader, Version};
 pub(crate) use placement::Placement;
 
+use crate::codec::mpeg::Layer;
 use crate::source::Source;
 use crate::{Error, Result, Warning};
 
@@ -37,6 +41,8 @@ pub(crate) struct FsbBank {
     pub placement: Placement,
     /// Where each entry's data is in the file. It may lie past the end.
     pub data_ranges: Vec<Range<u64>>,
+    /// What a search for MPEG frames found in these ranges, so that duplicates do not repeat it.
+    searched_layers: Mutex<HashMap<Range<u64>, Option<Layer>>>,
 }
 
 impl FsbBank {
@@ -45,13 +51,24 @@ impl FsbBank {
     }
 
     pub(crate) fn open_encrypted(encrypted: Source, key: &[u8]) -> Result<Self> {
-        let cipher = Cipher::find(&encrypted, key)?;
+        let ciphers = Cipher::candidates(&encrypted, key)?.into_iter();
+        let attempts = ciphers.map(|cipher| Self::open_with(cipher, encrypted.clone()));
+        let soundest = attempts.min_by_key(|attempt| match attempt {
+            Ok(bank) if bank.broken_entry.is_none() && bank.missing_bytes() == 0 => 0,
+            Ok(_) => 1,
+            Err(Error::WrongKey) => 3,
+            Err(_) => 2,
+        });
+        soundest.unwrap_or(Err(Error::WrongKey))
+    }
+
+    fn open_with(cipher: Cipher, encrypted: Source) -> Result<Self> {
         let plain = cipher.unlock(encrypted)?;
         if !Self::recognises(&plain.read_up_to(0..4)?) {
             return Err(super::refusal(&plain));
         }
         // A key that is wrong only after its fourth byte gets past the magic, but not the version.
-        let version = plain.read(0x10..0x14, "the header")?;
+        let version = read_part(&plain, 0x10..0x14, "the header")?;
         if !matches!(fields::u32_at(&version, 0), 0x4_0000 | 0x3_0000 | 0x3_0001) {
             return Err(Error::WrongKey);
         }
@@ -64,8 +81,8 @@ impl FsbBank {
 
     pub(crate) fn open(source: Source) -> Result<Self> {
         let header = BankHeader::read(&source)?;
-        let directory = source
-            .read(header.version.header_bytes()..header.stated_data_start(), "the directory")?;
+        let directory_range = header.version.header_bytes()..header.stated_data_start();
+        let directory = read_part(&source, directory_range, "the directory")?;
         let (entries, broken_entry) = parse_entries(&header, &directory)?;
         let data_start = header.find_data_start(&source)?;
         let placement = Placement::detect(&header, &entries);
@@ -83,7 +100,19 @@ impl FsbBank {
             data_start,
             placement,
             data_ranges,
+            searched_layers: Mutex::default(),
         })
+    }
+
+    /// Where the data should end, by the header or by the entries.
+    pub(crate) fn data_end(&self) -> u64 {
+        let ends = self.data_ranges.iter().map(|range| range.end);
+        ends.fold(self.data_start + self.header.data_bytes, u64::max)
+    }
+
+    /// What a cut-off file lacks.
+    pub(crate) fn missing_bytes(&self) -> u64 {
+        self.data_end().saturating_sub(self.source.len())
     }
 
     /// The mistake that concerns every track, if the bank has it.
@@ -95,6 +124,11 @@ impl FsbBank {
     pub(crate) fn name(&self, index: usize) -> String {
         self.entries.get(index).map(|entry| entry.name(&self.directory)).unwrap_or_default()
     }
+}
+
+/// Reads a part of the bank that no track can do without.
+fn read_part(source: &Source, range: Range<u64>, part: &str) -> Result<Vec<u8>> {
+    source.read(range, &format!("the file is cut off: {part}"))
 }
 
 /// The entries up to the first broken one, and what is wrong with that.

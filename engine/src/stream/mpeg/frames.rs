@@ -90,7 +90,9 @@ pub(in crate::stream) struct Frames {
 impl Frames {
     pub(in crate::stream) fn new(chunks: Arc<Chunks>, walker: FrameWalker, audio: &Audio) -> Self {
         let streams = walker.stream_channels.len();
-        let sides = |channels: usize| 0..if streams == 1 { audio.channels } else { channels };
+        // Where the frames hold too few channels, a mono stream stands in for a pair.
+        let is_short = walker.stream_channels.iter().sum::<usize>() < audio.channels;
+        let sides = |channels: usize| 0..if is_short { 2 } else { channels };
         let taps = walker.stream_channels.iter().enumerate();
         let taps =
             taps.flat_map(|(stream, &channels)| sides(channels).map(move |side| (stream, side)));

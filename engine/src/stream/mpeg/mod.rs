@@ -4,8 +4,9 @@ mod ahead;
 mod decode;
 mod frames;
 mod reader;
+mod rotation;
+mod shape;
 mod walker;
-mod window;
 
 pub(super) use frames::Frames;
 pub(super) use reader::MpegReader;

@@ -40,67 +40,81 @@ impl<'a> Draft<'a> {
         if mends.iter().any(|mend| matches!(mend, Mend::SetPaddingFlag)) {
             mends.retain(|mend| !matches!(mend, Mend::PadFrames { .. }));
         }
-        let changes = mends.into_iter().map(|mend| self.mend(mend)).collect();
+        mends.iter().for_each(|&mend| self.mend(mend));
         for (track, rewrite) in std::mem::take(&mut self.rewrites) {
             self.rewrite_frames(track, rewrite)?;
         }
-        Ok(changes)
+        Ok(mends.into_iter().map(|mend| self.describe(mend)).collect())
     }
 
-    fn mend(&mut self, mend: Mend) -> Change {
-        let (rule, track, description) = match mend {
+    fn mend(&mut self, mend: Mend) {
+        match mend {
             // Writing always counts the padding.
+            Mend::CountDirectoryPadding => {}
+            Mend::AlignData => self.aligns_data = true,
+            Mend::AlignTracks => self.moves_tracks = true,
+            Mend::SetPaddingFlag => self.flags |= BankFlags::MPEG_PADDED_2,
+            Mend::PadFrames { track, multiple } => {
+                self.rewrites.entry(track).or_default().padding = Some(Padding(multiple));
+            }
+            Mend::DropTag { track } => _ = self.rewrites.entry(track).or_default(),
+            Mend::DropInfoFrames { track } => {
+                self.rewrites.entry(track).or_default().drops_info_frames = true;
+            }
+            Mend::SetLength { track, samples } => shorten(&mut self.entries[track], samples as u32),
+            Mend::SetRate { track, rate } => self.entries[track].rate = rate,
+            Mend::ClampLoop { track } => {
+                let entry = &mut self.entries[track];
+                entry.loop_points = entry.loop_points.clamped(entry.samples.into());
+            }
+            Mend::ToggleStartpointBit { track } => {
+                self.entries[track].mode.toggle(Mode::STARTPOINTS)
+            }
+        }
+    }
+
+    /// Gives the values that are written, on which several mends may have worked.
+    fn describe(&self, mend: Mend) -> Change {
+        let (old, new) = (&self.original.entries, &self.entries);
+        let (rule, track, description) = match mend {
             Mend::CountDirectoryPadding => {
                 (Rule::DataOffset, None, "counted the directory's padding in its length".into())
             }
             Mend::AlignData => {
-                self.aligns_data = true;
                 (Rule::DataAlignment, None, "moved the data to a multiple of 32 bytes".into())
             }
             Mend::AlignTracks => {
-                self.moves_tracks = true;
                 (Rule::TrackAlignment, None, "padded each track to a multiple of 32 bytes".into())
             }
-            Mend::SetPaddingFlag => {
-                self.flags |= BankFlags::MPEG_PADDED_2;
-                (Rule::PaddingFlag, None, "set bank flag 0x20".into())
-            }
+            Mend::SetPaddingFlag => (Rule::PaddingFlag, None, "set bank flag 0x20".into()),
             Mend::PadFrames { track, multiple } => {
-                self.rewrites.entry(track).or_default().padding = Some(Padding(multiple));
                 let done = match multiple {
                     1 => "removed the padding between the frames".into(),
                     _ => format!("padded each frame to a multiple of {multiple} bytes"),
                 };
                 (Rule::FramePadding, Some(track), done)
             }
-            Mend::DropTag { track } => {
-                self.rewrites.entry(track).or_default();
-                (Rule::Id3Tag, Some(track), "removed the tag".into())
-            }
+            Mend::DropTag { track } => (Rule::Id3Tag, Some(track), "removed the tag".into()),
             Mend::DropInfoFrames { track } => {
-                self.rewrites.entry(track).or_default().drops_info_frames = true;
-                let done = "removed the Info frame, and shortened the track by as much";
-                (Rule::InfoFrame, Some(track), done.into())
+                let samples = new[track].samples;
+                let done = format!("removed the Info frame, which leaves {samples} samples");
+                (Rule::InfoFrame, Some(track), done)
             }
-            Mend::SetLength { track, samples } => {
-                let old = self.entries[track].samples;
-                shorten(&mut self.entries[track], samples as u32);
-                (Rule::Length, Some(track), format!("changed the length from {old} to {samples}"))
+            Mend::SetLength { track, .. } => {
+                let (old, new) = (old[track].samples, new[track].samples);
+                (Rule::Length, Some(track), format!("changed the length from {old} to {new}"))
             }
             Mend::SetRate { track, rate } => {
-                let old = std::mem::replace(&mut self.entries[track].rate, rate);
+                let old = old[track].rate;
                 (Rule::SampleRate, Some(track), format!("changed the rate from {old} to {rate} Hz"))
             }
             Mend::ClampLoop { track } => {
-                let entry = &mut self.entries[track];
-                entry.loop_points = entry.loop_points.clamped(entry.samples.into());
-                let LoopPoints { start, end } = entry.loop_points;
+                let LoopPoints { start, end } = new[track].loop_points;
                 (Rule::LoopRange, Some(track), format!("set the loop to {start}..{end}"))
             }
             Mend::ToggleStartpointBit { track } => {
-                let mode = &mut self.entries[track].mode;
-                mode.toggle(Mode::STARTPOINTS);
-                let verb = if mode.contains(Mode::STARTPOINTS) { "set" } else { "cleared" };
+                let is_set = new[track].mode.contains(Mode::STARTPOINTS);
+                let verb = if is_set { "set" } else { "cleared" };
                 (Rule::StartpointFlag, Some(track), format!("{verb} mode bit 0x80000000"))
             }
         };
@@ -109,9 +123,7 @@ impl<'a> Draft<'a> {
 
     fn rewrite_frames(&mut self, track: usize, rewrite: Rewrite) -> Result<()> {
         let bank = self.original;
-        let data = bank.source.window(bank.data_ranges[track].clone());
-        let (channels, padding) = (bank.entries[track].channels, bank.header.flags.padding());
-        let Some(survey) = Survey::of(&data, channels, padding)? else { return Ok(()) };
+        let Some(survey) = Survey::of(bank, track)? else { return Ok(()) };
         self.new_data.insert(track, rewrite.data(&survey));
         self.moves_tracks = true;
 

@@ -1,9 +1,9 @@
 //! Lays a track's MPEG frames out afresh, with every frame's bytes as they were.
 
-use crate::check::fsb::survey::Survey;
+use crate::check::fsb::survey::{Survey, after_tags};
 use crate::codec::mpeg::Padding;
 
-/// How the frames are to be written. A tag before them is always left out.
+/// How the frames are to be written. Tags are always left out.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Rewrite {
     /// `None` keeps the padding that they have.
@@ -29,7 +29,7 @@ impl Rewrite {
         };
 
         let mut new = Vec::with_capacity(old.len());
-        let (mut taken, mut missing) = (survey.tag_bytes, 0);
+        let (mut taken, mut missing) = (survey.lead_bytes, 0);
         for (index, slot) in survey.slots.iter().enumerate() {
             let Some((start, header)) = slot.frame else {
                 missing += 1;
@@ -45,7 +45,7 @@ impl Rewrite {
                 new.extend(&old[start..old.len().min(start + old_stride)]);
                 new.resize(end, 0);
             }
-            (taken, missing) = (start + old_stride, 0);
+            (taken, missing) = (after_tags(old, start + old_stride), 0);
         }
         let rest = old.get(taken..).unwrap_or_default();
         if missing > 0 || rest.iter().any(|&byte| byte != 0) && rest.len() >= 32 {

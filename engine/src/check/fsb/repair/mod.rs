@@ -75,7 +75,7 @@ pub(super) fn mended(bank: &Bank, profile: Profile) -> Result<(Bank, Vec<Change>
     let (mut bank, mut changes) = (bank.clone(), Vec::new());
     for _ in 0..MOST_ROUNDS {
         let fsb = fsb_of(&bank)?;
-        let (_, verdicts) = judge(&bank, fsb, profile)?;
+        let (_, verdicts) = judge(fsb, profile)?;
         if verdicts.mends.is_empty() {
             break;
         }

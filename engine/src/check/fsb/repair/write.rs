@@ -63,20 +63,34 @@ fn move_tracks(draft: &Draft, entries: &mut [Entry]) -> Result<(Vec<u8>, u64)> {
         } else {
             let has_runs =
                 draft.flags.contains(BankFlags::NOT_INTERLEAVED) && !entry.mode.codec().is_mpeg();
-            let runs = if has_runs { entry.channels.max(1) } else { 1 };
-            for run in new.chunks((new.len() / runs).max(1)).take(runs) {
-                data.extend(run);
-                data.resize(data.len().next_multiple_of(ALIGNMENT), 0);
+            if has_runs {
+                let run_bytes = bank.entries[track].run_bytes(new.len() as u64);
+                data.extend(padded_runs(new, run_bytes as usize, entry));
+            } else {
+                data.extend(new);
             }
+            data.resize(data.len().next_multiple_of(ALIGNMENT), 0);
         }
         latest_bytes = field((data.len() - start + missing).next_multiple_of(ALIGNMENT) as u64);
         entry.data_bytes = latest_bytes;
         stated_bytes += u64::from(latest_bytes);
     }
-    let ends = bank.data_ranges.iter().map(|range| range.end);
-    let old_end = ends.fold(bank.data_start + bank.header.data_bytes, u64::max);
-    data.extend(bank.source.read_up_to(old_end..u64::MAX)?);
+    data.extend(bank.source.read_up_to(bank.data_end()..u64::MAX)?);
     Ok((data, stated_bytes))
+}
+
+/// The channels' runs, each padded if padding behind the last alone would misplace the others.
+fn padded_runs(old: &[u8], run_bytes: usize, entry: &Entry) -> Vec<u8> {
+    let channels = entry.channels.max(1);
+    let total_bytes = (run_bytes * channels).next_multiple_of(ALIGNMENT);
+    let multiple =
+        if entry.run_bytes(total_bytes as u64) == run_bytes as u64 { 1 } else { ALIGNMENT };
+    let mut data = Vec::new();
+    for run in old.chunks(run_bytes.max(1)).take(channels) {
+        data.extend(run);
+        data.resize(data.len().next_multiple_of(multiple), 0);
+    }
+    data
 }
 
 /// A directory in which each basic entry is spelt out, from the fields of entry 0.

@@ -7,23 +7,23 @@ use crate::source::Source;
 const BUFFER_BYTES: u64 = 64 << 10;
 
 #[derive(Clone)]
-pub(super) struct Window {
+pub(crate) struct Window {
     source: Source,
     start: u64,
     buffer: Vec<u8>,
 }
 
 impl Window {
-    pub(super) fn new(source: Source) -> Self {
+    pub(crate) fn new(source: Source) -> Self {
         Self { source, start: 0, buffer: Vec::new() }
     }
 
-    pub(super) fn len(&self) -> u64 {
+    pub(crate) fn len(&self) -> u64 {
         self.source.len()
     }
 
     /// The bytes from `offset` on: at least `wanted` of them, unless the track ends first.
-    pub(super) fn at(&mut self, offset: u64, wanted: usize) -> io::Result<&[u8]> {
+    pub(crate) fn at(&mut self, offset: u64, wanted: usize) -> io::Result<&[u8]> {
         let offset = offset.min(self.len());
         if self.source.as_bytes().is_some() {
             return Ok(&self.source.as_bytes().unwrap_or_default()[offset as usize..]);
