@@ -27,3 +27,5 @@ pub use sync::{Lag, SourceWav};
 
 /// -80 dBFS: above a dither's peaks.
 const SILENCE: f32 = 1e-4;
+/// How late a Layer III decoder's output is. Until then it depends on the frame before the first.
+const DECODER_LAG_SAMPLES: usize = 1105;

@@ -26,13 +26,16 @@ pub struct Case {
     pub seed: u64,
 }
 
-/// Each seed gives 44 loops. Each seamless kind comes twice, because false alarms are the rarer event.
+/// Each seed gives 48 loops. Each sounding kind comes twice seamless, because false alarms are the rarer event.
 pub fn cases(seed: u64) -> Vec<Case> {
     use Material::*;
     let sounding = [Tone, Chord, Noise, Drums, Quiet];
     let faulty = sounding.iter().flat_map(|&it| [(it, Seam::Gap), (it, Seam::Click)]);
-    let seamless =
-        sounding.iter().chain(&sounding).chain(&[Rest, FadeOut]).map(|&it| (it, Seam::Seamless));
+    let seamless = sounding
+        .iter()
+        .chain(&sounding)
+        .chain(&[Rest, FadeOut, FadeToSilence, Hit])
+        .map(|&it| (it, Seam::Seamless));
     let kinds = faulty.chain(seamless).flat_map(|kind| [(kind, false), (kind, true)]);
     let mut rng = Rng::with_seed(seed);
     kinds

@@ -21,6 +21,10 @@ pub enum Material {
     Rest,
     /// A chord that fades to nothing, and begins again at full level.
     FadeOut,
+    /// A chord that fades in a straight line, quickly, and leaves as much silence as a gap has.
+    FadeToSilence,
+    /// One kick, tom, rim shot or wood block on the first sample, over a pad.
+    Hit,
 }
 
 /// One channel's period.
@@ -62,20 +66,46 @@ impl Studio {
             }
             Material::Rest => self.drums(),
             Material::FadeOut => {
-                let fade = between(&mut self.score, 0.15, 0.6) * RATE as f32;
+                let seconds = between(&mut self.score, 0.15, 0.6);
                 let (curve, silence) = (self.score.i32(1..=3), self.score.usize(..3000));
-                let left = |n: usize| (self.samples - n).saturating_sub(silence) as f32;
-                let gains = Vec::from_iter(
-                    (0..self.samples).map(|n| (left(n) / fade).min(1.0).powi(curve)),
-                );
-                self.chord().iter().zip(gains).map(|(sample, gain)| sample * gain).collect()
+                self.fading(seconds, curve, silence)
             }
+            Material::FadeToSilence => {
+                let seconds = between(&mut self.score, 0.05, 0.4);
+                let silence = self.score.usize(12..90) * RATE as usize / 1000;
+                self.fading(seconds, 1, silence)
+            }
+            Material::Hit => self.hit_over_pad(),
         }
     }
 
     /// A whole number of cycles in the period, for a note between 55 and 880 Hz.
     fn cycles(&mut self) -> f32 {
         55.0 * between(&mut self.score, 0.0, 4.0).exp2() * self.samples as f32 / RATE as f32
+    }
+
+    /// A chord whose fade of `seconds` ends `silence` samples before the period does.
+    fn fading(&mut self, seconds: f32, curve: i32, silence: usize) -> Period {
+        let (fade, end) = (seconds * RATE as f32, self.samples - silence);
+        let gain = |n: usize| (end.saturating_sub(n) as f32 / fade).min(1.0).powi(curve);
+        self.chord().iter().enumerate().map(|(n, sample)| sample * gain(n)).collect()
+    }
+
+    /// A ringing that starts with a jump or with a corner, over a chord whose RMS level is 1.
+    fn hit_over_pad(&mut self) -> Period {
+        let (hertz, decay_seconds) = match self.score.bool() {
+            true => (between(&mut self.score, 50.0, 250.0), between(&mut self.score, 0.025, 0.08)),
+            false => {
+                (between(&mut self.score, 900.0, 3000.0), between(&mut self.score, 0.002, 0.01))
+            }
+        };
+        let phase = if self.score.bool() { 0.0 } else { TAU / 4.0 };
+        let peak = between(&mut self.score, 1.0, 4.0);
+        let hit = (0..).map(|n| {
+            let seconds = n as f32 / RATE as f32;
+            peak * (TAU * hertz * seconds + phase).sin() * (-seconds / decay_seconds).exp()
+        });
+        at_level(self.chord(), 1.0).iter().zip(hit).map(|(pad, hit)| pad + hit).collect()
     }
 
     fn chord(&mut self) -> Period {

@@ -7,6 +7,7 @@
 use std::f64::consts::PI;
 use std::ops::Range;
 
+use super::onset::{self, HIT_DB};
 use super::{Excerpt, power_ratio};
 
 const ORDER: usize = 16;
@@ -26,11 +27,6 @@ const LEAST_JUMP: f32 = 0.12;
 const LEAST_SPIKE: f32 = 0.25;
 /// -60 dBFS.
 const AUDIBLE: f32 = 0.001;
-/// A hit raises the level by this much, and has lost as much again within `HIT_MS`.
-const HIT_DB: f64 = 3.0;
-const HIT_MS: f64 = 300.0;
-/// A sound that enters this far above what came before is a beginning, and not a join.
-const ENTRY_DB: f64 = 20.0;
 
 /// A discontinuity.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,7 +40,7 @@ pub(super) struct Click {
 /// The largest click in any channel.
 pub(super) fn find(excerpt: &Excerpt) -> Option<Click> {
     let clicks = excerpt.channels.iter().filter_map(|samples| in_channel(excerpt, samples));
-    clicks.max_by(|a, b| a.size.total_cmp(&b.size)).filter(|click| !is_onset(excerpt, click.at))
+    clicks.max_by(|a, b| a.size.total_cmp(&b.size)).filter(|&click| !onset::is_at(excerpt, click))
 }
 
 fn in_channel(excerpt: &Excerpt, samples: &[f32]) -> Option<Click> {
@@ -78,18 +74,6 @@ fn in_channel(excerpt: &Excerpt, samples: &[f32]) -> Option<Click> {
             .any(|other| rise(other) <= rise(spike) * power_ratio(HIT_DB))
     });
     (!recurs).then_some(spike)
-}
-
-/// Whether a new sound begins at `at`: a hit that dies away, or an entry out of near silence.
-fn is_onset(excerpt: &Excerpt, at: usize) -> bool {
-    let side = excerpt.samples_in_ms(SIDE_MS);
-    let level = |start: usize| excerpt.power(start..start + side);
-    let earlier = |sides: usize| level(at.saturating_sub(sides * side));
-    let mut later = (at..at + excerpt.samples_in_ms(HIT_MS)).step_by(side);
-    let (now, hit) = (level(at), power_ratio(HIT_DB));
-    let rises = now >= hit * earlier(1) && now >= earlier(2).max(earlier(3));
-    now >= power_ratio(ENTRY_DB) * earlier(1)
-        || rises && later.any(|start| (level(start) + level(start + side)) * hit <= 2.0 * now)
 }
 
 struct Surprise<'a> {

@@ -3,12 +3,13 @@
 mod click;
 mod excerpt;
 mod gap;
+mod onset;
 
 use self::click::Click;
 use self::excerpt::Excerpt;
 use self::gap::Hole;
 use super::words::{decibels, duration};
-use super::{CloseUp, Finding, Level, Rule};
+use super::{CloseUp, DECODER_LAG_SAMPLES, Finding, Level, Rule};
 use crate::{Audio, Result, Sound};
 
 /// A shorter loop is a waveform, and has no seam that could be told from the rest of it.
@@ -17,8 +18,6 @@ pub(super) const SHORTEST_LOOP_SAMPLES: u64 = 64;
 const LONGEST_GAP_MS: f64 = 100.0;
 /// The most samples, of all channels together, on each side of a wrap that lies in silence.
 const MOST_SIDE_SAMPLES: usize = 1 << 22;
-/// How late a Layer III decoder's output is.
-const DECODER_LAG_SAMPLES: usize = 1105;
 const CLOSE_UP_SIDE_MS: f64 = 125.0;
 
 /// The seam of one track.
@@ -103,7 +102,9 @@ impl<'a> Listener<'a> {
     fn cure_for_silence(&self) -> &'static str {
         match self.audio.codec.is_mpeg() {
             true => {
-                "an MP3 encoder adds silence at both ends; encode the loop as a circle (docs/modding.md)"
+                "an MP3 encoder adds silence at both ends; make the loop a multiple of 1152 samples, \
+                 put its last 3503 before it and its head after it, encode with `lame --nores -t`, \
+                 and keep only the loop's own frames, from the fifth on"
             }
             false => "trim the silence from the loop's ends, or move them in to the sound",
         }
