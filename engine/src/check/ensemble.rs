@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use super::inspection::{Facts, Inspection};
 use super::levels::{self, Tap};
 use super::seam::{Listener, SHORTEST_LOOP_SAMPLES};
-use super::sync::Take;
+use super::sync::{Fold, Take};
 use super::{Checker, Finding, Rule, StemReport, TrackReport, timeline};
 use crate::{Audio, Bank, LoopMode, Play, Result, Sound, TrackInfo};
 
@@ -128,7 +128,9 @@ impl<'a> Ensemble<'a> {
         let (track, report) = (member.facts.info.index, &mut heard.tracks[member.place]);
         let mut audio = Audio { loop_points: lead.audio.loop_points, ..member.audio };
         let mut sound = member.sound.clone();
-        if let Some(mended) = &self.inspection.mended {
+        // A repair moves the sound and not the loop's start, so only a start of 0 keeps its seam.
+        let mended = self.inspection.mended.as_ref().filter(|_| audio.loop_points.start == 0);
+        if let Some(mended) = mended {
             sound = mended.load(track)?;
             let points =
                 mended.info(self.tracks[0])?.audio.map(|it| it.loop_points.clamped(it.samples));
@@ -154,8 +156,8 @@ impl<'a> Ensemble<'a> {
             if self.draws(track) {
                 stem.close_up = Some(listener.close_up(&stem.channels));
             }
-            let is_mended = self.inspection.mended.is_some();
-            stem.seam_skipped = blemish_at_seam(member.facts, &stem.channels, audio, is_mended);
+            stem.seam_skipped =
+                blemish_at_seam(member.facts, &stem.channels, audio, mended.is_some());
             if stem.seam_skipped.is_none() {
                 let finding = listener.judge(&stem.channels)?;
                 heard.findings.extend(finding.map(|it| it.in_track(track).in_stem(index)));
@@ -194,7 +196,7 @@ impl<'a> Ensemble<'a> {
                 } else {
                     stereo_gains(&facts.info, stem.channels.len())
                 },
-                mono: self.has_source(facts.info.index).then(Vec::new),
+                folded: self.folds(facts.info.index).map(|fold| (fold, Vec::new())).collect(),
                 waveform: Vec::new(),
             }));
             first_channel += audio.channels;
@@ -219,9 +221,14 @@ impl<'a> Ensemble<'a> {
                 let silent = levels::silent_stem(tap.peak())
                     .filter(|_| is_judged && is_whole && !is_surround);
                 heard.findings.extend(silent.map(|note| note.in_track(track).in_stem(stem)));
-                let explained_samples = facts.delay_samples(report.channels[0]);
-                let take = |mono| Take { track, stem, rate: audio.rate, mono, explained_samples };
-                heard.takes.extend(tap.mono.map(take));
+                heard.takes.extend(self.has_source(track).then_some(Take {
+                    track,
+                    stem,
+                    rate: audio.rate,
+                    folded: tap.folded,
+                    unsettled_samples: facts.unsettled_samples(report.channels[0]),
+                    explained_samples: facts.delay_samples(report.channels[0]),
+                }));
                 if self.draws(track) {
                     report.waveform = tap.waveform;
                 }
@@ -237,6 +244,11 @@ impl<'a> Ensemble<'a> {
     /// Every track has a stem, so no later one can be reached by the sources.
     fn has_source(&self, track: usize) -> bool {
         track < self.checker.sources.len()
+    }
+
+    fn folds(&self, track: usize) -> impl Iterator<Item = Fold> {
+        let is_used = |fold: &Fold| self.checker.sources.iter().any(|it| it.fold == *fold);
+        Fold::ALL.into_iter().filter(move |fold| self.has_source(track) && is_used(fold))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Finding, Profile};
+use super::{DECODER_LAG_SAMPLES, Finding, Profile};
 use crate::{Audio, Bank, TrackInfo};
 
 /// The outcome of reading a bank's structure.
@@ -16,7 +16,7 @@ pub(super) struct Inspection {
     pub tracks: Vec<Facts>,
     /// Whether the stems are judged for clipping and silence, which takes decoding them whole.
     pub judges_levels: bool,
-    /// The bank as `repair` would leave it, where a mendable fault lies over a seam. The seams are
+    /// The bank as `repair` would leave it, where a mendable fault lies over a seam. A loop from 0 is
     /// heard there, so that only what would outlast the repair is reported.
     pub mended: Option<Bank>,
 }
@@ -42,7 +42,7 @@ impl Facts {
             .audio
             .map(|audio| Audio { loop_points: audio.loop_points.clamped(audio.samples), ..audio });
         let unheard = match (&info.problem, audio) {
-            (Some(problem), _) => Some(problem.to_string()),
+            (Some(problem), _) => Some(as_clause(&problem.to_string(), info.index)),
             (None, None) => Some("it holds no samples".into()),
             (None, Some(_)) => None,
         };
@@ -51,9 +51,26 @@ impl Facts {
 
     /// By how much faults that have their own findings delay `channel`.
     pub(super) fn delay_samples(&self, channel: usize) -> u64 {
-        let own = self.blemishes.iter().filter(|blemish| blemish.channels.contains(&channel));
-        own.map(|blemish| blemish.delay_samples).sum()
+        self.blemishes_in(channel).map(|blemish| blemish.delay_samples).sum()
     }
+
+    /// How much of the start of `channel` may decode to something else than was encoded. A loop
+    /// that was encoded as a circle lacks the frame that its first one overlaps with.
+    pub(super) fn unsettled_samples(&self, channel: usize) -> u64 {
+        let lead_in = self.frame_samples.map_or(0, |_| DECODER_LAG_SAMPLES as u64);
+        let at_start = self.blemishes_in(channel).filter(|it| it.samples.start == 0);
+        at_start.map(|blemish| blemish.samples.end).fold(lead_in, u64::max)
+    }
+
+    fn blemishes_in(&self, channel: usize) -> impl Iterator<Item = &Blemish> {
+        self.blemishes.iter().filter(move |blemish| blemish.channels.contains(&channel))
+    }
+}
+
+/// "it is XMA" for "track 3 is XMA", since a report names the track itself.
+fn as_clause(problem: &str, track: usize) -> String {
+    let predicate = problem.strip_prefix(&format!("track {track} "));
+    predicate.map_or_else(|| problem.into(), |predicate| format!("it {predicate}"))
 }
 
 /// Audio spoiled by a fault that has its own finding, and must not raise a second one.

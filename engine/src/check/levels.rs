@@ -1,5 +1,6 @@
 //! One pass over a whole sound, for all that is to be known of its stems' levels.
 
+use super::sync::Fold;
 use super::words::{decibels, numbered};
 use super::{Finding, Rule, SILENCE};
 use crate::{Offline, Play, Result, Sound, Timestamp};
@@ -14,8 +15,8 @@ pub(super) struct Tap {
     pub channels: Vec<usize>,
     /// How much of each channel goes to the left and to the right speaker.
     pub gains: Vec<[f32; 2]>,
-    /// The mean of its channels, if it is to be compared with a source.
-    pub mono: Option<Vec<f32>>,
+    /// Its channels as one, in each way that it may be compared with a source.
+    pub folded: Vec<(Fold, Vec<f32>)>,
     pub waveform: Vec<[f32; 2]>,
 }
 
@@ -61,10 +62,10 @@ impl Tap {
         self.waveform.resize(column + 1, [0.0; 2]);
         let own = self.channels.iter().map(|&channel| extremes[channel]);
         self.waveform[column] = own.fold(self.waveform[column], widen);
-        if let Some(mono) = &mut self.mono {
-            let sum = |frame: &[f32]| self.channels.iter().map(|&n| frame[n]).sum::<f32>();
+        let (left, right) = (self.channels[0], self.channels.get(1));
+        for (fold, mono) in &mut self.folded {
             let frames = part.chunks_exact(extremes.len());
-            mono.extend(frames.map(|frame| sum(frame) / self.channels.len() as f32));
+            mono.extend(frames.map(|frame| fold.apply((frame[left], right.map(|&n| frame[n])))));
         }
     }
 }

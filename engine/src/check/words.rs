@@ -3,6 +3,8 @@
 /// `samples` as a duration, with no more digits than mean something.
 pub(super) fn duration(samples: f64, rate: u32) -> String {
     match samples * 1000.0 / f64::from(rate.max(1)) {
+        // The limits are 1 ms, and what is just past them must not read as 1.0.
+        ms if ms < 1.995 => format!("{ms:.2} ms"),
         ms if ms < 9.95 => format!("{ms:.1} ms"),
         ms if ms < 999.5 => format!("{ms:.0} ms"),
         ms => format!("{:.2} s", ms / 1000.0),

@@ -1,5 +1,7 @@
 //! The rules that need the decoded sound. The seam study measures how often they are right.
 
+use std::f64::consts::TAU;
+
 use fsbplay_engine::Bank;
 use fsbplay_engine::check::{Checker, Finding, Level, Rule};
 use fsbplay_tests::fsb::{Entry, Fsb, mode};
@@ -128,4 +130,51 @@ fn a_loop_off_the_beat_gives_its_drift() {
     assert_faults(&at_120, looping(&tone(88_200, 0.5)).bank(), &[]);
     let found = assert_faults(&at_120, looping(&tone(88_700, 0.5)).bank(), &["warning off-beat"]);
     assert!(found[0].message.contains("11 ms (500 samples) longer than 4"), "{found:?}");
+}
+
+/// Three notes that fit a whole number of times into a second.
+fn chord(n: usize) -> f64 {
+    [220.0, 277.0, 330.0]
+        .iter()
+        .map(|hertz| 0.1 * (TAU * hertz * n as f64 / 44_100.0 + 1.0).sin())
+        .sum()
+}
+
+fn mono(frames: usize, sample: impl Fn(usize) -> f64) -> Pcm {
+    Pcm::from_fn(44_100, 1, frames, |n, _| (sample(n) * 32_767.0) as i16)
+}
+
+#[test]
+fn a_soft_hit_on_the_downbeat_is_no_click() {
+    for (hertz, decay_samples) in [(70.0, 2_200.0), (1_800.0, 110.0)] {
+        let hit = |n: f64| 0.12 * (TAU * hertz * n / 44_100.0).cos() * (-n / decay_samples).exp();
+        let pcm = mono(44_100, |n| chord(n) + hit(n as f64));
+        assert_faults(&Checker::new(), looping(&pcm).bank(), &[]);
+    }
+}
+
+#[test]
+fn a_cut_from_one_dying_note_to_another_is_a_click() {
+    let note = |hertz: f64, n: usize| (TAU * hertz * n as f64 / 44_100.0).cos();
+    let pcm = mono(44_100, |n| match n < 22_050 {
+        true => 0.2 * note(440.0, n) * (-(n as f64) / 6_000.0).exp(),
+        false => 0.2 * note(300.5, n - 22_050) * ((n - 22_050) as f64 / 5_000.0).min(1.0),
+    });
+    assert_only(looping(&pcm).bank(), "warning loop-click", "jumps");
+}
+
+#[test]
+fn a_quick_fade_into_silence_is_no_gap() {
+    for end in (42_000..43_000).step_by(50) {
+        let gain = |n: usize| (usize::saturating_sub(end, n) as f64 / 4_410.0).min(1.0);
+        let pcm = mono(44_100, |n| chord(n) * gain(n));
+        assert_faults(&Checker::new(), looping(&pcm).bank(), &[]);
+    }
+}
+
+#[test]
+fn a_loop_that_skips_an_info_frame_gets_no_second_finding() {
+    let track = song::track(&[song::with_info_frame(streams(1).remove(0))]);
+    let file = track.with_loop(1_152, SAMPLES as u32 + 1_151).bank();
+    assert_faults(&Checker::new(), file, &["warning info-frame"]);
 }

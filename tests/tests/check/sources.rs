@@ -87,6 +87,7 @@ fn stems_may_differ_by_a_millisecond_and_no_more() {
     let found = assert_faults(&checker, bank([1_105, 1_150, 1_105]), &["error stem-offset"]);
     assert_eq!(found[0].stem, Some(1));
     assert!(found[0].message.contains("1105, 1150, 1105"), "{found:?}");
+    assert!(found[0].message.contains("1.02 ms"), "{found:?}");
 }
 
 #[test]
@@ -96,4 +97,56 @@ fn a_lag_that_an_info_frame_explains_is_no_second_finding() {
     streams[1].frames.pop();
     let checker = with_sources([0, 1, 2].map(|index| stem(index).to_wav()));
     assert_faults(&checker, Entry::mpeg(&streams).bank(), &["error info-frame"]);
+}
+
+/// `count` like hits, one every `period` samples.
+fn hits(period: usize, count: usize, sound: &Pcm) -> Pcm {
+    let hit = Pcm::from_fn(44_100, 2, period, |n, channel| {
+        (f32::from(sound.frame(n)[channel]) * 0.3 * (-6.0 * n as f32 / period as f32).exp()) as i16
+    });
+    hit.repeat(count)
+}
+
+#[test]
+fn a_drum_loop_encoded_as_a_circle_has_no_lag() {
+    let kicks = hits(11_520, 8, &signal::tones(44_100, 11_520, 0.9, &[60.0, 60.0]));
+    let track = Entry::mpeg(&[Encoder::mp3(160).encode_loop(&kicks)]);
+    assert_eq!(lag(&track, kicks.to_wav()), Lag::Samples(0));
+}
+
+#[test]
+fn quick_hits_are_no_tone() {
+    let hats = hits(5_760, 8, &signal::noise(44_100, 2, 5_760, 1));
+    let streams = [delayed(&hats, 576), stem(1)].map(|it| Encoder::mp3(160).encode(&it));
+    let checker = with_sources([hats.to_wav(), stem(1).to_wav()]);
+    let found = assert_faults(&checker, Entry::mpeg(&streams).bank(), &["error stem-offset"]);
+    assert!(found[0].message.contains("1681, 1105"), "{found:?}");
+}
+
+#[test]
+fn a_stem_that_repeats_is_in_time_if_one_of_its_repeats_is() {
+    let sources = [hits(2_880, 16, &signal::noise(44_100, 2, 2_880, 1)), stem(1)];
+    let stems = sources.each_ref().map(|source| source.cut(2_000..30_000));
+    let file = Entry::pcm16(&Pcm::side_by_side(&stems)).with_mode(mode::ALL_STEREO).bank();
+    let checker = with_sources(sources.map(|source| source.to_wav()));
+    let report = checker.check(&Bank::from_bytes(file).unwrap()).unwrap();
+    assert_eq!(report.tracks[0].stems[0].lag, Some(Lag::Samples(-2_000)));
+}
+
+#[test]
+fn channels_in_opposite_phase_have_a_lag() {
+    let left = stem(0);
+    let opposed =
+        Pcm::from_fn(44_100, 2, song::SAMPLES, |n, side| left.frame(n)[0] * [1, -1][side]);
+    assert_eq!(lag(&Entry::pcm16(&delayed(&opposed, 500)), opposed.to_wav()), Lag::Samples(500));
+}
+
+#[test]
+fn treble_that_the_encoder_drops_is_no_mismatch() {
+    let (music, whistle) = (stem(0), signal::tones(44_100, song::SAMPLES, 0.5, &[20_500.0]));
+    let source = Pcm::from_fn(44_100, 2, song::SAMPLES, |n, side| {
+        music.frame(n)[side] / 2 + whistle.frame(n)[0]
+    });
+    let track = Entry::mpeg(&[Encoder::mp3(160).encode(&source)]);
+    assert_eq!(lag(&track, source.to_wav()), Lag::Samples(LAYER_3_DELAY as i64));
 }

@@ -10,11 +10,17 @@ const LEAST_LIKENESS: f64 = 0.5;
 const SHORTLIST: f64 = 0.8;
 /// One lag beats another if the other leaves this many times as much unexplained.
 const MARGIN: f64 = 1.5;
+/// What lies outside the overlap counts a little, or a lag of one bar would win by leaving out
+/// the bar that was encoded worst.
+const OUTSIDE_WEIGHT: f64 = 0.01;
 /// What rounding alone may leave unexplained.
 const ROUNDING: f64 = 2e-6;
-/// Equal fits closer than this are cycles of a tone. Further apart they are repeats of a bar, of
-/// which only the nearest is a likely lag.
+/// Equal fits closer than this may be cycles of a tone. Further apart they are repeats of a bar.
 const CYCLE_SECONDS: f64 = 0.2;
+/// A tone resembles itself at least this often: 20 Hz. A run of hits does not.
+const PITCH_SECONDS: f64 = 0.05;
+/// A low-pass filter, which is 30 dB down at 16 kHz of 44.1. An encoder drops what lies above.
+const TREBLE_CUT: [f32; 5] = [0.0625, 0.25, 0.375, 0.25, 0.0625];
 
 /// How a stem lies against its source.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,35 +46,67 @@ struct Fit {
     in_all: f64,
 }
 
-pub(super) fn measure(stem: &[f32], source: &[f32], rate: u32) -> Lag {
+impl Fit {
+    fn misfit(&self) -> f64 {
+        self.in_overlap + OUTSIDE_WEIGHT * (self.in_all - self.in_overlap)
+    }
+}
+
+/// The lags that fit best, in order: several if the music repeats. Otherwise, why there is none.
+///
+/// The stem's first `unsettled` samples need not match, unless they are most of its sound.
+pub(super) fn measure(
+    stem: &[f32],
+    unsettled: usize,
+    source: &[f32],
+    rate: u32,
+) -> Result<Vec<i64>, Lag> {
     let is_silent = |signal: &[f32]| signal.iter().all(|it| it.abs() < crate::check::SILENCE);
     match (is_silent(stem), is_silent(source)) {
-        (true, true) => return Lag::Silent,
+        (true, true) => return Err(Lag::Silent),
         (false, false) => {}
-        _ => return Lag::NoMatch,
+        _ => return Err(Lag::NoMatch),
     }
-    let mut fits = peaks(stem, source);
+    let (mut stem, source) = (without_treble(stem), without_treble(source));
+    let can_spare = stem.get(..unsettled).is_some_and(|head| 2.0 * energy(head) < energy(&stem));
+    let skipped = if can_spare { unsettled } else { 0 };
+    stem[..skipped].fill(0.0);
+
+    let mut fits = peaks(&stem, skipped, &source);
     let least = |fits: &[Fit], by: fn(&Fit) -> f64| fits.iter().map(by).fold(1.0, f64::min);
     let explained = 1.0 - least(&fits, |fit| fit.in_all);
     fits.retain(|fit| 1.0 - fit.in_all >= SHORTLIST * explained);
     if explained < LEAST_LIKENESS / 2.0 || least(&fits, |fit| fit.in_overlap) > 1.0 - LEAST_LIKENESS
     {
-        return Lag::NoMatch;
+        return Err(Lag::NoMatch);
     }
-    for by in [|fit: &Fit| fit.in_overlap, |fit: &Fit| fit.in_all] {
+    let lags = |fits: &[Fit]| Vec::from_iter(fits.iter().map(|fit| fit.lag));
+    let alike = lags(&fits);
+    for by in [Fit::misfit, |fit: &Fit| fit.in_all] {
         let limit = least(&fits, by).max(0.0) * MARGIN + ROUNDING;
         fits.retain(|fit| by(fit) <= limit);
     }
-    let Some(nearest) = fits.iter().map(|fit| fit.lag).min_by_key(|lag| lag.abs()) else {
-        return Lag::NoMatch;
+    let best = lags(&fits);
+    let nearest = best.iter().min_by_key(|lag| lag.abs()).ok_or(Lag::NoMatch)?;
+    let is_within = |seconds, a: i64, b| a.abs_diff(b) as f64 <= seconds * f64::from(rate);
+    let is_cycle_away = |rival: &i64| {
+        let span = nearest.min(rival)..=nearest.max(rival);
+        let mut steps = alike.windows(2).filter(|pair| pair.iter().all(|lag| span.contains(&lag)));
+        is_within(CYCLE_SECONDS, *nearest, *rival)
+            && steps.all(|pair| is_within(PITCH_SECONDS, pair[0], pair[1]))
     };
-    let cycle = 1..(CYCLE_SECONDS * f64::from(rate)) as u64;
-    let has_rival = fits.iter().any(|fit| cycle.contains(&fit.lag.abs_diff(nearest)));
-    if has_rival { Lag::Ambiguous } else { Lag::Samples(nearest) }
+    let is_tone = best.iter().filter(|&lag| lag != nearest).any(is_cycle_away);
+    if is_tone { Err(Lag::Ambiguous) } else { Ok(best) }
 }
 
-/// The fit at each peak of the correlation, of either polarity.
-fn peaks(stem: &[f32], source: &[f32]) -> Vec<Fit> {
+fn without_treble(signal: &[f32]) -> Vec<f32> {
+    let filter = |around: &[f32]| around.iter().zip(TREBLE_CUT).map(|(a, b)| a * b).sum();
+    signal.windows(TREBLE_CUT.len()).map(filter).collect()
+}
+
+/// The fit at each peak of the correlation, of either polarity. What the source has opposite the
+/// stem's first `skipped` samples counts neither for a lag nor against it.
+fn peaks(stem: &[f32], skipped: usize, source: &[f32]) -> Vec<Fit> {
     let reach = stem.len().max(source.len()).next_power_of_two().min(REACH_SAMPLES);
     let correlation = correlate(stem, source, reach);
     let (stem, source) = (Energy::of(stem), Energy::of(source));
@@ -76,14 +114,16 @@ fn peaks(stem: &[f32], source: &[f32]) -> Vec<Fit> {
         let lag = index as i64 - reach as i64;
         let (stem_start, source_start) = (lag.max(0) as usize, (-lag).max(0) as usize);
         let overlap = stem.len.checked_sub(stem_start)?.min(source.len.checked_sub(source_start)?);
-        let energies = [stem.within(stem_start, overlap), source.within(source_start, overlap)];
+        let excused = source.within(source_start, skipped.saturating_sub(stem_start).min(overlap));
+        let energies =
+            [stem.within(stem_start, overlap), source.within(source_start, overlap) - excused];
         let whole = match stem.len < source.len {
             true => stem.total * energies[1],
-            false => energies[0] * source.total,
+            false => energies[0] * (source.total - excused),
         };
         let shared = f64::from(correlation[index]).powi(2);
         // In a near-silent overlap the correlation is all rounding.
-        (whole > 1e-9 * stem.total * source.total).then(|| Fit {
+        (energies[0] * energies[1] > 1e-9 * stem.total * source.total).then(|| Fit {
             lag,
             in_overlap: 1.0 - shared / (energies[0] * energies[1]),
             in_all: 1.0 - shared / whole,

@@ -1,5 +1,6 @@
 //! Compares each stem with the WAV that it was made from.
 
+mod fold;
 mod lag;
 mod resample;
 mod wav;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub(super) use self::fold::Fold;
 pub use self::lag::Lag;
 use super::words::{duration, listed};
 use super::{Finding, Rule};
@@ -24,6 +26,7 @@ const TOLERANCE_MS: f64 = 1.0;
 pub struct SourceWav {
     name: String,
     rate: u32,
+    pub(super) fold: Fold,
     mono: Arc<Vec<f32>>,
 }
 
@@ -37,9 +40,9 @@ impl SourceWav {
 
     /// As [`Self::open`], for a `file` in memory. Findings call it by `name`.
     pub fn from_bytes(name: impl Into<String>, file: &[u8]) -> Result<Self> {
-        let (rate, mono) = wav::read_mono(file)?;
+        let (rate, fold, mono) = wav::read_mono(file)?;
         limits::require("its sample rate", rate.into(), limits::RATE_HZ)?;
-        Ok(Self { name: name.into(), rate, mono: Arc::new(mono) })
+        Ok(Self { name: name.into(), rate, fold, mono: Arc::new(mono) })
     }
 
     fn at_rate(&self, rate: u32) -> Result<Arc<Vec<f32>>> {
@@ -61,21 +64,54 @@ pub(super) struct Take {
     pub track: usize,
     pub stem: usize,
     pub rate: u32,
-    pub mono: Vec<f32>,
+    /// Its channels as one, in each way that some source is folded.
+    pub folded: Vec<(Fold, Vec<f32>)>,
+    /// How much of its start need not match the source.
+    pub unsettled_samples: u64,
     /// The part of its lag that another finding accounts for.
     pub explained_samples: u64,
+}
+
+impl Take {
+    fn unexplained_ms(&self, lag: i64) -> f64 {
+        (lag as f64 - self.explained_samples as f64) * 1000.0 / f64::from(self.rate)
+    }
+
+    /// The one of `lags` that is nearest to `ms`.
+    fn nearest(&self, lags: &[i64], ms: f64) -> Option<i64> {
+        let distance = |&lag: &i64| (self.unexplained_ms(lag) - ms).abs();
+        lags.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
 }
 
 /// Each take's lag behind the source in its place, and the findings.
 pub(super) fn judge(takes: &[Take], sources: &[SourceWav]) -> Result<(Vec<Lag>, Vec<Finding>)> {
     let measure = |(take, source): (&Take, &SourceWav)| {
-        Ok(lag::measure(&take.mono, &source.at_rate(take.rate)?, take.rate))
+        let alike = take.folded.iter().find(|(fold, _)| *fold == source.fold);
+        let (stem, unsettled) = (alike.map_or(&[][..], |(_, mono)| mono), take.unsettled_samples);
+        Ok(lag::measure(stem, unsettled as usize, &source.at_rate(take.rate)?, take.rate))
     };
-    let lags = takes.par_iter().zip(sources).map(measure).collect::<Result<Vec<_>, Error>>()?;
+    let fitting = takes.par_iter().zip(sources).map(measure).collect::<Result<Vec<_>, Error>>()?;
+    let lags = choose(takes, &fitting);
     let each = takes.iter().zip(sources).zip(&lags);
     let unknown = each.filter_map(|((take, source), &lag)| unknown_lag(take, source, lag));
     let findings = unknown.chain(stem_offset(takes, &lags)).collect();
     Ok((lags, findings))
+}
+
+/// A stem that repeats fits at several lags, and gets the one nearest to that of the surest stem.
+fn choose(takes: &[Take], fitting: &[Result<Vec<i64>, Lag>]) -> Vec<Lag> {
+    let each = || takes.iter().zip(fitting);
+    let known = each().filter_map(|(take, lags)| Some((take, lags.as_ref().ok()?)));
+    let surest = known.min_by_key(|(_, lags)| lags.len());
+    let usual_ms = surest
+        .and_then(|(take, lags)| Some(take.unexplained_ms(take.nearest(lags, 0.0)?)))
+        .unwrap_or(0.0);
+    let chosen = each().map(|(take, lags)| match lags {
+        Ok(lags) => take.nearest(lags, usual_ms).map_or(Lag::NoMatch, Lag::Samples),
+        Err(unknown) => *unknown,
+    });
+    chosen.collect()
 }
 
 fn unknown_lag(take: &Take, source: &SourceWav, lag: Lag) -> Option<Finding> {
@@ -102,8 +138,7 @@ fn unknown_lag(take: &Take, source: &SourceWav, lag: Lag) -> Option<Finding> {
 fn stem_offset(takes: &[Take], lags: &[Lag]) -> Option<Finding> {
     let known = Vec::from_iter(takes.iter().zip(lags).filter_map(|(take, lag)| {
         let &Lag::Samples(samples) = lag else { return None };
-        let unexplained = samples as f64 - take.explained_samples as f64;
-        Some((take, samples, unexplained * 1000.0 / f64::from(take.rate)))
+        Some((take, samples, take.unexplained_ms(samples)))
     }));
     let mut sorted_ms = Vec::from_iter(known.iter().map(|&(_, _, ms)| ms));
     sorted_ms.sort_by(f64::total_cmp);

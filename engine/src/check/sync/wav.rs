@@ -1,13 +1,14 @@
 //! Reads a WAV file as editors and converters write it.
 
+use super::Fold;
 use crate::{Error, Result};
 
 const PCM: u16 = 1;
 const FLOAT: u16 = 3;
 const EXTENSIBLE: u16 = 0xFFFE;
 
-/// The file's rate, and the mean of its channels.
-pub(super) fn read_mono(file: &[u8]) -> Result<(u32, Vec<f32>)> {
+/// The file's rate, and its channels folded into one.
+pub(super) fn read_mono(file: &[u8]) -> Result<(u32, Fold, Vec<f32>)> {
     if !matches!(file.get(..4), Some(b"RIFF" | b"RF64")) || file.get(8..12) != Some(b"WAVE") {
         return Err(Error::invalid("this is not a WAV file"));
     }
@@ -35,11 +36,13 @@ pub(super) fn read_mono(file: &[u8]) -> Result<(u32, Vec<f32>)> {
         (FLOAT, 8) => |bytes| bytes.try_into().map_or(0.0, f64::from_le_bytes) as f32,
         _ => return Err(Error::unsupported("it is a compressed WAV; save it as PCM or float")),
     };
-    let mean = |frame: &[u8]| {
-        let sum: f32 = frame.chunks_exact(sample_bytes).map(decode).sum();
-        if sum.is_finite() { sum / channels as f32 } else { 0.0 }
-    };
-    Ok((rate, data.chunks_exact(sample_bytes * channels).map(mean).collect()))
+    let frames = data.chunks_exact(sample_bytes * channels).map(|frame| {
+        let sample = |bytes: &[u8]| Some(decode(bytes)).filter(|it| it.is_finite()).unwrap_or(0.0);
+        let (left, right) = frame.split_at(sample_bytes);
+        (sample(left), (channels == 2).then(|| sample(right)))
+    });
+    let fold = Fold::suiting(frames.clone());
+    Ok((rate, fold, frames.map(|frame| fold.apply(frame)).collect()))
 }
 
 fn chunk<'a>(file: &'a [u8], wanted: &[u8; 4]) -> Option<&'a [u8]> {
