@@ -15,10 +15,17 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// Whether `error` only shows it to be one of a folder's other files.
+    /// Whether `error` only shows it to be one of a folder's other files, such as a part of an
+    /// archive that cannot sound by itself.
     pub fn is_bystander(&self, error: &Error) -> bool {
         !self.is_expected
-            && matches!(error, Error::NotABank { .. } | Error::NeedsKey | Error::WrongKey)
+            && matches!(
+                error,
+                Error::NotABank { .. }
+                    | Error::Unsupported { .. }
+                    | Error::NeedsKey
+                    | Error::WrongKey
+            )
     }
 }
 

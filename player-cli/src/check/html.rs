@@ -65,8 +65,17 @@ fn finding(finding: &Finding) -> Markup {
             dl {
                 dt { "in the game" } dd { (finding.effect) }
                 dt { "to mend it" }
-                dd { @if finding.mendable { "run " code { "fsbplay repair" } ", or " } (finding.fix) }
+                dd { @if finding.mendable { "run " code { "fsbplay repair" } ", or " } (with_code(&finding.fix)) }
             }
+        }
+    }
+}
+
+/// Sets what stands between backticks as code.
+fn with_code(text: &str) -> Markup {
+    html! {
+        @for (index, part) in text.split('`').enumerate() {
+            @if index % 2 == 1 { code { (part) } } @else { (part) }
         }
     }
 }

@@ -12,13 +12,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use fsbplay_engine::OpenOptions;
 use fsbplay_engine::check::{Checker, Level, Profile, Report, SourceWav};
+use fsbplay_engine::{Error, OpenOptions};
 
 use self::files::Candidate;
 pub use self::summary::verdict;
 pub use self::text::{headline, write_findings};
-use crate::failure::{About, Failure, Outcome, say};
+use crate::failure::{About, Failure, Outcome, say, shown};
 use crate::open::OpenArgs;
 use crate::signals;
 
@@ -187,7 +187,13 @@ fn check_one(
     let inputs = opened.as_ref().map(|bank| args.open.inputs(bank)).unwrap_or_default();
     let report = match opened {
         Ok(bank) => checker.check(&bank),
-        Err(error) if candidate.is_bystander(&error) => return None,
+        Err(error) if candidate.is_bystander(&error) => {
+            // A sound file might be taken for checked, so it is named.
+            if matches!(error, Error::Unsupported { .. }) {
+                say(format_args!("{}: passed over: {error}", shown(&candidate.path)));
+            }
+            return None;
+        }
         Err(error) => Report::of_unopened(&error).ok_or(error),
     };
     let report = report.about(&candidate.path).map_err(|failure| failure.to_string());

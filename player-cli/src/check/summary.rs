@@ -73,7 +73,8 @@ fn skipped_seams(report: &Report) -> impl Iterator<Item = String> {
         }));
     }
     for ((reason, hint), indexes) in by_reason {
-        lines.push((indexes[0], format!("{}: {reason}{hint}", tracks(&indexes))));
+        let each = if indexes.len() > 1 { "each of " } else { "" };
+        lines.push((indexes[0], format!("{each}{}: {reason}{hint}", tracks(&indexes))));
     }
     lines.sort();
     lines.into_iter().map(|(_, line)| line)
@@ -83,7 +84,7 @@ fn lag(lag: Lag, rate: u32) -> String {
     match lag {
         Lag::Samples(samples) => {
             let ms = samples as f64 * 1000.0 / f64::from(rate);
-            format!("{samples} samples ({ms:.1} ms) behind its source")
+            format!("{samples} samples ({ms:.2} ms) behind its source")
         }
         Lag::Silent => "none to measure: the stem and its source are silent".into(),
         Lag::Ambiguous => "unknown: several lags fit".into(),

@@ -3,7 +3,7 @@
 use std::fs;
 
 use fsbplay_engine::check::Rule;
-use fsbplay_tests::fsb::{Cipher, Entry};
+use fsbplay_tests::fsb::{Cipher, Entry, Fsb, mode};
 use fsbplay_tests::program::repository;
 use fsbplay_tests::song::{self, stem, streams};
 use fsbplay_tests::{Ran, Scratch, scratch};
@@ -114,4 +114,22 @@ fn the_manual_explains_every_finding() {
     for rule in Rule::ALL {
         assert!(manual.contains(&format!("| `{rule}` |")), "{rule}");
     }
+}
+
+#[test]
+fn a_part_of_an_archive_is_passed_over_in_a_folder_and_refused_by_name() {
+    let folder = banks();
+    fs::remove_file(folder.join("fast.fsb")).unwrap();
+    folder.write("loose.brbnk", [b"RBNK\xFE\xFF\x01\x01", &[0; 56][..]].concat());
+    folder.fsbplay("check .").succeeded().said(&["loose.brbnk: passed over"]);
+    folder.fsbplay("check loose.brbnk").exited(2);
+}
+
+#[test]
+fn a_reason_for_not_listening_names_its_tracks_once() {
+    let folder = scratch();
+    let xma = Entry::new(mode::XMA, vec![1; 2048], stem(0).cut(..512));
+    folder.write("two.fsb", Fsb::new([xma.clone(), xma]).bytes());
+    let text = folder.fsbplay("check two.fsb").succeeded().text();
+    assert!(text.contains("each of tracks 0-1: it is XMA"), "{text}");
 }

@@ -56,3 +56,20 @@ fn the_page_does_not_grow_with_the_song() {
     });
     assert!(bytes[1] < bytes[0] * 11 / 10 && bytes[1] < 40_000, "{bytes:?}");
 }
+
+#[test]
+fn close_labels_take_rows_and_a_quiet_stem_fills_its_picture() {
+    let quiet = signal::tones(44_100, song::SAMPLES, 0.003, &[441.0, 441.0]);
+    let track = Entry::mpeg(&[Encoder::mp3(160).info_frame().encode(&quiet)]);
+    let folder = scratch();
+    folder.write("song.fsb", track.with_startpoints(&[9_000, 9_100, 30_000]).bank());
+    folder.fsbplay("check song.fsb --report page.html").succeeded();
+
+    let page = String::from_utf8(folder.read("page.html")).unwrap();
+    for label in ["y=\"13\">0<", "y=\"26\">1<", "y=\"13\">2<"] {
+        assert!(page.contains(label), "{label}");
+    }
+    let (waveform, _) = page.split_once("class=\"mark\"").unwrap();
+    assert!(waveform.contains(",95 ") || waveform.contains(",-95 "));
+    assert!(page.contains("<code>lame") && !page.contains('`'));
+}
