@@ -21,6 +21,8 @@ use crate::stream::{Cursor, Holdings};
 const READ_AHEAD_SECONDS: f64 = 2.0;
 /// What is kept at a startpoint, and loaded before a jump is ready: enough until the next round.
 const CUE_SECONDS: f64 = 0.25;
+/// A place that was cued is read ahead of for this long, by when the voice has told of it.
+const CUE_LIFE: Duration = Duration::from_secs(1);
 /// Later startpoints are loaded when they are jumped to.
 const RESIDENT_STARTPOINTS: usize = 64;
 /// The audio thread signals nothing, so the loader looks this often.
@@ -119,12 +121,21 @@ struct Client {
     sound: Sound,
     cues: Vec<(Cue, u64)>,
     ahead: Holdings,
+    last_cued: Option<(u64, Instant)>,
     startpoints: Option<Holdings>,
 }
 
 impl Client {
     fn new(id: VoiceId, status: Arc<VoiceStatus>, sound: Sound) -> Self {
-        Self { id, status, sound, cues: Vec::new(), ahead: Holdings::default(), startpoints: None }
+        Self {
+            id,
+            status,
+            sound,
+            cues: Vec::new(),
+            ahead: Holdings::default(),
+            last_cued: None,
+            startpoints: None,
+        }
     }
 
     /// A cue replaces an earlier one of its kind.
@@ -168,6 +179,7 @@ impl Client {
         }
         let mut holdings = Holdings::default();
         holdings.hold(tracks, &range)?;
+        self.last_cued = Some((sample, Instant::now()));
         let cursor = Cursor::cued(tracks, sample).holding(holdings);
         let command = Command::Voice(self.id, Change::Cued(cue, cursor));
         if core.upgrade().is_some_and(|core| core.send(command).is_err()) {
@@ -178,7 +190,10 @@ impl Client {
 
     fn read_ahead(&mut self) -> io::Result<bool> {
         let tracks = self.sound.material.tracks();
-        let ranges = self.status.wants.ranges(self.samples_in(READ_AHEAD_SECONDS));
+        let (wants, span) = (&self.status.wants, self.samples_in(READ_AHEAD_SECONDS));
+        let mut ranges = wants.ranges(span);
+        self.last_cued.take_if(|(_, when)| when.elapsed() > CUE_LIFE);
+        ranges.extend(self.last_cued.map(|(sample, _)| wants.around(sample, span)));
         let is_indexed = Holdings::index_towards(tracks, &ranges);
         self.ahead.hold(tracks, &ranges).and(is_indexed)
     }

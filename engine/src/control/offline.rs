@@ -20,6 +20,10 @@ impl Offline {
     /// Plays `sound` on an engine of its own.
     pub fn new(sound: &Sound, play: Play, config: Config) -> Result<Self> {
         let (engine, renderer) = Engine::new(config.decode_on_every_core())?;
+        // A fade is placed by the length, which the bank may overstate.
+        if play.end_fade_frames > 0 {
+            sound.scan()?;
+        }
         let frames = play.output_frames(sound, engine.rate())?;
         // A very short loop gets short blocks, so that the events of one block always fit.
         let route = play.route(sound, engine.rate(), engine.0.config.resampler)?;

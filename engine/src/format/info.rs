@@ -104,7 +104,7 @@ impl fmt::Display for Codec {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TrackKind {
-    /// A track of an FSB bank.
+    /// A track of an FSB bank, or a Wii sound whose record cannot be read.
     Subsound,
     /// A Wii wave.
     Wave,

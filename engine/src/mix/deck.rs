@@ -3,16 +3,9 @@
 //! The stream is read onto a *tape*, which holds the resampler's history, the block being played
 //! and its look-ahead. The history is kept while the resampler is bypassed, so it can come in at any time.
 
-use std::ops::Range;
-
 use super::BLOCK_FRAMES;
 use super::resample::{Filter, PITCH, Phase, Step, Tuning};
 use crate::stream::{Mark, Planes, Splicer};
-
-/// Into a gap, the last sample falls by this factor with each one that is missing.
-const GAP_DECAY: f32 = 31.0 / 32.0;
-/// Half a 16-bit step.
-const INAUDIBLE: f32 = 1.0 / 65_536.0;
 
 pub(crate) struct Deck {
     pub(super) splicer: Splicer,
@@ -174,9 +167,6 @@ impl Deck {
         if self.end.is_none() {
             let reading = self.splicer.read(tape.span(self.filled..until));
             self.is_starved = reading.is_starved;
-            if let Some(gap) = reading.gap {
-                decay_into(&mut tape, self.filled + gap.start..self.filled + gap.end);
-            }
             self.filled += reading.samples;
             self.end = Some(self.filled).filter(|&filled| filled < until);
         }
@@ -227,15 +217,5 @@ impl Deck {
             ours[first - history..first].copy_from_slice(&theirs[end - history..end]);
         }
         self.phase = Phase { index: first + (previous.phase.index - end), ..previous.phase };
-    }
-}
-
-/// There is nothing to fade out where the bytes are missing, and a step to silence would click.
-fn decay_into(tape: &mut Planes, gap: Range<usize>) {
-    for channel in tape.each() {
-        for at in gap.clone() {
-            let sample = channel[at - 1] * GAP_DECAY;
-            channel[at] = if sample.abs() < INAUDIBLE { 0.0 } else { sample };
-        }
     }
 }

@@ -213,8 +213,7 @@ impl Stage for Recorder {
         // A MIDI key is either down or up, so a repeat ends the note before it.
         let plays_one = controls.is_tied || controls.is_monophonic;
         channel.lift(self.now, |key, _| plays_one || key == note.key);
-        // A note-on of velocity 0 would be a note-off.
-        let vel = (note.velocity.clamp(1, 127) as u8).into();
+        let vel = (note.velocity.clamp(0, 127) as u8).into();
         channel.send(self.now, MidiMessage::NoteOn { key: note.key.into(), vel });
         channel.keys.push((note.key, note.ticks.filter(|_| !controls.is_tied)));
         Ok(())

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod chunks;
+mod conceal;
 mod cursor;
 mod index;
 pub(crate) mod mpeg;

@@ -7,14 +7,13 @@ use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::conceal::Concealer;
 use super::plan::{Arrival, CURSORS, Jump, Part, Plan, Segment, Trigger};
 use super::{Course, Cursor, NotYet, Planes, SongReader, Transport, Wants};
 use crate::Error;
 
 /// A crossfade is mixed this many samples at a time.
 const SCRATCH_SAMPLES: usize = 64;
-/// After a gap in the bytes, the sound comes back over this many samples.
-const RECOVERY_SAMPLES: usize = 64;
 
 /// Something that a played sample is the occasion of.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -43,8 +42,6 @@ pub(crate) struct Reading {
     pub samples: usize,
     /// Some of their bytes were not there.
     pub is_starved: bool,
-    /// Those for which nothing at all could be read.
-    pub gap: Option<Range<usize>>,
 }
 
 pub(crate) struct Splicer {
@@ -58,7 +55,7 @@ pub(crate) struct Splicer {
     /// Cued at the loop's start, and copied on each wrap.
     head: Option<(u64, Cursor)>,
     scratch: Box<[f32]>,
-    recovery_left: usize,
+    concealer: Concealer,
 }
 
 impl Splicer {
@@ -81,7 +78,7 @@ impl Splicer {
             cursors,
             head: None,
             scratch,
-            recovery_left: 0,
+            concealer: Concealer::new(channels),
         }
     }
 
@@ -204,7 +201,7 @@ impl Splicer {
 
     /// Reads on from the last read, to fill `out`.
     pub(crate) fn read(&mut self, mut out: Planes) -> Reading {
-        let mut reading = Reading { samples: 0, is_starved: false, gap: None };
+        let mut reading = Reading { samples: 0, is_starved: false };
         while reading.samples < out.len()
             && let Some(segment) =
                 self.reading.next(out.len() - reading.samples, &self.course, &self.startpoints)
@@ -212,17 +209,17 @@ impl Splicer {
             let range = reading.samples..reading.samples + segment.samples;
             let mut part = out.span(range.clone());
             let main = self.read_main(&segment, &mut part);
-            let mut sounds = main.is_ok();
-            if !sounds {
-                part.silence();
-                (reading.is_starved, self.recovery_left) = (true, RECOVERY_SAMPLES);
+            if segment.arrival == Arrival::Jumped && segment.main.fade.is_moving() {
+                self.concealer.forget();
             }
+            match main {
+                Ok(_) => self.concealer.pass(&mut part),
+                Err(NotYet) => self.concealer.fill(&mut part),
+            }
+            reading.is_starved |= main.is_err();
             // A place that is late does not silence the one that is fading out, nor the reverse.
             for &outgoing in segment.outgoing.iter().flatten() {
-                sounds |= self.add_outgoing(outgoing, &mut part).is_ok();
-            }
-            if !sounds {
-                reading.gap = Some(reading.gap.map_or(range.start, |gap| gap.start)..range.end);
+                _ = self.add_outgoing(outgoing, &mut part);
             }
             reading.samples += main.unwrap_or(segment.samples);
             if reading.samples < range.end {
@@ -243,11 +240,9 @@ impl Splicer {
         }
         let samples = cursor.read(run, out.span(0..segment.samples))?;
         if fade.is_moving() {
-            scale(out, |offset| fade.gain(offset));
-        }
-        if let left @ 1.. = self.recovery_left {
-            scale(out, |offset| 1.0 - left.saturating_sub(offset) as f32 / RECOVERY_SAMPLES as f32);
-            self.recovery_left = left.saturating_sub(samples);
+            for channel in out.each() {
+                channel.iter_mut().zip(0..).for_each(|(sample, at)| *sample *= fade.gain(at));
+            }
         }
         Ok(samples)
     }
@@ -315,11 +310,5 @@ impl Splicer {
             left = if run.is_backwards { left.start..indices.start } else { indices.end..left.end };
             report(sample.abs_diff(first) as usize, Mark::Startpoints { indices, sample });
         }
-    }
-}
-
-fn scale(samples: &mut Planes, gain_at: impl Fn(usize) -> f32) {
-    for channel in samples.each() {
-        channel.iter_mut().enumerate().for_each(|(offset, sample)| *sample *= gain_at(offset));
     }
 }

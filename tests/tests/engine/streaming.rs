@@ -250,7 +250,7 @@ fn a_paused_voice_stays_silent_until_its_seek_is_ready() {
 
 #[test]
 fn neither_starving_nor_a_late_crossfade_makes_a_click() {
-    for crossfades in [false, true] {
+    for (crossfades, frames_starved) in [(false, 10), (false, 5000), (true, 20_000)] {
         let track = Entry::pcm16(&signal::constant(RATE, 3_000_000, &[16_000; 2]));
         let (bank, disk) = on_disk(track.bank());
         let mut rig = Rig::stereo();
@@ -262,9 +262,11 @@ fn neither_starving_nor_a_late_crossfade_makes_a_click() {
             let time = Duration::from_millis(300);
             voice.crossfade(Position::Sample(2_000_000), When::At(2000), time).unwrap();
         }
-        while rig.render(4096).frame(4095) != [0, 0] {}
+        while rig.engine.stats().starved_frames < frames_starved {
+            rig.render(10);
+        }
         disk.is_stalled.store(false, SeqCst);
-        render_until(&mut rig, "it is back", |_, block| block.frame(0) == [16_000; 2]);
+        assert_eq!(rig.settle(), [16_000; 2]);
         assert!(rig.heard().largest_step() <= 500, "{}", rig.heard().largest_step());
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::process::{Command, Stdio};
 
-use fsbplay_tests::fsb::Entry;
+use fsbplay_tests::fsb::{Entry, Fsb, mode};
 use fsbplay_tests::program::fsbplay;
 use fsbplay_tests::{scratch, signal};
 
@@ -12,9 +12,11 @@ use crate::{RATE, effects, folder_with, long_track, steady_stems};
 
 #[test]
 fn every_page_survives_every_size() {
-    let folder = folder_with(steady_stems(&[100; 16]));
+    let track = Entry::pcm16(&signal::constant(RATE, 9000, &[100; 32]))
+        .with_mode(mode::ALL_STEREO | mode::LOOP_FORWARD);
+    let folder = folder_with(Fsb::new([track.clone(), track]).bytes());
     let session = Session::start(&folder, "song.fsb");
-    session.stem_shows(15, "gain");
+    assert!(session.stem_shows(9, "gain").contains("16 stems (the all-stereo bit"));
     for (open, sign, close) in [("x", "playing", "x"), ("?", "Keys", "x"), ("/", "find:", "Enter")]
     {
         session.press(open).shows(sign);

@@ -1,6 +1,6 @@
 //! What the keys do to the sound that a card is sent.
 
-use fsbplay_tests::fsb::{Entry, mode};
+use fsbplay_tests::fsb::{Entry, Fsb, mode};
 use fsbplay_tests::{Card, Pcm};
 
 use crate::session::Session;
@@ -26,7 +26,7 @@ fn no_key_makes_a_click_or_lets_the_stems_drift() {
     let pcm =
         Pcm::from_fn(RATE, 4, 30 * RATE as usize, |n, channel| [1, 1, 0, -1][channel] * wave(n));
     let track = Entry::pcm16(&pcm).with_mode(mode::ALL_STEREO).with_startpoints(&[50_000, 140_000]);
-    let folder = folder_with(track.bank());
+    let folder = folder_with(Fsb::new([track.clone(), track]).bytes());
     let session = Session::on_card(&folder, "song.fsb");
     session.shows("playing  0:01");
     for key in "0 0 1 1 - + Right ] [ Left Space Right Space l l n s s Right".split(' ') {
@@ -38,8 +38,7 @@ fn no_key_makes_a_click_or_lets_the_stems_drift() {
     session.quit();
 
     let heard = Card::STEREO.recording(&folder);
-    let left = heard.pick(&[0]).samples;
-    let steepest = left.windows(2).map(|pair| pair[0].abs_diff(pair[1])).max().unwrap();
+    let steepest = heard.pick(&[0]).largest_step();
     // The steepest that a 64-frame ramp over this signal can be.
     assert!(steepest <= 14_000 / 64 + 2, "a step of {steepest}");
     let last_second = heard.cut(heard.frames() - RATE as usize..).pick(&[1]);

@@ -136,5 +136,5 @@ fn tracks_that_restart_each_other_are_written_once() {
 #[test]
 fn a_muted_note_and_one_of_velocity_0_each_get_a_note_on() {
     let file = export("DD 01  3C 7F 04  DD 00  3E 00 04  FF");
-    assert_eq!(events(&file, "down"), ["0 #0 key 60 down 127", "4 #0 key 62 down 1"]);
+    assert_eq!(events(&file, "down"), ["0 #0 key 60 down 127", "4 #0 key 62 down 0"]);
 }
