@@ -139,6 +139,7 @@ impl Export {
             && let Encoding::Mpeg(padding) = storage.encoding
         {
             let walker = FrameWalker::new(storage.bytes.clone(), storage.audio.channels, padding)?;
+            let walker = walker.map(|it| it.expecting(storage.audio.samples)).transpose()?;
             return Ok(walker.map(|walker| (storage, walker)));
         }
         Ok(None)
