@@ -132,9 +132,9 @@ fn a_loop_off_the_beat_gives_its_drift() {
     assert!(found[0].message.contains("11 ms (500 samples) longer than 4"), "{found:?}");
 }
 
-/// Three notes that fit a whole number of times into a second.
+/// Three notes that beat, and fit a whole number of times into a second.
 fn chord(n: usize) -> f64 {
-    [220.0, 277.0, 330.0]
+    [220.0, 233.0, 330.0]
         .iter()
         .map(|hertz| 0.1 * (TAU * hertz * n as f64 / 44_100.0 + 1.0).sin())
         .sum()

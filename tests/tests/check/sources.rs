@@ -108,10 +108,21 @@ fn hits(period: usize, count: usize, sound: &Pcm) -> Pcm {
 }
 
 #[test]
-fn a_drum_loop_encoded_as_a_circle_has_no_lag() {
+fn a_drum_loop_encoded_as_a_circle_is_not_taken_for_a_beat_late() {
     let kicks = hits(11_520, 8, &signal::tones(44_100, 11_520, 0.9, &[60.0, 60.0]));
-    let track = Entry::mpeg(&[Encoder::mp3(160).encode_loop(&kicks)]);
-    assert_eq!(lag(&track, kicks.to_wav()), Lag::Samples(0));
+    for late in [0, 576] {
+        let turn = kicks.frames() - late;
+        let turned = kicks.repeat(2).cut(turn..turn + kicks.frames());
+        let track = Entry::mpeg(&[Encoder::mp3(160).encode_loop(&turned)]);
+        assert_eq!(lag(&track, kicks.to_wav()), Lag::Samples(late as i64));
+    }
+}
+
+#[test]
+fn a_whole_tone_is_placed_by_its_ends() {
+    let tone = signal::tones(44_100, song::SAMPLES, 0.2, &[440.0, 440.0]);
+    let track = Entry::mpeg(&[Encoder::mp3(160).encode(&tone)]);
+    assert_eq!(lag(&track, tone.to_wav()), Lag::Samples(LAYER_3_DELAY as i64));
 }
 
 #[test]

@@ -44,6 +44,8 @@ struct Fit {
     in_overlap: f64,
     /// Counting what the shorter signal has outside the overlap.
     in_all: f64,
+    /// Counting what either has outside it.
+    in_both: f64,
 }
 
 impl Fit {
@@ -82,7 +84,7 @@ pub(super) fn measure(
     }
     let lags = |fits: &[Fit]| Vec::from_iter(fits.iter().map(|fit| fit.lag));
     let alike = lags(&fits);
-    for by in [Fit::misfit, |fit: &Fit| fit.in_all] {
+    for by in [Fit::misfit, |fit: &Fit| fit.in_all, |fit: &Fit| fit.in_both] {
         let limit = least(&fits, by).max(0.0) * MARGIN + ROUNDING;
         fits.retain(|fit| by(fit) <= limit);
     }
@@ -104,7 +106,7 @@ fn without_treble(signal: &[f32]) -> Vec<f32> {
     signal.windows(TREBLE_CUT.len()).map(filter).collect()
 }
 
-/// The fit at each peak of the correlation, of either polarity. What the source has opposite the
+/// The fit at each peak of the normalised correlation, of either polarity. What the source has opposite the
 /// stem's first `skipped` samples counts neither for a lag nor against it.
 fn peaks(stem: &[f32], skipped: usize, source: &[f32]) -> Vec<Fit> {
     let reach = stem.len().max(source.len()).next_power_of_two().min(REACH_SAMPLES);
@@ -127,13 +129,14 @@ fn peaks(stem: &[f32], skipped: usize, source: &[f32]) -> Vec<Fit> {
             lag,
             in_overlap: 1.0 - shared / (energies[0] * energies[1]),
             in_all: 1.0 - shared / whole,
+            in_both: 1.0 - shared / (stem.total * (source.total - excused)),
         })
     };
-    let size = |index: usize| correlation[index].abs();
-    (1..2 * reach)
-        .filter(|&n| size(n) > size(n - 1) && size(n) >= size(n + 1))
-        .filter_map(fit)
-        .collect()
+    let fits = Vec::from_iter((0..=2 * reach).filter_map(fit));
+    let is_peak = |near: &&[Fit]| {
+        near[1].in_overlap < near[0].in_overlap && near[1].in_overlap <= near[2].in_overlap
+    };
+    fits.windows(3).filter(is_peak).map(|near| near[1]).collect()
 }
 
 /// The sum of `stem[n + lag] * source[n]` for each lag from `-reach` to `reach`.
