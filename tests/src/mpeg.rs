@@ -52,8 +52,8 @@ impl Encoder {
     /// Encodes with the encoder's own lead-in and padding, so a loop of it has a gap.
     pub fn encode(&self, pcm: &Pcm) -> Stream {
         let folder = crate::scratch();
-        let (input, output) = (folder.join("in.raw"), folder.join("out.mp3"));
-        fs::write(&input, pcm.to_le_bytes()).unwrap();
+        let (input, output) = (folder.join("in.wav"), folder.join("out.mp3"));
+        fs::write(&input, pcm.to_wav()).unwrap();
         stdout_of(self.command(pcm).args([&input, &output]));
         Stream::split(&fs::read(output).unwrap())
     }
@@ -74,20 +74,16 @@ impl Encoder {
     fn command(&self, pcm: &Pcm) -> Command {
         assert!(pcm.channels <= 2, "a stream is mono or stereo: see `encode_pairs`");
         let mode = if pcm.channels == 1 { "m" } else { "j" };
-        let (hertz, kilohertz) = (pcm.rate, f64::from(pcm.rate) / 1000.0);
-        let (program, options) = if self.layer_2 {
-            ("twolame", format!("-s {hertz} -N {}", pcm.channels))
-        } else {
-            ("lame", format!("-s {kilohertz} --resample {kilohertz} -q 7 --noreplaygain"))
-        };
-        let mut command = Command::new(program);
-        command.args(["--quiet", "-r", "-m", mode]).args(options.split(' '));
+        let mut command = Command::new(if self.layer_2 { "twolame" } else { "lame" });
+        command.args(["--quiet", "-m", mode]);
         match self.kbits {
             Some(kbits) => command.args(["-b", &kbits.to_string()]),
             None => command.args(["-V", "4"]),
         };
         command.args(self.crc.then_some("-p"));
         if !self.layer_2 {
+            let kilohertz = (f64::from(pcm.rate) / 1000.0).to_string();
+            command.args(["--resample", &kilohertz, "-q", "7", "--noreplaygain"]);
             command.args(self.no_reservoir.then_some("--nores"));
             command.args((!self.info_frame).then_some("-t"));
         }

@@ -63,9 +63,7 @@ impl Case {
         let cut = |lead: usize, frames: usize| {
             let at = |n: usize| (samples + start + n - lead) % samples;
             Pcm::from_fn(RATE, 2, frames, |n, channel| {
-                let sample = (sound[channel][at(n)] * 32768.0).round() as i16;
-                // LAME takes raw samples that begin with the byte 0xFF for an MPEG file.
-                sample - i16::from(sample as u8 == 0xFF)
+                (sound[channel][at(n)] * 32768.0).round() as i16
             })
         };
         let inside =
