@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::repair::Rewrite;
 use super::survey::{Damage, Stream, Survey};
 use super::{Mend, Verdicts, entry, stream_count};
 use crate::check::inspection::Blemish;
@@ -68,7 +69,7 @@ impl Frames<'_> {
     }
 
     pub(super) fn judge(&self, verdicts: &mut Verdicts) {
-        let track = self.track;
+        let (track, mut faults) = (self.track, Vec::new());
         for warning in &self.survey.warnings {
             let (finding, mend) = match *warning {
                 Warning::FramePadding { stated, found } => {
@@ -77,12 +78,18 @@ impl Frames<'_> {
                 Warning::Id3Tag { .. } => (id3_tag(warning), Mend::DropTag { track }),
                 _ => continue,
             };
-            verdicts.mendable(finding.in_track(track), mend);
+            faults.push((finding.in_track(track), mend));
         }
         match self.survey.info_rows() {
             Some(0) => {}
-            Some(rows) => verdicts.mendable(self.info_frames(rows), Mend::DropInfoFrames { track }),
+            Some(rows) => faults.push((self.info_frames(rows), Mend::DropInfoFrames { track })),
             None => verdicts.findings.push(self.uneven_info_frames()),
+        }
+        let rewrite = faults.iter().fold(Rewrite::default(), |all, &(_, mend)| all.with(mend));
+        if !faults.is_empty() && rewrite.succeeds(self.survey) {
+            faults.into_iter().for_each(|(finding, mend)| verdicts.mendable(finding, mend));
+        } else {
+            verdicts.findings.extend(faults.into_iter().map(|(finding, _)| finding));
         }
         let per_stream = self.survey.streams.iter().filter_map(|stream| self.cut_start(stream));
         let others = per_stream.chain(self.variable_bitrate()).chain(self.corrupt_frames());

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::reservoir::{Claim, Reservoir};
 use crate::Warning;
-use crate::codec::mpeg::{Decoder, Header, Layer, MAX_FRAME_SAMPLES, Padding, Verdict, tag_bytes};
+use crate::codec::mpeg::{
+    Decoder, Header, Layer, MAX_FRAME_SAMPLES, Padding, StatedPadding, Verdict, tag_bytes,
+};
 use crate::format::fsb::FsbBank;
 use crate::source::Source;
 use crate::stream::mpeg::{Frame, FrameWalker};
@@ -52,9 +54,18 @@ pub(super) struct Damage {
     pub frames: usize,
 }
 
+/// What the bank says of the frames.
+#[derive(Clone, Copy)]
+struct Stated {
+    channels: usize,
+    padding: StatedPadding,
+    samples: u64,
+}
+
 pub(super) struct Survey {
     /// The track's data, in memory.
     data: Source,
+    stated: Stated,
     pub first: Header,
     pub padding: Padding,
     /// The size of the tags and zeros before the frames.
@@ -72,10 +83,22 @@ impl Survey {
     pub(super) fn of(bank: &FsbBank, track: usize) -> io::Result<Option<Self>> {
         let (entry, padding) = (&bank.entries[track], bank.header.flags.padding());
         let data = bank.source.window(bank.data_ranges[track].clone()).loaded()?;
-        let Some(walker) = FrameWalker::new(data.clone(), entry.channels, padding)? else {
+        Self::walk(
+            data,
+            Stated { channels: entry.channels, padding, samples: entry.samples.into() },
+        )
+    }
+
+    /// How the same entry would read other `data`.
+    pub(super) fn with_data(&self, data: Vec<u8>) -> Option<Self> {
+        Self::walk(Source::memory(data), self.stated).ok()?
+    }
+
+    fn walk(data: Source, stated: Stated) -> io::Result<Option<Self>> {
+        let Some(walker) = FrameWalker::new(data.clone(), stated.channels, stated.padding)? else {
             return Ok(None);
         };
-        let mut walker = walker.expecting(entry.samples.into())?;
+        let mut walker = walker.expecting(stated.samples)?;
         let frames = walker.by_ref().collect::<io::Result<Vec<_>>>()?;
         let slots = slots(data.as_bytes().unwrap_or_default(), &frames, walker.padding());
         let (mut streams, mut bad_slots) = (Vec::<Stream>::new(), Vec::new());
@@ -104,6 +127,7 @@ impl Survey {
             warnings: walker.warnings().collect(),
             damage: damage.collect(),
             data,
+            stated,
             slots,
             streams,
         }))
@@ -111,6 +135,13 @@ impl Survey {
 
     pub(super) fn bytes(&self) -> &[u8] {
         self.data.as_bytes().unwrap_or_default()
+    }
+
+    /// The bytes of each frame, or `None` where one is missing.
+    pub(super) fn frames(&self) -> impl Iterator<Item = Option<&[u8]>> {
+        let bytes =
+            |(start, header): (usize, Header)| &self.bytes()[start..][..header.frame_bytes()];
+        self.slots.iter().map(move |slot| slot.frame.map(bytes))
     }
 
     /// The sample at which a row begins.

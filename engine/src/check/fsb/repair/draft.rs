@@ -7,7 +7,6 @@ use super::{Change, Mend};
 use crate::check::Rule;
 use crate::check::fsb::is_duplicate;
 use crate::check::fsb::survey::Survey;
-use crate::codec::mpeg::Padding;
 use crate::format::fsb::{BankFlags, Entry, FsbBank, Mode};
 use crate::{LoopPoints, Result};
 
@@ -54,12 +53,11 @@ impl<'a> Draft<'a> {
             Mend::AlignData => self.aligns_data = true,
             Mend::AlignTracks => self.moves_tracks = true,
             Mend::SetPaddingFlag => self.flags |= BankFlags::MPEG_PADDED_2,
-            Mend::PadFrames { track, multiple } => {
-                self.rewrites.entry(track).or_default().padding = Some(Padding(multiple));
-            }
-            Mend::DropTag { track } => _ = self.rewrites.entry(track).or_default(),
-            Mend::DropInfoFrames { track } => {
-                self.rewrites.entry(track).or_default().drops_info_frames = true;
+            Mend::PadFrames { track, .. }
+            | Mend::DropTag { track }
+            | Mend::DropInfoFrames { track } => {
+                let rewrite = self.rewrites.entry(track).or_default();
+                *rewrite = rewrite.with(mend);
             }
             Mend::SetLength { track, samples } => shorten(&mut self.entries[track], samples as u32),
             Mend::SetRate { track, rate } => self.entries[track].rate = rate,

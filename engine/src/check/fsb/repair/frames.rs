@@ -1,17 +1,39 @@
 //! Lays a track's MPEG frames out afresh, with every frame's bytes as they were.
 
+use super::Mend;
 use crate::check::fsb::survey::{Survey, after_tags};
 use crate::codec::mpeg::Padding;
 
 /// How the frames are to be written. Tags are always left out.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Rewrite {
+pub(in crate::check::fsb) struct Rewrite {
     /// `None` keeps the padding that they have.
-    pub padding: Option<Padding>,
-    pub drops_info_frames: bool,
+    padding: Option<Padding>,
+    drops_info_frames: bool,
 }
 
 impl Rewrite {
+    /// The same, with one more of a track's mends.
+    pub(in crate::check::fsb) fn with(self, mend: Mend) -> Self {
+        match mend {
+            Mend::PadFrames { multiple, .. } => Self { padding: Some(Padding(multiple)), ..self },
+            Mend::DropInfoFrames { .. } => Self { drops_info_frames: true, ..self },
+            _ => self,
+        }
+    }
+
+    /// Whether the new data reads back as the same frames, with the faults gone. Around damage,
+    /// bytes that were passed over may come to look like frames or padding.
+    pub(in crate::check::fsb) fn succeeds(self, old: &Survey) -> bool {
+        let Some(new) = old.with_data(self.data(old)) else { return false };
+        let kept = old.frames().skip(self.dropped_rows(old) * old.streams.len());
+        // What follows the last whole frame may be told as damage or as the end.
+        let present = |(slot, frame): (usize, Option<_>)| Some((slot, frame?));
+        new.warnings.is_empty()
+            && (!self.drops_info_frames || new.info_rows() == Some(0))
+            && kept.enumerate().filter_map(present).eq(new.frames().enumerate().filter_map(present))
+    }
+
     pub(super) fn dropped_rows(self, survey: &Survey) -> usize {
         survey.info_rows().filter(|_| self.drops_info_frames).unwrap_or(0)
     }

@@ -5,6 +5,7 @@ mod frames;
 mod write;
 
 use self::draft::Draft;
+pub(super) use self::frames::Rewrite;
 use super::{judge, lbp};
 use crate::check::{Checker, Finding, Profile, Rule};
 use crate::control::Contents;
