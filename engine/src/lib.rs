@@ -51,5 +51,5 @@ pub use warning::Warning;
 
 /// Compiles the Rust in the guide to embedding.
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/embedding.md")]
+#[doc = include_str!("../embedding.md")]
 struct Guide;

@@ -102,7 +102,7 @@ pub fn picked_tracks(bank: &Bank, picks: &[String]) -> fsbplay_engine::Result<Ve
     Ok(picked?.into_iter().collect())
 }
 
-/// A text file's key is without the byte order mark and the line end that editors add.
+/// A text file's key is without the byte order mark, spaces and line ends that editors add.
 fn read_key(path: &Path) -> Outcome<Vec<u8>> {
     let mut key = Vec::new();
     File::open(path)
@@ -114,8 +114,8 @@ fn read_key(path: &Path) -> Outcome<Vec<u8>> {
             format!("not a key: it is over {MAX_KEY_BYTES} bytes long"),
         ));
     }
-    let text = str::from_utf8(&key)
-        .map(|text| text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']));
+    let text =
+        str::from_utf8(&key).map(|text| text.trim_start_matches('\u{feff}').trim_ascii_end());
     match text {
         Ok("") => Err(Failure::about(path, "the key file is empty")),
         Ok(text) if !text.contains(char::is_control) => Ok(text.into()),

@@ -940,7 +940,8 @@ FsbplayStatus fsbplay_play_set_after(struct FsbplayPlay *play,
                                      FsbplayVoice voice);
 
 // Takes over from `voice` at the place that it has reached, with a crossfade: for a sound that was
-// rebuilt, or another mix of it. Load the sound, or it comes in late.
+// rebuilt, or another mix of it. Load the sound, or it comes in late. This stops `voice`, and so
+// starts whatever was to follow that.
 FsbplayStatus fsbplay_play_set_replacing(struct FsbplayPlay *play,
                                          const struct FsbplayEngine *engine,
                                          FsbplayVoice voice,

@@ -167,7 +167,8 @@ pub extern "C" fn fsbplay_play_set_after(
 }
 
 /// Takes over from `voice` at the place that it has reached, with a crossfade: for a sound that was
-/// rebuilt, or another mix of it. Load the sound, or it comes in late.
+/// rebuilt, or another mix of it. Load the sound, or it comes in late. This stops `voice`, and so
+/// starts whatever was to follow that.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_replacing(
     play: Option<&mut FsbplayPlay>,

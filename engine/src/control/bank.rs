@@ -15,7 +15,7 @@ use super::{OpenOptions, Sound, names};
 use crate::format::Description;
 use crate::format::fsb::FsbBank;
 use crate::format::wii::WiiFile;
-use crate::wii::ArchiveInfo;
+use crate::format::wii::listing::ArchiveInfo;
 use crate::{Format, Result, TrackInfo, Warning};
 
 pub(crate) enum Contents {

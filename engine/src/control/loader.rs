@@ -147,17 +147,19 @@ impl Client {
 
     /// Does a bounded amount of work, the most urgent first, and says whether more is waiting.
     fn serve(&mut self, core: &Weak<Core>) -> bool {
-        let mut steps = Vec::new();
+        let mut is_busy = false;
         for (cue, sample) in std::mem::take(&mut self.cues) {
-            steps.push(self.cue(cue, sample, core).inspect_err(|_| self.cues.push((cue, sample))));
+            match self.cue(cue, sample, core) {
+                Ok(is_done) => is_busy |= !is_done,
+                Err(cause) => self.status.note_failed_cue(cue, cause.into()),
+            }
         }
-        steps.push(self.read_ahead());
-        let is_idle = steps.iter().all(|step| matches!(step, Ok(true)));
-        if is_idle && self.startpoints.is_none() {
-            steps.push(self.hold_startpoints());
+        let ahead = self.read_ahead();
+        is_busy |= matches!(ahead, Ok(false));
+        if !is_busy && ahead.is_ok() && self.startpoints.is_none() {
+            is_busy = !self.hold_startpoints();
         }
-        let is_busy = steps.iter().any(|step| matches!(step, Ok(false)));
-        self.status.note_reads(steps.into_iter().find_map(Result::err).map(Error::from));
+        self.status.note_reads(ahead.err().map(Error::from));
         is_busy
     }
 
@@ -198,15 +200,15 @@ impl Client {
         self.ahead.hold(tracks, &ranges).and(is_indexed)
     }
 
-    fn hold_startpoints(&mut self) -> io::Result<bool> {
+    fn hold_startpoints(&mut self) -> bool {
         let tracks = self.sound.material.tracks();
         let samples = self.sound.startpoints.iter().take(RESIDENT_STARTPOINTS);
         let ranges: Vec<_> = samples.map(|&sample| self.cue_range(sample)).collect();
         // They are only a convenience, so one that cannot be read fails nothing until it is wanted.
         if matches!(Holdings::index_towards(tracks, &ranges), Ok(false)) {
-            return Ok(false);
+            return false;
         }
         let _ = self.startpoints.insert(Holdings::default()).hold(tracks, &ranges);
-        Ok(true)
+        true
     }
 }

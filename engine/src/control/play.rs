@@ -170,6 +170,7 @@ impl Play {
     /// Takes over from `voice` at the place that it has reached, with a crossfade: for a sound that
     /// was rebuilt, or another mix of it. [Load](crate::Bank::load) the sound, or it comes in late.
     /// A sequence begins where the other settings say, as any sound does once `voice` has ended.
+    /// This stops `voice`, and so starts whatever was to [follow](Self::after) that.
     pub fn replacing(self, voice: &Voice, crossfade: Duration) -> Self {
         Self { timing: Timing::Replacing(voice.clone(), crossfade), ..self }
     }

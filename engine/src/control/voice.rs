@@ -247,7 +247,8 @@ impl Voice {
     fn send_jump(&self, to: Position, when: When, crossfade_frames: Option<u64>) -> Result<()> {
         let Shared { id, ref sound, .. } = *self.0;
         let target = sound.sample_at(to)?;
-        match when {
+        let when = match when {
+            When::At(frame) if frame < self.engine().now() => When::Now,
             When::NextStartpoint if sound.startpoints.is_empty() => {
                 return Err(Error::invalid(format!(
                     "{} has no startpoint to wait for",
@@ -255,8 +256,8 @@ impl Voice {
                 )));
             }
             When::LoopEnd if sound.sequence().is_some() => return Err(sound.has_own_loop()),
-            _ => {}
-        }
+            when => when,
+        };
         let cursor = launch::cursor_at(sound, target, &self.0.route.lock().settings);
         let mut jumps = self.0.jumps.lock();
         *jumps += 1;

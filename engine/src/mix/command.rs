@@ -92,6 +92,17 @@ pub(crate) enum Cue {
     Head(u64),
 }
 
+impl Cue {
+    /// Tells it from the voice's other starts and jumps.
+    pub(super) fn number(self) -> Option<u64> {
+        match self {
+            Self::Start => Some(0),
+            Self::Jump(number) | Self::Seek(number) => Some(number),
+            Self::Head(_) => None,
+        }
+    }
+}
+
 pub(crate) enum GroupChange {
     Create { parent: usize },
     Volume { target: f32, frames: Option<u64> },
@@ -99,8 +110,8 @@ pub(crate) enum GroupChange {
     Stop,
 }
 
-/// Memory on its way back to the control side. No command gives rise to more than one, though a jump
-/// may do so later.
+/// Memory on its way back to the control side. Each command brings at most one, which a voice may hold
+/// back for a while.
 pub(crate) enum Garbage {
     Voice(Box<Voice>),
     Cursor(#[expect(dead_code, reason = "it is only here to be dropped")] Cursor),

@@ -102,9 +102,11 @@ impl Renderer {
     pub fn render(&mut self, out: &mut [f32]) {
         self.take_commands();
         let channels = self.setup.speakers.channels();
-        let (frames, rest) = out.split_at_mut(out.len() - out.len() % channels);
+        let (mut left, rest) = out.split_at_mut(out.len() - out.len() % channels);
         rest.fill(0.0);
-        for block in frames.chunks_mut(channels * BLOCK_FRAMES) {
+        while !left.is_empty() {
+            let block;
+            (block, left) = left.split_at_mut(left.len().min(channels * self.clear_frames()));
             self.mix(block.len() / channels);
             interleave(&self.bus, block);
             self.status.peak_bits.fetch_max(peak(block).to_bits(), Relaxed);
@@ -197,6 +199,14 @@ impl Renderer {
                 }
             }
         }
+    }
+
+    /// How many frames can be mixed at once. Each voice renders a whole block in turn, so one that
+    /// drops out of a chain must do so between blocks, before its leader can hand over to it.
+    fn clear_frames(&self) -> usize {
+        let frames = self.voices.iter().filter_map(|voice| voice.may_leave_chain_at());
+        let clear = frames.map(|frame| frame.saturating_sub(self.now)).min().unwrap_or(u64::MAX);
+        clear.clamp(1, BLOCK_FRAMES as u64) as usize
     }
 
     /// Sums every voice on the bus.

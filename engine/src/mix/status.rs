@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 
 use parking_lot::Mutex;
 
+use super::Cue;
 use super::timeline::Timeline;
 use crate::Error;
 use crate::stream::Wants;
@@ -30,8 +31,10 @@ pub(crate) struct VoiceStatus {
     end_frame: AtomicU64,
     /// The end of the block that it ended in.
     gone_by_frame: AtomicU64,
-    /// The last reads for it failed. The voice plays what it has, and ends if it starves.
+    /// The last reading ahead failed. The voice plays what it has, and ends if it starves.
     is_unreadable: AtomicBool,
+    /// The number of the last start or jump that could not be read.
+    failed_cue: AtomicU64,
     /// Never locked by the audio thread.
     last_failure: Mutex<Option<Error>>,
     pub wants: Wants,
@@ -51,6 +54,7 @@ impl VoiceStatus {
             gone_by_frame: u64::MAX.into(),
             pitch_bits: pitch.to_bits().into(),
             is_unreadable: false.into(),
+            failed_cue: u64::MAX.into(),
             last_failure: None.into(),
             wants: Wants::new(),
             timeline: Timeline::new(),
@@ -64,6 +68,15 @@ impl VoiceStatus {
     pub(crate) fn note_reads(&self, failure: Option<Error>) {
         let is_unreadable = failure.map(|cause| *self.last_failure.lock() = Some(cause)).is_some();
         self.is_unreadable.store(is_unreadable, Relaxed);
+    }
+
+    pub(crate) fn note_failed_cue(&self, cue: Cue, cause: Error) {
+        *self.last_failure.lock() = Some(cause);
+        cue.number().inspect(|&number| self.failed_cue.store(number, Relaxed));
+    }
+
+    pub(super) fn has_failed_to_cue(&self, cue: Cue) -> bool {
+        cue.number() == Some(self.failed_cue.load(Relaxed))
     }
 
     pub(super) fn is_unreadable(&self) -> bool {

@@ -100,10 +100,13 @@ impl Splicer {
         self.course = course;
     }
 
-    /// Before play begins, moves to where `other` is, whose samples are each `scale` of these.
+    /// Before play begins, moves to where `other` is or is about to seek to. Its samples are each
+    /// `scale` of these.
     pub(crate) fn take_over(&mut self, other: &Self, scale: f64) {
-        let position = (other.transport().position as f64 * scale) as u64;
-        let was_looping = other.transport().will_wrap(&other.course);
+        let seek = other.playing.jump.filter(|jump| jump.trigger == Some(Trigger::TrackEnd));
+        let place = seek.map_or(other.transport(), |seek| other.transport().moved_to(seek.target));
+        let position = (place.position as f64 * scale) as u64;
+        let was_looping = place.will_wrap(&other.course);
         self.playing.main.transport =
             self.transport().taking_over(position, was_looping, &self.course);
     }

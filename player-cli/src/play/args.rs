@@ -9,7 +9,7 @@ use fsbplay_engine::{Bank, Layout, Resampler, Speakers};
 use crate::open::{OpenArgs, track_pick};
 use crate::time::{Time, parse_range};
 
-/// 60 dB above unity.
+/// The engine's limit, stated here so that passing it is wrong usage.
 const MAX_GAIN: f32 = 1000.0;
 
 #[derive(Args, Clone)]

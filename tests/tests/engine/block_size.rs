@@ -32,7 +32,7 @@ pub fn any_command(rng: &mut Rng, voice: &Voice, now: u64) -> bool {
     let to =
         if rng.bool() { Position::Sample(sample) } else { Position::Startpoint(rng.usize(..3)) };
     let when = [When::Now, When::At(frame), When::NextStartpoint, When::LoopEnd][rng.usize(..4)];
-    let result = match rng.u8(..26) {
+    let result = match rng.u8(..27) {
         0 => voice.stop_at(frame),
         1 => voice.pause(),
         2..5 => voice.resume(),
@@ -46,6 +46,7 @@ pub fn any_command(rng: &mut Rng, voice: &Voice, now: u64) -> bool {
         20..23 => voice.crossfade(to, when, time),
         23 => voice.set_loop_points(LoopPoints::new(sample / 2, sample)),
         24 => voice.set_position([rng.f32(), 0.0, 3.0 * rng.f32()]),
+        25 => voice.cancel_jump(),
         _ => voice.set_looping(Looping::Forever),
     };
     result.is_ok()
@@ -70,7 +71,11 @@ fn perform(sounds: &[Sound], seed: u64, block: usize) -> (Vec<f32>, Vec<Vec<Stri
     for _ in 0..12 {
         let now = rig.engine.now();
         if voices.len() < 4 {
-            let play = any_play(&mut rng).at(now + rng.u64(..1000));
+            let play = match (rng.u8(..5), voices.last()) {
+                (0, Some(other)) => any_play(&mut rng).after(other),
+                (1, Some(other)) => any_play(&mut rng).replacing(other, Duration::from_millis(9)),
+                _ => any_play(&mut rng).at(now + rng.u64(..1000)),
+            };
             voices.push(rig.play(&sounds[rng.usize(..sounds.len())], play));
         }
         for voice in &voices {

@@ -10,14 +10,17 @@ const CROSSFADE: Duration = Duration::from_millis(10);
 
 #[test]
 fn stopping_a_sound_that_waits_in_a_chain_gives_its_turn_to_the_next() {
-    let (mut rig, tracks) = (Rig::stereo(), [1, 2, 3].map(|seed| noise(3000, seed)));
-    let first = rig.play(&sound(&tracks[0]), Play::new().raw());
-    let second = rig.play(&sound(&tracks[1]), Play::new().raw().after(&first));
-    rig.play(&sound(&tracks[2]), Play::new().raw().after(&second));
-    rig.run(1000);
-    second.stop().unwrap();
-    rig.run(5000);
-    rig.heard().assert_within(0, &tracks[0].decoded.clone().then(&tracks[2].decoded), "the chain");
+    let tracks = [1, 2, 3].map(|seed| noise(1224, seed));
+    for (block, stop_frame) in [(64, 0), (256, 0), (64, 1100), (256, 1100), (256, 1223)] {
+        let mut rig = Rig { block, ..Rig::stereo() };
+        let first = rig.play(&sound(&tracks[0]), Play::new());
+        let second = rig.play(&sound(&tracks[1]), Play::new().after(&first));
+        rig.play(&sound(&tracks[2]), Play::new().after(&second));
+        rig.run(1024);
+        second.stop_at(stop_frame).unwrap();
+        let expected = tracks[0].decoded.cut(1024..).then(&tracks[2].decoded);
+        rig.run(200 + 1224).assert_within(0, &expected, format!("{block}, {stop_frame}"));
+    }
 }
 
 #[test]
@@ -77,4 +80,14 @@ fn a_replacement_with_a_shorter_loop_goes_on_looping() {
     );
     rig.run(2000).cut(1000..).assert_within(0, &track.decoded.cut(1100..2100), "the new loop");
     assert!(old.is_finished());
+}
+
+#[test]
+fn a_replacement_goes_on_from_a_seek_that_was_sent_just_before_it() {
+    let (mut rig, track) = (Rig::stereo(), noise(9000, 1));
+    let old = rig.play(&sound(&track), Play::new());
+    rig.run(1000);
+    old.seek(5000).unwrap();
+    rig.play(&sound(&track), Play::new().replacing(&old, CROSSFADE));
+    rig.run(2000).cut(1000..).assert_within(0, &track.decoded.cut(6000..7000), "the new place");
 }

@@ -1,89 +1,19 @@
-//! Banks on disks that are slow, fail, or change under the engine.
+//! Banks on disks that are slow.
 
-use std::{
-    fs,
-    io::{self, Cursor, Read, Seek, SeekFrom},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
-    },
-    time::Duration,
-};
+use std::{sync::atomic::Ordering::SeqCst, time::Duration};
 
-use fsbplay_engine::{
-    Bank, EndReason, EventKind, Looping, OpenOptions, Play, Position, Sound, Voice, When,
-};
+use fsbplay_engine::{Bank, EventKind, Looping, OpenOptions, Play, Position, Voice, When};
 use fsbplay_tests::{
     Pcm,
-    fsb::{Entry, Fsb, mode},
-    scratch, signal, wait_until,
+    fsb::{Entry, Fsb},
+    scratch, signal,
 };
 
 use crate::{
-    rig::{RATE, Rig, SETTLED, noise, raw, silence, sound, steady},
+    disk::{long_track, on_disk, render_until},
+    rig::{RATE, Rig, SETTLED, raw, silence, sound, steady},
     tracks::{EVERY_CODEC, song},
 };
-
-/// The switches of a [`Reader`].
-#[derive(Default)]
-struct Disk {
-    is_stalled: AtomicBool,
-    /// A read at or after this offset panics or fails, as `does_panic` says. 0 is none.
-    bad_from: AtomicUsize,
-    does_panic: AtomicBool,
-    bytes_read: AtomicUsize,
-    failures: AtomicUsize,
-}
-
-/// It gives a few bytes at a time and is often interrupted, as `Read` allows.
-struct Reader {
-    file: Cursor<Vec<u8>>,
-    disk: Arc<Disk>,
-    calls: usize,
-}
-
-impl Read for Reader {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        wait_until("the disk runs again", || !self.disk.is_stalled.load(SeqCst));
-        self.calls += 1;
-        if (1..=self.file.position() as usize).contains(&self.disk.bad_from.load(SeqCst)) {
-            assert!(!self.disk.does_panic.load(SeqCst), "a bug in the game's reader");
-            self.disk.failures.fetch_add(1, SeqCst);
-            return Err(io::Error::other("the disc is scratched"));
-        } else if self.calls.is_multiple_of(5) {
-            return Err(io::ErrorKind::Interrupted.into());
-        }
-        let count = self.file.by_ref().take(1001).read(buffer)?;
-        self.disk.bytes_read.fetch_add(count, SeqCst);
-        Ok(count)
-    }
-}
-
-impl Seek for Reader {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file.seek(to)
-    }
-}
-
-fn on_disk(file: Vec<u8>) -> (Bank, Arc<Disk>) {
-    let disk = Arc::new(Disk::default());
-    let reader = Reader { file: Cursor::new(file), disk: disk.clone(), calls: 0 };
-    (Bank::from_reader(reader).unwrap(), disk)
-}
-
-/// 12 MB, far more than is read ahead. It sounds on the left alone.
-fn long_track() -> Entry {
-    let left = noise(30_011, 1).decoded.pick(&[0]).repeat(100);
-    Entry::pcm16(&Pcm::side_by_side(&[left.clone(), silence(left.frames()).pick(&[0])]))
-}
-
-/// Renders in small blocks, and gives the loader time between them.
-fn render_until(rig: &mut Rig, what: &str, mut is_done: impl FnMut(&Rig, &Pcm) -> bool) {
-    wait_until(what, || {
-        let block = rig.render(64);
-        is_done(rig, &block)
-    });
-}
 
 fn is_sounding(_: &Rig, block: &Pcm) -> bool {
     block.pick(&[0]).trimmed().frames() > 60
@@ -208,13 +138,13 @@ fn the_old_place_plays_on_until_a_seek_is_ready() {
 
 #[test]
 fn a_seek_is_not_lost_to_a_jump_that_is_sent_while_it_loads() {
-    for is_offline in [false, true] {
+    for (is_offline, when) in [(false, When::Now), (true, When::Now), (false, When::At(1))] {
         let (bank, disk) = on_disk(long_track().with_startpoints(&[9000, 2_003_000]).bank());
         let mut rig = Rig::stereo();
         let voice = rig.play(&bank.sound(0).unwrap(), Play::new());
         rig.run(1000);
         disk.is_stalled.store(!is_offline, SeqCst);
-        voice.seek(2_000_000).unwrap();
+        voice.jump(Position::Sample(2_000_000), when).unwrap();
         voice.jump(Position::Sample(77), When::NextStartpoint).unwrap();
         _ = if is_offline { rig.run(1) } else { rig.render(1) };
         disk.is_stalled.store(false, SeqCst);
@@ -269,101 +199,6 @@ fn neither_starving_nor_a_late_crossfade_makes_a_click() {
         assert_eq!(rig.settle(), [16_000; 2]);
         assert!(rig.heard().largest_step() <= 500, "{}", rig.heard().largest_step());
     }
-}
-
-#[test]
-fn a_read_that_fails_once_is_not_held_against_a_later_seek() {
-    let (bank, disk) = on_disk(long_track().bank());
-    let (sound, mut rig) = (bank.sound(0).unwrap(), Rig::stereo());
-    disk.bad_from.store(200_000, SeqCst);
-    let voice = rig.play(&sound, Play::new().paused().at(1));
-    rig.render(1);
-    wait_until("a read fails", || disk.failures.load(SeqCst) > 0);
-    disk.bad_from.store(0, SeqCst);
-    voice.resume().unwrap();
-    // Reading this far takes the loader several rounds.
-    render_until(&mut rig, "it reads on", |_, _| disk.bytes_read.load(SeqCst) > 450_000);
-    voice.seek(2_000_000).unwrap();
-    render_until(&mut rig, "it seeks or ends", |rig, _| !rig.events.is_empty());
-    assert!(matches!(rig.events[0].kind, EventKind::Jump { .. }), "{:?}", rig.events);
-}
-
-/// Plays `sound` beside one from memory, until the damage that `harm` does has ended it.
-fn cause_of_failure(sound: &Sound, harm: impl FnOnce(&Voice)) -> String {
-    let mut rig = Rig::stereo();
-    let voice = rig.play(sound, Play::new());
-    rig.play(&steady(&[0, 500]), Play::new().looping(Looping::Forever));
-    rig.run(1000);
-    harm(&voice);
-    wait_until("it fails", || {
-        assert!(rig.engine.now() < 10_000_000, "the voice never ended");
-        assert!(rig.render(2048).pick(&[1]).samples.iter().all(|&right| right == 500));
-        rig.end_of(&voice).is_some()
-    });
-    assert_eq!(rig.settle(), [0, 500]);
-    match rig.end_of(&voice) {
-        Some(EndReason::Failed(cause)) => cause.to_string(),
-        other => panic!("it ended with {other:?}"),
-    }
-}
-
-#[test]
-fn a_read_error_ends_only_its_own_voice_with_the_cause_and_not_for_good() {
-    let track = long_track();
-    let (bank, disk) = on_disk(track.bank());
-    let sound = bank.sound(0).unwrap();
-    let cause = cause_of_failure(&sound, |_| disk.bad_from.store(1, SeqCst));
-    assert!(cause.contains("the disc is scratched"), "{cause}");
-    disk.bad_from.store(0, SeqCst);
-    raw(&sound, Play::new()).assert_within(0, &track.decoded, "once the disk reads again");
-}
-
-#[test]
-fn a_seek_to_where_the_disk_fails_ends_the_voice_with_the_cause() {
-    let (bank, disk) =
-        on_disk(long_track().with_loop(0, 5000).with_mode(mode::LOOP_FORWARD).bank());
-    disk.bad_from.store(7_000_000, SeqCst);
-    let cause = cause_of_failure(&bank.sound(0).unwrap(), |voice| voice.seek(2_000_000).unwrap());
-    assert!(cause.contains("the disc is scratched"), "{cause}");
-}
-
-#[test]
-fn a_reader_that_panics_ends_its_voice_as_a_read_error_does() {
-    let (bank, disk) = on_disk(long_track().with_mode(mode::LOOP_FORWARD).bank());
-    disk.does_panic.store(true, SeqCst);
-    let cause = cause_of_failure(&bank.sound(0).unwrap(), |_| disk.bad_from.store(1, SeqCst));
-    assert!(cause.contains("panic"), "{cause}");
-}
-
-#[test]
-fn a_file_cut_in_play_ends_its_voice_with_a_cause() {
-    let folder = scratch();
-    let path = folder.write("bank.fsb", long_track().bank());
-    let sound = Bank::open(&path).unwrap().sound(0).unwrap();
-    let cause = cause_of_failure(&sound, |_| fs::write(&path, "FSB4").unwrap());
-    assert!(cause.contains("file"), "{cause}");
-}
-
-#[test]
-fn a_file_replaced_by_renaming_plays_on_as_it_was() {
-    let (folder, track) = (scratch(), long_track());
-    let path = folder.write("bank.fsb", track.bank());
-    let sound = Bank::open(&path).unwrap().sound(0).unwrap();
-    fs::rename(folder.write("new.fsb", noise(10, 2).bank()), path).unwrap();
-    raw(&sound, Play::new()).assert_within(0, &track.decoded, "the old file");
-}
-
-#[test]
-fn a_file_overwritten_in_play_with_other_bytes_does_no_harm() {
-    let (folder, track) = (scratch(), song(6, 600_000));
-    let path = folder.write("bank.fsb", track.bank());
-    let sound = Bank::open(&path).unwrap().sound(0).unwrap();
-    let mut rig = Rig::stereo();
-    let voice = rig.play(&sound, Play::new());
-    rig.run(1000);
-    fs::write(&path, noise(track.data.len(), 3).bank()).unwrap();
-    rig.run(track.decoded.frames());
-    assert!(voice.is_finished());
 }
 
 #[test]

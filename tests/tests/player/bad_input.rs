@@ -122,6 +122,7 @@ fn a_full_disk_leaves_the_old_file_whole_and_nothing_beside_it() {
     on_full_disk(&folder, "bank.fsb -o out.wav --events log")
         .exited(1)
         .said(&["out.wav", "too large"]);
+    on_full_disk(&folder, "repair bank.fsb -o out.wav").exited(1).said(&["out.wav", "too large"]);
     assert_eq!((folder.list("").len(), folder.read("out.wav")), (2, b"old".to_vec()));
     on_full_disk(&folder, "bank.fsb -o - >/dev/full").exited(1).said(&["no space"]);
     on_full_disk(&folder, "info bank.fsb >/dev/full").exited(1).said(&["no space"]);

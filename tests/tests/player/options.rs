@@ -190,7 +190,7 @@ fn a_key_comes_from_the_command_line_or_a_file_in_every_command() {
     let track = noise(2, 1000).named("secret");
     let folder = folder_with(Cipher::XorThenReverse.encrypt(&track.bank(), b"sesame"));
     folder.write("key", "sesame");
-    folder.write("typed", "sesame\n");
+    folder.write("typed", "\u{feff}sesame \r\n\n");
     for key in ["--key sesame", "--key-file key", "--key-file typed"] {
         assert_eq!(folder.render(&format!("bank.fsb --raw {key}")), track.decoded);
         assert!(folder.fsbplay(&format!("info bank.fsb {key}")).text().contains("secret"));

@@ -1,7 +1,7 @@
 //! What the keys do to the sound that a card is sent.
 
 use fsbplay_tests::fsb::{Entry, Fsb, mode};
-use fsbplay_tests::{Card, Pcm};
+use fsbplay_tests::{Card, Pcm, Ran};
 
 use crate::session::Session;
 use crate::{RATE, folder_with, plateaus, steady_stems};
@@ -59,4 +59,14 @@ fn a_lost_card_is_reported_and_nothing_else_lands_on_the_view() {
     session.shows("no device");
     assert_eq!(String::from_utf8_lossy(&folder.read("stderr")), "");
     session.quit();
+}
+
+#[test]
+fn without_the_view_a_card_that_stays_lost_ends_the_player() {
+    let folder = folder_with(steady_stems(&[100]));
+    let script =
+        r#""$0" song.fsb -q --events - | { read -r loop; kill $VIRTUAL_DEVICE_PID; cat; }"#;
+    let mut command = Card::STEREO.command(&folder, "sh");
+    let ran = Ran::of(command.args(["-c", script]).arg(fsbplay_tests::program::fsbplay()));
+    ran.said(&["song.fsb", "device is gone"]);
 }

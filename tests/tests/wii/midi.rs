@@ -138,3 +138,10 @@ fn a_muted_note_and_one_of_velocity_0_each_get_a_note_on() {
     let file = export("DD 01  3C 7F 04  DD 00  3E 00 04  FF");
     assert_eq!(events(&file, "down"), ["0 #0 key 60 down 127", "4 #0 key 62 down 0"]);
 }
+
+#[test]
+fn more_than_two_million_events_are_refused() {
+    let notes = wii::rseq("C7 00  D4 FF  D4 FF  80 01  D4 40  3C 7F 01  FC FC FC  FF");
+    let refusal = fsbplay_engine::wii::midi(&Bank::from_bytes(notes).unwrap(), 0).unwrap_err();
+    assert!(refusal.to_string().contains("2000000"), "{refusal}");
+}

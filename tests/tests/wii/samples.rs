@@ -96,6 +96,13 @@ fn a_wave_sounds_parameters_become_valid_version_by_version() {
 }
 
 #[test]
+fn a_wave_sounds_pitch_stops_at_the_limit() {
+    let entry = WaveEntry { pitch: 100.0, ..WaveEntry::of(0) };
+    let archive = wave_sound(4, entry, steady(1600, &[10_000]));
+    assert_eq!(mixed(&first_sound(archive.build()), Play::new()).frames(), 1600 / 16);
+}
+
+#[test]
 fn a_stereo_wave_sound_follows_its_pan_mode_and_curve() {
     let sides = |pan_mode, pan_curve, pan| {
         let mut archive =

@@ -37,6 +37,7 @@ impl Decoder {
         // SAFETY: the struct holds only numbers.
         let mut info: mp3dec_frame_info_t = unsafe { std::mem::zeroed() };
         let frame_bytes = frame.len().min(MAX_FRAME_BYTES) as i32;
+        clear_stack();
         // SAFETY: `frame` is valid for `frame_bytes`, and `pcm` has room for the largest frame.
         // minimp3 keeps none of the pointers.
         let samples = unsafe {
@@ -56,4 +57,11 @@ impl Decoder {
             Verdict::Decoded
         }
     }
+}
+
+/// minimp3 leaves its 16 KB of scratch on the stack uninitialised, and a damaged frame's codes can
+/// run on into it. With zeros there, such a frame sounds the same each time and leaks nothing.
+#[inline(never)]
+fn clear_stack() {
+    std::hint::black_box(&mut [0u8; 20 << 10]);
 }

@@ -262,13 +262,10 @@ impl Voice {
     }
 
     fn end_due(&mut self, now: u64) -> Option<EndReason> {
-        let is_stalled = self.starvation.is_some()
-            || self.start == Some(Start::WhenReady) && self.awaited_start.is_some()
-            || matches!(self.jump, Some(WaitingJump { when: When::Now, awaited: Some(_) }));
         match self.stop {
             Some((frame, true)) if frame <= now => Some(EndReason::Stolen),
             Some((frame, false)) if frame <= now => Some(EndReason::Stopped),
-            _ if is_stalled && self.journal.status.is_unreadable() => Some(EndReason::FAILED),
+            _ if self.is_cut_off() => Some(EndReason::FAILED),
             _ if self.start.is_some() => None,
             _ if self.gains.has_released(self.journal.age) => Some(EndReason::Stopped),
             _ if self.gains.length_frames.is_some_and(|length| self.journal.age >= length) => {

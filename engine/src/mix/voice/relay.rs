@@ -14,6 +14,13 @@ impl Voice {
         }
     }
 
+    /// While it waits to follow, the next frame on which it may be stopped.
+    pub(in crate::mix) fn may_leave_chain_at(&self) -> Option<u64> {
+        self.leader()?;
+        let fade = self.scheduled.last().map(|&(frame, _)| frame);
+        fade.into_iter().chain(self.stop.map(|(frame, _)| frame)).min()
+    }
+
     /// Begins on `frame`, where `leader` has just ended; or else when that would have begun.
     pub(in crate::mix) fn follow(&mut self, leader: &mut Self, frame: u64) {
         let unbegun = leader.start.filter(|_| leader.journal.age == 0);

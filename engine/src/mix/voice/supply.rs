@@ -6,7 +6,7 @@ use super::{Block, Starvation, Voice};
 use crate::Result;
 use crate::mix::event::Turn;
 use crate::mix::ramp::Span;
-use crate::mix::{EventKind, When};
+use crate::mix::{Cue, EventKind, Start, When};
 use crate::stream::{Course, Holdings};
 
 impl Voice {
@@ -23,6 +23,9 @@ impl Voice {
         if let Some(jump) = self.next_jump.take_if(|_| loaded.is_ok()) {
             self.take_jump(jump, now, &mut drop);
             loaded = self.load_cued(samples, decodes_ahead);
+        }
+        if let (Some(cue), Err(cause)) = (self.blocking_cue(), &loaded) {
+            self.journal.status.note_failed_cue(cue, cause.clone());
         }
         self.journal.status.note_reads(loaded.clone().err());
         loaded
@@ -59,6 +62,19 @@ impl Voice {
                 self.deck.splice(|splicer| splicer.set_course(Course { samples, ..course }))
             })
             .is_some()
+    }
+
+    /// The start or the seek that it is waiting for.
+    fn blocking_cue(&self) -> Option<Cue> {
+        let start = self.awaited_start.filter(|_| self.start == Some(Start::WhenReady));
+        start.or_else(|| self.jump.as_ref().filter(|jump| jump.when == When::Now)?.awaited)
+    }
+
+    /// Whether it cannot go on without bytes that could not be read.
+    pub(super) fn is_cut_off(&self) -> bool {
+        let status = &self.journal.status;
+        self.starvation.is_some() && status.is_unreadable()
+            || self.blocking_cue().is_some_and(|cue| status.has_failed_to_cue(cue))
     }
 
     /// Counts a span whose bytes were not there.
