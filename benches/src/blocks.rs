@@ -62,16 +62,16 @@ pub fn slowest(inputs: &Inputs) -> Vec<Row> {
         }
         [after_start, render(&mut renderer, BLOCKS_A_SECOND)]
     }));
-    let lasts = Duration::from_secs(BLOCK_FRAMES as u64) / RATE;
+    let lasts = 1000.0 * BLOCK_FRAMES as f64 / f64::from(RATE);
     let row = |(phase, command): (usize, &str)| {
         // The median of each block keeps the engine's own peaks and drops the scheduler's.
         let typical = |block| median(runs.iter().map(|run| run[phase][block]));
         let times = Vec::from_iter((0..BLOCKS_A_SECOND).map(typical));
-        let mean = times.iter().sum::<Duration>() / times.len() as u32;
+        let mean = 1000.0 * times.iter().sum::<Duration>().as_secs_f64() / times.len() as f64;
         let work =
             format!("The slowest block of {BLOCK_FRAMES} frames when 64 voices {command} together");
         Row::time(work, times.into_iter().max().unwrap())
-            .measured(format!("the mean is {mean:.0?}, and a block lasts {lasts:.1?}"))
+            .measured(format!("the mean is {mean:.2} ms, and a block lasts {lasts:.1} ms"))
     };
     ["start", "seek"].into_iter().enumerate().map(row).collect()
 }

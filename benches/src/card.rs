@@ -32,7 +32,7 @@ pub fn latency(inputs: &Inputs) -> Vec<Row> {
         let worst = delays().max().unwrap();
         Row::time(work, median(delays()))
             .at_most(limit)
-            .measured(format!("the worst is {worst:.0?}"))
+            .measured(format!("the worst is {} ms", worst.as_millis()))
     };
     rows.into_iter().zip(printed.lines()).map(row).collect()
 }

@@ -13,8 +13,11 @@ use nix::sys::{
     time::TimeValLike,
 };
 
-/// Each figure is the median of so many runs, after one that warms the caches.
+/// Each figure is the median of at least so many runs, after one that warms the caches.
 pub const RUNS: usize = 9;
+/// Short work is run more often, for this long: a machine's speed can drift for seconds at a time.
+const LEAST_TIME: Duration = Duration::from_secs(45);
+const MOST_RUNS: usize = 31;
 
 #[derive(Clone, Copy)]
 pub struct Cost {
@@ -47,7 +50,9 @@ pub fn median<T: Ord + Copy>(values: impl IntoIterator<Item = T>) -> T {
 
 /// Runs the rivals in turn, so that a change in the machine's load falls on all alike.
 pub fn in_turn<T, const N: usize>(rivals: [T; N], run: impl Fn(&T) -> Cost) -> [Cost; N] {
-    let rounds = Vec::from_iter((0..=RUNS).map(|_| rivals.each_ref().map(&run)));
+    let start = Instant::now();
+    let numbers = (0..=MOST_RUNS).take_while(|&run| run <= RUNS || start.elapsed() < LEAST_TIME);
+    let rounds = Vec::from_iter(numbers.map(|_| rivals.each_ref().map(&run)));
     std::array::from_fn(|rival| Cost {
         wall: median(rounds[1..].iter().map(|round| round[rival].wall)),
         cpu: median(rounds[1..].iter().map(|round| round[rival].cpu)),
