@@ -160,3 +160,15 @@ fn the_work_of_a_listing_is_bounded_and_shared_among_sounds_that_play_the_same()
     };
     assert_eq!([0, 5].map(last_loop_mode), [LoopMode::Off, LoopMode::Unstated]);
 }
+
+#[test]
+fn a_sequence_whose_instruments_pass_132_mib_is_refused() {
+    let waves = vec![steady(1 << 19, &[1]); 133];
+    let half = |first: i32| {
+        Program::Ranges(
+            (0..67).map(|key| (key as u8, Instrument::of(first + key).into())).collect(),
+        )
+    };
+    let archive = wii::song("3C 7F 01  81 01  3C 7F 01  FF", &[half(0), half(66)], &waves);
+    assert_fails(archive.build(), &(132 << 20).to_string());
+}
