@@ -43,13 +43,17 @@ impl FsbplayEngine {
 
     /// A voice whose end has not been rendered.
     pub(crate) fn voice(&self, number: FsbplayVoice) -> Result<Voice, Error> {
-        self.audible_voice(number).ok().filter(|voice| !voice.is_finished()).ok_or(Error::Finished)
+        self.kept(number).filter(|voice| !voice.is_finished()).ok_or(Error::Finished)
     }
 
     /// A voice whose end has not been heard.
     pub(crate) fn audible_voice(&self, number: FsbplayVoice) -> Result<Voice, Error> {
-        let voice = self.voices.lock().get(&number).cloned();
-        voice.filter(|voice| !is_over(voice, self.engine.audible_frame())).ok_or(Error::Finished)
+        let heard = self.engine.audible_frame();
+        self.kept(number).filter(|voice| !is_over(voice, heard)).ok_or(Error::Finished)
+    }
+
+    fn kept(&self, number: FsbplayVoice) -> Option<Voice> {
+        self.voices.lock().get(&number).cloned()
     }
 }
 

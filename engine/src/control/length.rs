@@ -102,7 +102,7 @@ impl Route {
         samples.checked_sub(self.transport.position).filter(|_| outcome == Outcome::Looped)
     }
 
-    fn frames_to_end(&self, sound: &Sound) -> Option<u64> {
+    pub(super) fn frames_to_end(&self, sound: &Sound) -> Option<u64> {
         let samples = match sound.sequence() {
             None => self.transport.samples_to_end(&self.course),
             Some(song) => {

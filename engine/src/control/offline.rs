@@ -24,9 +24,9 @@ impl Offline {
         if play.end_fade_frames > 0 {
             sound.scan()?;
         }
-        let frames = play.output_frames(sound, engine.rate())?;
-        // A very short loop gets short blocks, so that the events of one block always fit.
         let route = play.route(sound, engine.rate(), engine.0.config.resampler)?;
+        let frames = route.frames_to_end(sound);
+        // A very short loop gets short blocks, so that the events of one block always fit.
         let range = route.course.loop_range();
         let pass_frames = (range.end - range.start) as f64 / route.tuning.ratio(route.pitch);
         let passes = EVENTS as f64 / 2.0 / (sound.startpoints.len() + 1) as f64;

@@ -10,7 +10,9 @@ use super::{PendingFile, SampleFormat, WavSpec, WavWriter, markers, mpeg};
 use crate::codec::mpeg::Layer;
 use crate::format::{Content, Encoding, Storage};
 use crate::stream::mpeg::FrameWalker;
-use crate::{Bank, Error, Layout, Looping, Offline, Play, Result, Sound, TrackKind, Warning};
+use crate::{
+    Audio, Bank, Error, Layout, Looping, Offline, Play, Result, Sound, TrackKind, Warning,
+};
 
 /// Writes a bank's tracks into a folder, each as `NNN_name.wav` with its loop and startpoints.
 /// Threads may share it, a track each.
@@ -138,8 +140,8 @@ impl Export {
             && let Content::Samples(storage) = self.bank.describe(index)?.content
             && let Encoding::Mpeg(padding) = storage.encoding
         {
-            let walker = FrameWalker::new(storage.bytes.clone(), storage.audio.channels, padding)?;
-            let walker = walker.map(|it| it.expecting(storage.audio.samples)).transpose()?;
+            let Audio { channels, samples, .. } = storage.audio;
+            let walker = FrameWalker::new(storage.bytes.clone(), channels, samples, padding)?;
             return Ok(walker.map(|walker| (storage, walker)));
         }
         Ok(None)

@@ -52,9 +52,9 @@ impl Track {
                 Coding::Blocks(Blocks::new(chunks, codec, interleave, &audio).into())
             }
             Encoding::Mpeg(padding) => {
-                let walker = FrameWalker::new(bytes, audio.channels, padding)?;
+                let walker = FrameWalker::new(bytes, audio.channels, audio.samples, padding)?;
                 let walker = walker.ok_or_else(|| empty(NO_FRAMES))?;
-                Coding::Mpeg(Frames::new(chunks, walker.expecting(audio.samples)?, &audio).into())
+                Coding::Mpeg(Frames::new(chunks, walker, &audio).into())
             }
         };
         let track = Self { audio, missing_bytes, coding };

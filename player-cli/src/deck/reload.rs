@@ -1,6 +1,5 @@
 //! `--watch`: a rebuilt bank takes over where the old one is.
 
-use std::cmp::Reverse;
 use std::sync::mpsc;
 use std::time::Instant;
 use std::{mem, thread};
@@ -143,11 +142,10 @@ fn damage(plan: &Plan) -> Vec<String> {
 }
 
 fn verdict(bank: &Bank) -> Vec<String> {
-    let mut report = match Checker::new().check(bank) {
+    let report = match Checker::new().check(bank) {
         Ok(report) => report,
         Err(error) => return vec![format!("check could not finish: {error}")],
     };
-    report.findings.sort_by_key(|finding| Reverse(finding.level));
     let findings = report.findings.iter().take(MAX_FINDINGS_SHOWN).map(check::headline);
     [format!("check: {}", check::verdict(&report))].into_iter().chain(findings).collect()
 }

@@ -95,10 +95,10 @@ impl Survey {
     }
 
     fn walk(data: Source, stated: Stated) -> io::Result<Option<Self>> {
-        let Some(walker) = FrameWalker::new(data.clone(), stated.channels, stated.padding)? else {
+        let Stated { channels, samples, padding } = stated;
+        let Some(mut walker) = FrameWalker::new(data.clone(), channels, samples, padding)? else {
             return Ok(None);
         };
-        let mut walker = walker.expecting(stated.samples)?;
         let frames = walker.by_ref().collect::<io::Result<Vec<_>>>()?;
         let slots = slots(data.as_bytes().unwrap_or_default(), &frames, walker.padding());
         let (mut streams, mut bad_slots) = (Vec::<Stream>::new(), Vec::new());

@@ -46,10 +46,11 @@ pub(crate) struct FrameWalker {
 }
 
 impl FrameWalker {
-    /// `None` if `data` holds no frames at all.
+    /// `None` if `data` holds no frames at all. The rest is what the bank states of it.
     pub(crate) fn new(
         data: Source,
         channels: usize,
+        samples: u64,
         stated: StatedPadding,
     ) -> io::Result<Option<Self>> {
         let mut chain = Chain::new(data);
@@ -70,12 +71,12 @@ impl FrameWalker {
             yielded: 0,
             owed_missing: 0,
         };
-        walker.with_streams_learnt().map(Some)
+        walker.with_streams_learnt()?.expecting(samples).map(Some)
     }
 
     /// Takes leading zeros for wiped frames, where they are the size of whole frames and the track
-    /// falls short of its `samples` without them. To be called before the walk.
-    pub(crate) fn expecting(self, samples: u64) -> io::Result<Self> {
+    /// falls short of its `samples` without them.
+    fn expecting(self, samples: u64) -> io::Result<Self> {
         if self.lead.zero_bytes == 0 {
             return Ok(self);
         }
