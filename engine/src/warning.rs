@@ -53,4 +53,13 @@ pub enum Warning {
     )]
     #[non_exhaustive]
     DamagedFrames { frames: usize, stream: usize, sample: u64, rate: u32 },
+
+    /// Bytes that are neither a bank nor zeros follow the last bank in the file.
+    #[error("{bytes} bytes behind the bank, from byte {start}, are no bank and are not played")]
+    #[non_exhaustive]
+    TrailingBytes { start: u64, bytes: u64 },
+
+    /// An FSB3 MPEG track's data is all zeros.
+    #[error("its data is all zeros, so it plays as silence")]
+    BlankTrack,
 }

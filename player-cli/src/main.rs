@@ -5,6 +5,7 @@ mod deck;
 mod devices;
 mod export;
 mod failure;
+mod files;
 mod hush;
 mod info;
 mod json;

@@ -29,6 +29,18 @@ pub struct OpenArgs {
     /// The game's folder, which a Wii archive's external files must be inside
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     root: Option<PathBuf>,
+    /// Where the bank begins inside a larger file
+    #[arg(long, value_name = "BYTES")]
+    offset: Option<u64>,
+}
+
+/// Opens banks as the options say.
+pub struct Opener(OpenOptions);
+
+impl Opener {
+    pub fn open(&self, path: &Path) -> fsbplay_engine::Result<Bank> {
+        self.0.open(path)
+    }
 }
 
 impl OpenArgs {
@@ -40,19 +52,19 @@ impl OpenArgs {
         }
     }
 
-    pub fn options(&self) -> Outcome<OpenOptions> {
-        let mut options = OpenOptions::new();
+    pub fn opener(&self) -> Outcome<Opener> {
+        let mut options = OpenOptions::new().offset(self.offset.unwrap_or(0));
         if let Some(key) = self.key()? {
             options = options.key(key);
         }
         if let Some(root) = &self.root {
             options = options.root(root);
         }
-        Ok(options)
+        Ok(Opener(options))
     }
 
     pub fn bank(&self, path: &Path) -> Outcome<Bank> {
-        self.options()?.open(path).about(path)
+        self.opener()?.open(path).about(path)
     }
 
     /// Every file that playing `bank` may read.

@@ -127,6 +127,18 @@ rules! {
     StreamTracks = "stream-tracks",
     /// A Wii stream's loop starts inside a block.
     LoopBlock = "loop-block",
+    /// An FSB4's version field is not the one that FMOD accepts.
+    Version = "version",
+    /// The bank is FSB3, which needs an older FMOD than 4.44.
+    OlderFmod = "older-fmod",
+    /// A float track holds NaN or an infinity.
+    BadSample = "bad-sample",
+    /// A stem is its source, made longer or shorter.
+    SourceStretch = "source-stretch",
+    /// A stem is much shorter than its source.
+    SourceLength = "source-length",
+    /// A track's looping, volume, pan, priority or startpoints differ from the original's.
+    SettingsChanged = "settings-changed",
 }
 
 impl fmt::Display for Rule {

@@ -17,7 +17,8 @@ use crate::{Error, Result};
 pub struct OpenOptions {
     key: Option<Vec<u8>>,
     root: Option<PathBuf>,
-    range: Option<Range<u64>>,
+    start: u64,
+    end: Option<u64>,
 }
 
 impl OpenOptions {
@@ -38,7 +39,12 @@ impl OpenOptions {
 
     /// The bank is these bytes of a larger file.
     pub fn range(self, bytes: Range<u64>) -> Self {
-        Self { range: Some(bytes), ..self }
+        Self { start: bytes.start, end: Some(bytes.end), ..self }
+    }
+
+    /// The bank begins at this byte of a larger file.
+    pub fn offset(self, start: u64) -> Self {
+        Self { start, end: None, ..self }
     }
 
     /// Opens a file, and reads its directory.
@@ -57,7 +63,7 @@ impl OpenOptions {
     }
 
     fn open_source(&self, whole: Source, path: Option<&Path>) -> Result<Bank> {
-        let Range { start, end } = self.range.clone().unwrap_or(0..whole.len());
+        let (start, end) = (self.start, self.end.unwrap_or(whole.len().max(self.start)));
         if start > end || end > whole.len() {
             return Err(Error::Truncated {
                 what: "the bank".into(),

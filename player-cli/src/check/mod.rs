@@ -1,6 +1,5 @@
 //! `fsbplay check`: finds the files, hands them to the engine's checker, and prints what it says.
 
-mod files;
 mod html;
 mod json;
 mod picture;
@@ -12,14 +11,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use fsbplay_engine::Error;
 use fsbplay_engine::check::{Checker, Level, Profile, Report, SourceWav};
-use fsbplay_engine::{Error, OpenOptions};
 
-use self::files::Candidate;
 pub use self::summary::verdict;
 pub use self::text::{headline, write_findings};
 use crate::failure::{About, Failure, Outcome, say, shown};
-use crate::open::OpenArgs;
+use crate::files::{self, Candidate};
+use crate::open::{OpenArgs, Opener};
 use crate::signals;
 
 /// The tracks of each bank that `--report` draws.
@@ -120,13 +119,13 @@ pub fn run(args: &CheckArgs) -> Outcome {
 }
 
 fn check_all(args: &CheckArgs) -> Outcome {
-    let options = args.open.options()?;
-    let checker = checker(args, &options)?;
+    let opener = args.open.opener()?;
+    let checker = checker(args, &opener)?;
     let (mut all, mut passed_over) = (Vec::new(), 0);
     for path in &args.paths {
         let checked_before = all.len();
         for candidate in files::under(path) {
-            match check_one(args, candidate, &options, &checker) {
+            match check_one(args, candidate, &opener, &checker) {
                 Some(checked) => all.push(announce(checked, args.json)?),
                 None => passed_over += 1,
             }
@@ -153,7 +152,7 @@ fn check_all(args: &CheckArgs) -> Outcome {
     Ok(ExitCode::from(all.iter().map(status).max().unwrap_or(0)))
 }
 
-fn checker(args: &CheckArgs, options: &OpenOptions) -> Outcome<Checker> {
+fn checker(args: &CheckArgs, opener: &Opener) -> Outcome<Checker> {
     let mut checker = Checker::new();
     if let Some(profile) = args.profile.get() {
         checker = checker.profile(profile);
@@ -168,7 +167,7 @@ fn checker(args: &CheckArgs, options: &OpenOptions) -> Outcome<Checker> {
         checker = checker.bpm(bpm);
     }
     if let Some(path) = &args.against {
-        checker = checker.against(options.open(path).about(path)?);
+        checker = checker.against(opener.open(path).about(path)?);
     }
     for path in &args.sources {
         checker = checker.source(SourceWav::open(path).about(path)?);
@@ -180,10 +179,10 @@ fn checker(args: &CheckArgs, options: &OpenOptions) -> Outcome<Checker> {
 fn check_one(
     args: &CheckArgs,
     candidate: Candidate,
-    options: &OpenOptions,
+    opener: &Opener,
     checker: &Checker,
 ) -> Option<Checked> {
-    let opened = options.open(&candidate.path);
+    let opened = opener.open(&candidate.path);
     let inputs = opened.as_ref().map(|bank| args.open.inputs(bank)).unwrap_or_default();
     let report = match opened {
         Ok(bank) => checker.check(&bank),
