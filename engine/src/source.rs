@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use parking_lot::Mutex;
 
@@ -33,7 +34,6 @@ impl<T: AsRef<[u8]> + Send + Sync> Store for Memory<T> {
     }
 }
 
-// Files are read and never mapped, because builders rewrite them while they play.
 impl<R: Read + Seek + Send> Store for Mutex<R> {
     fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
         let mut reader = self.lock();
@@ -49,6 +49,44 @@ impl<R: Read + Seek + Send> Store for Mutex<R> {
                 _ => cause,
             }
         })
+    }
+}
+
+/// A file, read and never mapped, because builders rewrite files while they play. Once it has been
+/// rewritten every read fails, so that no sound is made of two versions.
+struct DiskFile {
+    file: Mutex<File>,
+    version: Version,
+}
+
+/// What writing to a file changes, and renaming another file over it does not.
+#[derive(PartialEq)]
+struct Version {
+    bytes: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Version {
+    fn of(file: &File) -> io::Result<Self> {
+        file.metadata().map(|file| Self { bytes: file.len(), modified: file.modified().ok() })
+    }
+
+    /// Reads from `file`, which must still be this version.
+    fn read(&self, mut file: &File, offset: u64, into: &mut [u8]) -> io::Result<()> {
+        let read = file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(into));
+        // Checked afterwards, so that a write during the read is noticed too.
+        if Self::of(file)? != *self {
+            return Err(io::Error::other(
+                "the file has changed since it was opened; open it again",
+            ));
+        }
+        read
+    }
+}
+
+impl Store for DiskFile {
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
+        self.version.read(&self.file.lock(), offset, into)
     }
 }
 
@@ -80,7 +118,10 @@ impl Source {
         if !fs::metadata(path)?.is_file() {
             return Err(io::Error::other("this is a folder, pipe or device, not a file"));
         }
-        Self::reader(File::open(path)?)
+        let file = File::open(path)?;
+        let version = Version::of(&file)?;
+        let len = version.bytes;
+        Ok(Self::new(DiskFile { file: Mutex::new(file), version }, len))
     }
 
     pub(crate) fn len(&self) -> u64 {

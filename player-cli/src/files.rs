@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use fsbplay_engine::Error;
 use walkdir::WalkDir;
 
+use crate::stdio;
+
 const BANK_EXTENSIONS: [&str; 6] = ["fsb", "brsar", "brstm", "brseq", "brwar", "rwav"];
 
 /// A file that may be a bank.
@@ -32,7 +34,7 @@ impl Candidate {
 /// `path` itself, or every file below it, in the order of their names. What cannot be listed is
 /// kept, so that opening it says why.
 pub fn under(path: &Path) -> Vec<Candidate> {
-    if !path.is_dir() {
+    if stdio::is_stdin(path) || !path.is_dir() {
         return vec![Candidate { path: path.into(), is_expected: true }];
     }
     let found =

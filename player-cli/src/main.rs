@@ -15,6 +15,7 @@ mod play;
 mod progress;
 mod repair;
 mod signals;
+mod stdio;
 mod time;
 mod view;
 mod words;

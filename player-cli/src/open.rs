@@ -11,7 +11,7 @@ use fsbplay_engine::export::PendingFile;
 use fsbplay_engine::{Bank, OpenOptions};
 
 use crate::failure::{About, Failure, Outcome};
-use crate::signals;
+use crate::{signals, stdio};
 
 const MAX_KEY_BYTES: u64 = 4096;
 
@@ -29,17 +29,25 @@ pub struct OpenArgs {
     /// The game's folder, which a Wii archive's external files must be inside
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     root: Option<PathBuf>,
+
     /// Where the bank begins inside a larger file
     #[arg(long, value_name = "BYTES")]
     offset: Option<u64>,
 }
 
 /// Opens banks as the options say.
-pub struct Opener(OpenOptions);
+pub struct Opener {
+    options: OpenOptions,
+    offset: u64,
+}
 
 impl Opener {
+    /// `-` is standard input, which can be opened only once.
     pub fn open(&self, path: &Path) -> fsbplay_engine::Result<Bank> {
-        self.0.open(path)
+        match stdio::is_stdin(path) {
+            true => stdio::open_stdin(self.options.clone(), self.offset),
+            false => self.options.clone().offset(self.offset).open(path),
+        }
     }
 }
 
@@ -53,14 +61,14 @@ impl OpenArgs {
     }
 
     pub fn opener(&self) -> Outcome<Opener> {
-        let mut options = OpenOptions::new().offset(self.offset.unwrap_or(0));
+        let mut options = OpenOptions::new();
         if let Some(key) = self.key()? {
             options = options.key(key);
         }
         if let Some(root) = &self.root {
             options = options.root(root);
         }
-        Ok(Opener(options))
+        Ok(Opener { options, offset: self.offset.unwrap_or(0) })
     }
 
     pub fn bank(&self, path: &Path) -> Outcome<Bank> {
@@ -69,7 +77,8 @@ impl OpenArgs {
 
     /// Every file that playing `bank` may read.
     pub fn inputs(&self, bank: &Bank) -> Vec<PathBuf> {
-        let own = bank.path().map(Path::to_owned).into_iter().chain(self.key_file.clone());
+        let path = bank.path().unwrap_or(Path::new(stdio::STDIN));
+        let own = [path.to_owned()].into_iter().chain(self.key_file.clone());
         let externals = bank.archive().into_iter().flat_map(|archive| {
             let files = archive.files.into_iter().map(|file| file.external);
             files.chain(archive.groups.into_iter().map(|group| group.external))
@@ -77,15 +86,22 @@ impl OpenArgs {
         own.chain(externals.filter_map(|external| external?.found)).collect()
     }
 
-    /// Begins an output file that is none of `inputs`, nor the key file.
+    /// Begins an output file that is none of `inputs`, nor the key file. `-` is standard output.
     ///
     /// From here on a signal waits for [`signals::check`], so that the file can be removed.
     pub fn create(&self, path: &Path, inputs: &[&Path]) -> Outcome<PendingFile> {
+        // Only a file can also be an input, as in `-o - >>bank.fsb`.
+        let path = match Path::new("/dev/stdout") {
+            _ if !stdio::is_dash(path) => path,
+            stdout if stdout.is_file() => stdout,
+            _ => return PendingFile::stdout().about(path),
+        };
         // A pipe leaves nothing to remove, and may block for ever.
         if fs::metadata(path).map_or(true, |old| old.is_file()) {
             signals::catch();
         }
-        let inputs: Vec<_> = inputs.iter().copied().chain(self.key_file.as_deref()).collect();
+        let named = |&input| if stdio::is_dash(input) { Path::new(stdio::STDIN) } else { input };
+        let inputs: Vec<_> = inputs.iter().map(named).chain(self.key_file.as_deref()).collect();
         PendingFile::create(path, &inputs).about(path)
     }
 }

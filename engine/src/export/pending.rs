@@ -4,15 +4,20 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use parking_lot::Mutex;
 use tempfile::TempPath;
 
 use crate::{Error, Printable, Result};
+
+/// The temporary files that exist, or `None` after [`PendingFile::abandon_all`].
+static TEMPORARY_FILES: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()));
 
 /// A file written under a temporary name, which takes its real one at [`commit`](Self::commit).
 /// Dropped before that, it leaves nothing behind, and an older file of that name stays whole.
 ///
 /// A link is written through. A pipe or a device cannot be replaced, so it is written directly.
-/// Writes are not buffered.
+/// So is the process's own standard output or error under any name, through the descriptor that is
+/// already open: a file that the shell appends to keeps what it holds. Writes are not buffered.
 #[derive(Debug)]
 pub struct PendingFile {
     file: File,
@@ -24,6 +29,20 @@ pub struct PendingFile {
 struct Rename {
     from: TempPath,
     to: PathBuf,
+    /// After `from`, so that the file is listed until it is gone.
+    _listing: Listing,
+}
+
+/// An entry in [`TEMPORARY_FILES`], removed when dropped.
+#[derive(Debug)]
+struct Listing(PathBuf);
+
+impl Drop for Listing {
+    fn drop(&mut self) {
+        if let Some(paths) = &mut *TEMPORARY_FILES.lock() {
+            paths.retain(|path| *path != self.0);
+        }
+    }
 }
 
 impl PendingFile {
@@ -42,12 +61,21 @@ impl PendingFile {
 
     /// The process's standard output, which is treated as a pipe.
     pub fn stdout() -> Result<Self> {
-        #[cfg(unix)]
-        let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
-        #[cfg(windows)]
-        let handle =
-            std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
-        Ok(Self { file: handle.into(), path: "standard output".into(), rename: None })
+        Ok(Self { file: duplicate(io::stdout())?, path: "standard output".into(), rename: None })
+    }
+
+    /// Whether `path` names the process's standard output, as `/dev/stdout` does, or the file that
+    /// the shell has sent it to. The null device, which any number of outputs can share, does not.
+    pub fn is_stdout(path: impl AsRef<Path>) -> bool {
+        duplicate(io::stdout()).is_ok_and(|stream| is_named(&stream, path.as_ref()))
+    }
+
+    /// Removes the temporary file of every `PendingFile` in the process, and refuses new ones.
+    /// Call it from any thread just before the process dies without dropping them, as of a signal.
+    pub fn abandon_all() {
+        for path in TEMPORARY_FILES.lock().take().into_iter().flatten() {
+            fs::remove_file(path).ok();
+        }
     }
 
     /// The name that the file will have.
@@ -83,7 +111,7 @@ impl PendingFile {
     /// Gives the file its name.
     pub fn commit(self) -> Result<()> {
         drop(self.file);
-        let Some(Rename { from, to }) = self.rename else { return Ok(()) };
+        let Some(Rename { from, to, _listing }) = self.rename else { return Ok(()) };
         from.persist(to).map_err(|failure| Error::file(self.path, failure.error))
     }
 }
@@ -103,7 +131,37 @@ fn is_same_file(input: &Path, output: &Path) -> bool {
     output.is_file() && input.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
 }
 
+#[cfg(unix)]
+fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+    stream.as_fd().try_clone_to_owned().map(File::from)
+}
+
+#[cfg(windows)]
+fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+    stream.as_handle().try_clone_to_owned().map(File::from)
+}
+
+/// Whether `path` leads to the open `stream`. It opens nothing, since a pipe would block.
+#[cfg(unix)]
+fn is_named(stream: &File, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let id = |file: io::Result<fs::Metadata>| file.ok().map(|file| (file.dev(), file.ino()));
+    let stream = id(stream.metadata());
+    stream.is_some() && stream == id(fs::metadata(path)) && stream != id(fs::metadata("/dev/null"))
+}
+
+#[cfg(windows)]
+fn is_named(stream: &File, path: &Path) -> bool {
+    use same_file::Handle;
+    let Ok(stream) = stream.try_clone().and_then(Handle::from_file) else { return false };
+    path.is_file() && Handle::from_path(path).is_ok_and(|named| named == stream)
+}
+
 fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
+    let mut streams = [duplicate(io::stdout()), duplicate(io::stderr())].into_iter().flatten();
+    if let Some(stream) = streams.find(|stream| is_named(stream, path)) {
+        return Ok((stream, None));
+    }
     // Opening what is there also refuses a folder and a write-protected file.
     let (to, permissions) = match File::options().write(true).open(path) {
         Ok(old) => match old.metadata()? {
@@ -117,6 +175,9 @@ fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
     if !folder.is_dir() || to.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(io::Error::new(io::ErrorKind::NotFound, "the folder does not exist"));
     }
+    // Locked while the file is made, so that `abandon_all` cannot miss it.
+    let mut listed = TEMPORARY_FILES.lock();
+    let listed = listed.as_mut().ok_or_else(|| io::Error::other("the process is ending"))?;
     // Left to itself, `tempfile` would make a file that only its owner can read.
     let (file, from) = tempfile::Builder::new()
         .prefix(".fsbplay-")
@@ -127,7 +188,8 @@ fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
         // Some file systems have none to set.
         file.set_permissions(permissions).ok();
     }
-    Ok((file, Some(Rename { from, to })))
+    listed.push(from.to_path_buf());
+    Ok((file, Some(Rename { _listing: Listing(from.to_path_buf()), from, to })))
 }
 
 /// Where a file that does not exist yet belongs.

@@ -6,7 +6,7 @@ use fsbplay_engine::export::PendingFile;
 use fsbplay_engine::{Event, EventKind};
 use serde::Serialize;
 
-use super::{Plan, is_stdout};
+use super::Plan;
 use crate::failure::{About, Outcome};
 use crate::json;
 
@@ -59,9 +59,6 @@ impl EventLog {
 
 /// Begins an output of playing: a file that is no input, or stdout.
 pub fn create(plan: &Plan, path: &Path) -> Outcome<PendingFile> {
-    if is_stdout(path) {
-        return PendingFile::stdout().about(path);
-    }
     // Listing a large archive's files takes a while, and a new name is none of them.
     let inputs = if path.exists() { plan.args.open.inputs(&plan.bank) } else { Vec::new() };
     plan.args.open.create(path, &Vec::from_iter(inputs.iter().map(|input| &**input)))

@@ -9,12 +9,12 @@ mod plan;
 mod render;
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
 
 use fsbplay_engine::{Bank, Format};
 
 use crate::deck::{Deck, Watcher};
 use crate::failure::{Failure, Outcome, shown};
+use crate::stdio::is_stdout;
 use crate::words::counted;
 use crate::{info, view};
 pub use args::{FileFormat, PlayArgs, layout_name};
@@ -42,10 +42,6 @@ pub fn run(args: PlayArgs) -> Outcome {
         None if has_view => view::run(Deck::start(plan, watcher)?),
         None => plain::run(Deck::start(plan, watcher)?),
     }
-}
-
-fn is_stdout(path: &Path) -> bool {
-    path.as_os_str() == "-" || path == Path::new("/dev/stdout")
 }
 
 fn refuse_contradictions(args: &PlayArgs) -> Outcome<()> {
