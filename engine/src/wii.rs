@@ -1,13 +1,61 @@
-//! What only Wii files have: an archive's tables, and a sequence's notes as MIDI.
+//! What only Wii files have: an archive's tables, and a sequence's labels and notes.
 
 pub use crate::format::wii::Item;
 pub use crate::format::wii::listing::{
     ArchiveInfo, BankInfo, External, FileInfo, GroupInfo, Limits, PlayerInfo, SoundInfo, Spatial,
 };
+pub use crate::format::wii::rseq::Label;
 
-use crate::control::Contents;
+use crate::control::{Bank, Contents, Sound};
+use crate::error::{Error, Result};
+use crate::format::TrackKind;
 use crate::format::wii::WiiFile;
-use crate::{Bank, Error, Result, sequence};
+use crate::sequence;
+use crate::text::Printable;
+
+impl Bank {
+    /// The labels of the file that holds a sequence, in the order of their offsets. Other tracks
+    /// have none.
+    ///
+    /// # Errors
+    ///
+    /// There is no such track, or its sequence or its labels cannot be read.
+    pub fn labels(&self, track: usize) -> Result<Vec<Label>> {
+        match self.info(track)?.kind {
+            TrackKind::Sequence => wii_file(self)?.score(track)?.commands.labels(),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// The label with exactly this name, or else the only one with it in any case.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`labels`](Self::labels).
+    pub fn find_label(&self, track: usize, name: &str) -> Result<Option<Label>> {
+        let (mut labels, lower) = (self.labels(track)?, name.to_lowercase());
+        labels.retain(|label| label.name.to_lowercase() == lower);
+        let is_only = labels.len() == 1;
+        Ok(labels.into_iter().find(|label| is_only || label.name == name))
+    }
+
+    /// A sequence that starts at the label [`name`](Self::find_label), with the track's instruments.
+    ///
+    /// # Errors
+    ///
+    /// There is no such label, or the track does not open as a [`sound`](Self::sound). A loose
+    /// sequence never does, as it has no instruments: [`midi_from_label`] gives its notes.
+    pub fn sound_from_label(&self, track: usize, name: &str) -> Result<Sound> {
+        let label = self.require_label(track, name)?;
+        Sound::described(wii_file(self)?.describe_from(track, &label)?)
+    }
+
+    pub(crate) fn require_label(&self, track: usize, name: &str) -> Result<Label> {
+        self.find_label(track, name)?.ok_or_else(|| {
+            Error::invalid(format!("track {track} has no label named \"{}\"", Printable(name)))
+        })
+    }
+}
 
 /// One pass of a sequence as a standard MIDI file: its notes, tempo, programs, volume, pan and bend,
 /// at its own ticks. It needs no instruments, so it works on a loose sequence too.
@@ -21,6 +69,16 @@ use crate::{Bank, Error, Result, sequence};
 pub fn midi(bank: &Bank, track: usize) -> Result<Vec<u8>> {
     let name = bank.name(track)?;
     sequence::midi(&wii_file(bank)?.score(track)?, &name)
+}
+
+/// The same as [`midi`], from the label [`name`](Bank::find_label).
+///
+/// # Errors
+///
+/// There is no such label, the commands are broken, or they pass a limit.
+pub fn midi_from_label(bank: &Bank, track: usize, name: &str) -> Result<Vec<u8>> {
+    let label = bank.require_label(track, name)?;
+    sequence::midi(&wii_file(bank)?.score(track)?.starting_at(&label)?, &label.name)
 }
 
 /// Looks a name up in an archive's own tree, as a game does: it must match exactly.

@@ -1,6 +1,6 @@
 //! The files inside an archive: wave sounds, banks of instruments and sequences.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::layout::{Body, container, null, record, reference, table, zeros};
 use super::wave::{Wave, rwar};
@@ -191,10 +191,11 @@ pub fn rbnk(minor_version: u8, programs: &[Program], waves: &[Wave]) -> File {
 }
 
 /// An RSEQ from commands in hexadecimal. `name:` marks a place, and `@name` is its 24-bit offset.
+/// A name that begins with a capital is also a label.
 ///
 /// `"top: 3C 7F 30  89 @top"` repeats a middle C of 48 ticks.
 pub fn rseq(commands: &str) -> Vec<u8> {
-    let (mut bytes, mut places, mut uses) = (Vec::new(), HashMap::new(), Vec::new());
+    let (mut bytes, mut places, mut uses) = (Vec::new(), BTreeMap::new(), Vec::new());
     for word in commands.split_whitespace() {
         if let Some(name) = word.strip_suffix(':') {
             places.insert(name, bytes.len() as u32);
@@ -209,5 +210,9 @@ pub fn rseq(commands: &str) -> Vec<u8> {
     for (name, at) in uses {
         bytes[at..at + 3].copy_from_slice(&places[name].to_be_bytes()[1..]);
     }
-    container("RSEQ", 0, &[("DATA", &record![0x0C, bytes]), ("LABL", &record![0])])
+    places.retain(|name, _| name.starts_with(char::is_uppercase));
+    let mut labels = Body::new(4 + 4 * places.len());
+    let label = |(name, at): (&str, u32)| labels.put(&record![at, name.len(), name.as_bytes()]);
+    let offsets = table(places.into_iter().map(label).collect());
+    container("RSEQ", 0, &[("DATA", &record![0x0C, bytes]), ("LABL", &labels.finish(&offsets))])
 }

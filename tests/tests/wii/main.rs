@@ -9,6 +9,7 @@ mod command_line;
 mod damage;
 mod flow;
 mod instruments;
+mod labels;
 mod midi;
 mod notes;
 mod passes;

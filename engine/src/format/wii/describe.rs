@@ -1,7 +1,7 @@
 //! From a Wii file's records to the format-neutral description of a sound.
 
 use super::archive::Archive;
-use super::rseq::{Score, SequenceData};
+use super::rseq::{Label, Score, SequenceData};
 use super::sound::{Detail, SequenceEntry, SoundRecord, VoicePriority};
 use super::symbols::Item;
 use super::wave::Wave;
@@ -34,6 +34,21 @@ impl WiiFile {
             warnings.extend(missing.map(|missing_bytes| Warning::Truncated { missing_bytes }));
         }
         Ok(Description { info, content, voicing, warnings })
+    }
+
+    /// A sequence that starts at one of its file's labels.
+    pub(crate) fn describe_from(&self, index: usize, label: &Label) -> Result<Description> {
+        let mut description = self.describe(index)?;
+        if let Content::Sequence(data) = &mut description.content {
+            data.score = data.score.starting_at(label)?;
+            if data.score.survey.has_notes && data.bank.is_none() {
+                return Err(Error::unsupported(format!(
+                    "track {index} plays no notes, so it has no instruments for those at this label"
+                )));
+            }
+            description.info.loop_mode = sequence_loop_mode(data)?;
+        }
+        Ok(description)
     }
 
     /// The notes of a sequence, which need no instruments.

@@ -4,7 +4,7 @@ use crate::text::until_nul;
 use crate::{Error, Result};
 
 const REF_BYTES: usize = 8;
-/// Longer text is cut, so that a million names cannot each be the size of the file.
+/// Longer text is refused, so that a million names cannot each be the size of the file.
 const LONGEST_TEXT_BYTES: usize = 1024;
 /// A block's tag and size, which come before its body.
 pub(super) const BLOCK_HEADER_BYTES: usize = 8;
@@ -94,8 +94,21 @@ impl<'a> Record<'a> {
     pub(super) fn text_bytes(self) -> Result<&'a [u8]> {
         self.u8(0)?;
         let rest = self.rest();
-        let length = rest.iter().take(LONGEST_TEXT_BYTES).take_while(|&&byte| byte != 0).count();
-        Ok(&rest[..length])
+        let text = rest.iter().take(LONGEST_TEXT_BYTES + 1).take_while(|&&byte| byte != 0);
+        self.first_text_bytes(text.count())
+    }
+
+    /// A 32-bit length and the text behind it.
+    pub(super) fn counted_text(self) -> Result<String> {
+        self.at(4).first_text_bytes(self.usize(0)?).map(until_nul)
+    }
+
+    fn first_text_bytes(self, length: usize) -> Result<&'a [u8]> {
+        if length > LONGEST_TEXT_BYTES {
+            let problem = format!("a name or path passes the limit of {LONGEST_TEXT_BYTES} bytes");
+            return Err(self.corrupt(problem));
+        }
+        self.rest().get(..length).ok_or_else(|| self.at(length).past_the_end())
     }
 
     pub(super) fn text(self) -> Result<String> {

@@ -1,12 +1,14 @@
 //! RSEQ: a sequence's commands, and all else that it takes to play them.
 
 mod command;
+mod labels;
 mod survey;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use command::{Command, Instruction, Operand, Unreadable, op};
+pub use labels::Label;
 pub(crate) use survey::{Link, Survey};
 
 use super::container::{Container, Part};
@@ -19,14 +21,13 @@ use crate::{Error, Result};
 
 /// The command bytes of one RSEQ, which many sounds may share.
 pub(crate) struct Commands {
-    /// What messages call the file.
-    name: String,
+    file: Container,
     pub bytes: Vec<u8>,
 }
 
 impl Commands {
     pub(crate) fn corrupt(&self, problem: String) -> Error {
-        Error::corrupt(format!("the sequence in {}", self.name), problem)
+        Error::corrupt(format!("the sequence in {}", self.file.part.name), problem)
     }
 
     pub(super) fn read(part: Part) -> Result<Self> {
@@ -34,7 +35,20 @@ impl Commands {
         let mut data = file.block(0, "DATA")?;
         let first = data.at(0).usize(0)?.wrapping_sub(BLOCK_HEADER_BYTES);
         data.at(first).u8(0)?;
-        Ok(Self { name: file.part.name, bytes: data.body.split_off(first) })
+        Ok(Self { file, bytes: data.body.split_off(first) })
+    }
+
+    /// Read only when asked for, since a sequence plays without them.
+    pub(crate) fn labels(&self) -> Result<Vec<Label>> {
+        self.file.optional_block(1, "LABL")?.as_ref().map_or(Ok(Vec::new()), labels::parse)
+    }
+
+    /// The mask of a `TrackMask` command at `offset`.
+    fn track_mask_at(&self, offset: usize) -> Option<u16> {
+        match Instruction::read(&self.bytes, offset).ok()?.command {
+            Command::TrackMask(mask) => Some(mask),
+            _ => None,
+        }
     }
 }
 
@@ -59,11 +73,17 @@ impl Score {
 
     /// A loose file lists its tracks in its first command, if it has more than one.
     pub(super) fn loose(commands: Commands) -> Result<Self> {
-        let track_mask = match Instruction::read(&commands.bytes, 0).map(|first| first.command) {
-            Ok(Command::TrackMask(mask)) => mask,
-            _ => 1,
-        };
+        let track_mask = commands.track_mask_at(0).unwrap_or(1);
         Self::new(Arc::new(commands), 0, track_mask)
+    }
+
+    /// The same commands, entered at a label. A song has one label on the command that lists its
+    /// tracks and another just behind it, and both must start those tracks.
+    pub(crate) fn starting_at(&self, label: &Label) -> Result<Self> {
+        const TRACK_MASK_BYTES: usize = 3;
+        let places = [Some(label.offset), label.offset.checked_sub(TRACK_MASK_BYTES)];
+        let listed = places.into_iter().find_map(|place| self.commands.track_mask_at(place?));
+        Self::new(Arc::clone(&self.commands), label.offset, listed.unwrap_or(self.track_mask))
     }
 }
 
