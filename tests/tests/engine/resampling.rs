@@ -127,3 +127,61 @@ fn n_samples_become_the_ceiling_of_n_times_the_ratio() {
         }
     }
 }
+
+/// Output rates from 44 kHz up, each with a track's rate and a pitch.
+const SLIGHT_AND_LARGE_STEPS: [(u32, u32, f32); 8] = [
+    (RATE, 44_099, 1.0),
+    (RATE, 44_000, 1.0),
+    (48_000, 44_000, 1.0),
+    (96_000, RATE, 1.0),
+    (RATE, RATE, 1.0 + 1.0 / 256.0),
+    (RATE, RATE, 1.25),
+    (48_000, 48_000, 1.25),
+    (48_000, 44_000, 2.0),
+];
+
+#[test]
+fn going_down_in_rate_or_up_in_pitch_keeps_19_khz() {
+    for (rate_in, rate_out, pitch) in SLIGHT_AND_LARGE_STEPS {
+        let output = resampled(19_000.0 / f64::from(pitch), rate_in, rate_out, pitch);
+        let fit = fit(&output, rate_out, 19_000.0);
+        assert!(fit.level_db.abs() < 0.5, "{rate_in} to {rate_out} at pitch {pitch}: {fit:?}");
+    }
+}
+
+#[test]
+fn nothing_folds_back_below_19_khz() {
+    for (rate_in, rate_out, pitch) in SLIGHT_AND_LARGE_STEPS {
+        // The tone that would fold onto 19 kHz, or else the one whose image would.
+        let hertz = f64::from(rate_out - 19_000) / f64::from(pitch);
+        let hertz = hertz.min(f64::from(rate_in) - hertz);
+        let wanted = hertz * f64::from(pitch);
+        if (wanted - 19_000.0).abs() > 1.0 && wanted.fract() == 0.0 {
+            let alias = fit(&resampled(hertz, rate_in, rate_out, pitch), rate_out, 19_000.0);
+            assert!(alias.level_db < -80.0, "{rate_in} to {rate_out} at pitch {pitch}: {alias:?}");
+        }
+    }
+}
+
+#[test]
+fn at_a_low_output_rate_a_slight_step_keeps_the_treble_and_a_large_one_has_no_alias() {
+    assert_clean(9000.0, 22_050, 22_049, 1.0);
+    let alias = fit(&resampled(11_200.0, RATE, 22_050, 1.0), 22_050, 1.0);
+    assert!(alias.rest_db < -80.0, "{alias:?}");
+}
+
+#[test]
+fn treble_keeps_its_level_while_the_pitch_glides_up_and_down() {
+    let tone = sound(&Entry::pcm16(&signal::tones(RATE, 100_000, LEVEL, &[17_000.0])));
+    let mut rig = Rig::new(Config::new(RATE).speakers(Speakers::Mono));
+    let voice = rig.play(&tone, Play::new());
+    for step in 0..1000 {
+        voice.set_pitch(1.0 + 0.115 * (step as f32 / 80.0).sin()).unwrap();
+        rig.run(64);
+    }
+    for window in rig.output.chunks_exact(1024).skip(1) {
+        let power = window.iter().map(|&x| f64::from(x).powi(2)).sum::<f64>() / 1024.0;
+        let level_db = 10.0 * (2.0 * power / LEVEL.powi(2)).log10();
+        assert!(level_db.abs() < 0.1, "{level_db} dB");
+    }
+}

@@ -18,7 +18,8 @@ pub(crate) const PITCH: RangeInclusive<f32> = 1.0 / 256.0..=16.0;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Resampler {
-    /// A windowed sinc: flat, and free of aliases up to 16 samples per output frame.
+    /// A windowed sinc. At an output rate of 44 kHz or more it is flat and free of aliases up to
+    /// 19 kHz, for up to 16 samples per output frame.
     #[default]
     Sinc,
     /// A straight line, as in FMOD. It is cheaper, and dulls and aliases the highs.
@@ -52,7 +53,7 @@ impl Tuning {
     pub(crate) fn filter(self, pitch: f32) -> Filter {
         match self.resampler {
             Resampler::Linear => Filter::Linear,
-            Resampler::Sinc => Filter::Sinc(Kernel::for_ratio(self.ratio(pitch))),
+            Resampler::Sinc => Filter::Sinc(Kernel::for_ratio(self.ratio(pitch), self.output_rate)),
         }
     }
 
@@ -77,6 +78,14 @@ impl Filter {
         match self {
             Self::Linear => linear::REACH,
             Self::Sinc(kernel) => kernel.reach,
+        }
+    }
+
+    /// Whichever of the two has the lower cutoff.
+    pub(super) fn narrower(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Sinc(ours), Self::Sinc(theirs)) if theirs.stretch > ours.stretch => other,
+            _ => self,
         }
     }
 

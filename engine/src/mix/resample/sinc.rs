@@ -11,13 +11,19 @@ use crate::stream::Planes;
 const BASE_REACH: usize = 24;
 const KAISER_BETA: f64 = 9.0;
 const HALF_TRANSITION: f64 = 0.06;
+/// From this output rate up, what folds back from the transition band stays above 19 kHz.
+const FULL_BAND_RATE_HZ: u32 = 44_000;
 /// Taps are interpolated between this many phases, with an error below -95 dB.
 const BASE_PHASES: f64 = 256.0;
-/// To go down in rate the kernel is stretched, by whole semitones up to this many.
-const MAX_SEMITONES: usize = 48;
-pub(super) const MAX_REACH: usize = BASE_REACH << (MAX_SEMITONES / 12);
+/// To go down in rate the kernel is stretched, in steps too small to hear as a change of timbre.
+const STEPS_PER_OCTAVE: usize = 48;
+const MAX_OCTAVES: usize = 4;
+const MAX_STEPS: usize = MAX_OCTAVES * STEPS_PER_OCTAVE;
+pub(super) const MAX_REACH: usize = BASE_REACH << MAX_OCTAVES;
 
 pub(crate) struct Kernel {
+    /// The input's Nyquist frequency over the cutoff.
+    pub(super) stretch: f64,
     pub(super) reach: usize,
     phases: usize,
     /// A row of taps for each phase, and one more for the next sample's first.
@@ -25,25 +31,35 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
-    pub(super) fn for_ratio(samples_per_frame: f64) -> &'static Self {
-        static KERNELS: [OnceLock<Kernel>; MAX_SEMITONES + 1] = [const { OnceLock::new() }; _];
-        let semitones = ((12.0 * samples_per_frame.log2()).ceil() as usize).min(MAX_SEMITONES);
-        KERNELS[semitones].get_or_init(|| Self::stretched(semitones))
+    /// The kernel whose cutoff is the lower of the input's and the output's Nyquist frequencies.
+    pub(super) fn for_ratio(samples_per_frame: f64, output_rate: u32) -> &'static Self {
+        static KERNELS: [OnceLock<Kernel>; MAX_STEPS + 1] = [const { OnceLock::new() }; _];
+        // At a low output rate aliases would be heard, so the stopband is moved down to the Nyquist
+        // frequency. It moves gradually, because a slight change of pitch must not dull the sound.
+        let margin = match output_rate {
+            FULL_BAND_RATE_HZ.. => 1.0,
+            _ => samples_per_frame.min(0.5 / (0.5 - HALF_TRANSITION)),
+        };
+        let octaves = (samples_per_frame * margin).log2();
+        let steps = ((octaves * STEPS_PER_OCTAVE as f64).round() as usize).min(MAX_STEPS);
+        let stretch = (steps as f64 / STEPS_PER_OCTAVE as f64).exp2();
+        KERNELS[steps].get_or_init(|| Self::stretched(stretch))
     }
 
-    fn stretched(semitones: usize) -> Self {
-        let stretch = (semitones as f64 / 12.0).exp2();
-        // Unstretched it passes the track's own samples untouched, so leaving the bypass is seamless.
-        // Stretched it must be shut by the output's Nyquist frequency.
-        let cutoff = if semitones == 0 { 0.5 } else { (0.5 - HALF_TRANSITION) / stretch };
-        let reach = ((BASE_REACH as f64 * stretch).ceil() as usize).next_multiple_of(LANES / 2);
+    /// Unstretched it passes the track's own samples untouched, so leaving the bypass is seamless.
+    fn stretched(stretch: f64) -> Self {
+        let half_width = BASE_REACH as f64 * stretch;
+        let reach = (half_width.ceil() as usize).next_multiple_of(LANES / 2);
         let phases = (BASE_PHASES / stretch).ceil() as usize;
-        let scale = 2.0 * cutoff / bessel_i0(KAISER_BETA);
+        let scale = 1.0 / (stretch * bessel_i0(KAISER_BETA));
         let tap = |phase: usize, tap: usize| {
             let distance = (tap + 1) as f64 - reach as f64 - phase as f64 / phases as f64;
-            let angle = 2.0 * PI * cutoff * distance;
+            if distance.abs() >= half_width {
+                return 0.0;
+            }
+            let angle = PI * distance / stretch;
             let sinc = if angle == 0.0 { 1.0 } else { angle.sin() / angle };
-            let window = bessel_i0(KAISER_BETA * (1.0 - (distance / reach as f64).powi(2)).sqrt());
+            let window = bessel_i0(KAISER_BETA * (1.0 - (distance / half_width).powi(2)).sqrt());
             (scale * sinc * window) as f32
         };
         let row = |phase| {
@@ -51,7 +67,7 @@ impl Kernel {
                 .step_by(LANES)
                 .map(move |first| std::array::from_fn(|lane| tap(phase, first + lane)))
         };
-        Self { reach, phases, taps: (0..=phases).flat_map(row).collect() }
+        Self { stretch, reach, phases, taps: (0..=phases).flat_map(row).collect() }
     }
 
     pub(super) fn resample(&self, tape: &Planes, points: &Points, out: &mut Planes) {

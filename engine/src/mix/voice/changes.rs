@@ -5,6 +5,9 @@ use crate::mix::groups::Groups;
 use crate::mix::{Change, DECLICK_FRAMES, Fade, Level, Listener, Start};
 use crate::stream::{Course, Cursor};
 
+/// A gliding pitch this close to its target makes no audible alias with the target's filter.
+const NEARLY_SETTLED: f32 = 1.01;
+
 impl Voice {
     /// Takes its place in the mix, on frame `now`. `leader` is the voice that it follows or replaces.
     pub(in crate::mix) fn arrive(
@@ -55,12 +58,14 @@ impl Voice {
                 self.place(listener, now);
             }
             Change::Pitch(pitch, filter) => {
+                // Without this, a stream of small changes would keep the highest pitch's filter.
+                if self.pitch.at(now) <= self.pitch.to * NEARLY_SETTLED {
+                    self.deck.filter = self.settled_filter;
+                }
                 self.pitch.aim(pitch, now, self.declick_frames(now));
                 self.settled_filter = filter;
                 // On the way, the filter for the higher pitch keeps the aliases out.
-                if filter.reach() > self.deck.filter.reach() {
-                    self.deck.filter = filter;
-                }
+                self.deck.filter = self.deck.filter.narrower(filter);
             }
             Change::Passes(passes) => self.deck.splice(|splicer| splicer.set_passes(passes)),
             Change::LoopPoints(loop_points) => {
@@ -98,7 +103,7 @@ impl Voice {
         self.move_gate(now);
     }
 
-    pub(super) fn is_heard(&self, now: u64) -> bool {
+    pub(in crate::mix) fn is_heard(&self, now: u64) -> bool {
         self.journal.age > 0 && self.is_sounding(now)
     }
 
