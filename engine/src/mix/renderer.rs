@@ -182,8 +182,9 @@ impl Renderer {
         match change {
             GroupChange::Create { parent } => self.groups.0[group] = Group::under(Some(parent)),
             GroupChange::Volume { target, frames } => {
-                let is_heard =
-                    self.voices.iter().any(|voice| self.groups.is_within(voice.group, group));
+                let is_heard = self.voices.iter().any(|voice| {
+                    voice.is_heard(self.now) && self.groups.is_within(voice.group, group)
+                });
                 let usual_frames = if is_heard { super::DECLICK_FRAMES } else { 0 };
                 self.groups.0[group].volume.aim(target, self.now, frames.unwrap_or(usual_frames));
             }

@@ -102,3 +102,12 @@ fn a_group_or_a_voice_of_another_engine_is_refused() {
         assert!(other.engine.play(&steady(&[1]), play).is_err());
     }
 }
+
+#[test]
+fn a_volume_set_before_anything_in_the_group_is_heard_takes_effect_at_once() {
+    let mut rig = Rig::stereo();
+    let group = rig.engine.master().child().unwrap();
+    rig.play(&steady(&[8000, 8000]), Play::new().group(&group));
+    group.set_volume(0.0).unwrap();
+    assert_eq!(rig.run(500).samples, [0; 1000]);
+}
