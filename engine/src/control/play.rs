@@ -197,6 +197,7 @@ impl Play {
 
     /// Fades out in a line over its last output frames. With [`Looping::Passes`] and no
     /// [`duration`](Self::duration), it goes on looping after the last pass and fades over that.
+    /// A fade that is longer than the sound is shortened to fit.
     /// The end is fixed when it begins, so a later seek or change of pitch does not move it.
     pub fn end_fade(self, frames: u64) -> Self {
         Self { end_fade_frames: frames, ..self }

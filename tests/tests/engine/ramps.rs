@@ -124,3 +124,14 @@ fn a_sound_outlives_its_handle_and_a_handle_outlives_its_sound() {
     drop(rig.renderer);
     assert!(matches!(successor.set_volume(0.5), Err(Error::Finished)));
 }
+
+#[test]
+fn a_fade_longer_than_the_sound_is_shortened_to_fit() {
+    let sound = steady(&[10_000, 10_000]);
+    let line = Pcm::from_fn(RATE, 2, 1000, |n, _| 10 * (1000 - n as i16));
+    for play in [Play::new().seek(440_000), Play::new().duration(1000)] {
+        let mut rig = Rig::stereo();
+        rig.play(&sound, play.raw().end_fade(50_000));
+        rig.run(1000).assert_within(1, &line, "the fade");
+    }
+}

@@ -47,18 +47,14 @@ impl Gains {
             step_frames: (u64::from(output_rate) * FRAME_SAMPLES as u64).div_ceil(RATE_HZ.into()),
             envelope,
         });
+        let end = shape.length_frames.unwrap_or(u64::MAX);
         let mut gains = Self {
             volume: Ramp::steady(shape.volume),
             gate: Ramp::steady(1.0),
             out: Ramp::steady(1.0),
             length_frames: shape.length_frames,
             onset: Ramp::steady(1.0),
-            end_fade: Ramp::new(
-                1.0,
-                0.0,
-                shape.end_fade_frames,
-                shape.length_frames.unwrap_or(u64::MAX),
-            ),
+            end_fade: Ramp::new(1.0, 0.0, shape.end_fade_frames.min(end), end),
             stepped,
         };
         if shape.has_onset {
