@@ -1,6 +1,6 @@
 //! What all of an engine's handles share: above all, the one lock that commands are sent under.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 
@@ -12,22 +12,25 @@ use super::group::Seat;
 use super::loader::Loaders;
 use super::roster::Roster;
 use crate::mix::{
-    Command, EndReason, EngineStatus, Event, EventKind, Garbage, OutputClock, Queues, VoiceId,
+    Command, EVENTS, EndReason, EngineStatus, Event, EventKind, Garbage, OutputClock, Queues,
+    VoiceId,
 };
 use crate::{Error, Result};
 
-/// Failures and device events that are kept for a game that is slow to ask for them.
-const BACKLOG: usize = 1024;
-
 pub(super) struct Core {
     pub config: Config,
-    pub status: Arc<EngineStatus>,
     pub clock: OutputClock,
     pub master: Arc<Seat>,
+    pub commands: Arc<CommandQueue>,
+    pub loaders: Loaders,
+}
+
+/// The part of an engine that its loaders share. A loader never owns the rest, so the engine is
+/// always dropped by its host, which then waits for the loaders.
+pub(super) struct CommandQueue {
+    pub status: Arc<EngineStatus>,
     /// Never taken by the audio thread, and never held during a read.
     pub desk: Mutex<Desk>,
-    /// After the desk, whose voices keep the loaders running, so that it is dropped after it.
-    pub loaders: Loaders,
 }
 
 pub(super) struct Desk {
@@ -36,15 +39,25 @@ pub(super) struct Desk {
     /// By index. The place of a group that is gone is free.
     pub groups: Vec<Weak<Seat>>,
     last_id: u64,
-    failures: VecDeque<(VoiceId, Error)>,
+    /// Why voices failed, and on which frame, until their `End` events are taken.
+    failures: BTreeMap<VoiceId, (u64, Error)>,
     posted: VecDeque<Event>,
 }
 
-impl Core {
+impl std::ops::Deref for Core {
+    type Target = CommandQueue;
+
+    fn deref(&self) -> &CommandQueue {
+        &self.commands
+    }
+}
+
+impl CommandQueue {
     /// The desk, cleared of finished voices.
     pub(super) fn desk(&self) -> MutexGuard<'_, Desk> {
         let mut desk = self.desk.lock();
         desk.collect();
+        desk.forget_unreported_failures(self.status.now());
         desk
     }
 
@@ -73,12 +86,12 @@ impl Desk {
             roster: Roster::default(),
             groups,
             last_id: 0,
-            failures: VecDeque::new(),
+            failures: BTreeMap::new(),
             posted: VecDeque::new(),
         }
     }
 
-    /// Sends a command that [`Core::desk_for`] has found room for.
+    /// Sends a command that [`CommandQueue::desk_for`] has found room for.
     pub(super) fn push(&mut self, command: Command) {
         let sent = self.queues.commands.try_push(command);
         debug_assert!(sent.is_ok());
@@ -97,20 +110,32 @@ impl Desk {
         while let Some(garbage) = self.queues.garbage.try_pop() {
             if let Garbage::Voice(mut voice) = garbage {
                 self.roster.0.retain(|member| member.id != voice.id());
-                if let Some(cause) = voice.failure() {
-                    keep(&mut self.failures, (voice.id(), cause));
+                if let Some(failure) = voice.end_frame().zip(voice.failure()) {
+                    self.failures.insert(voice.id(), failure);
                 }
             }
         }
     }
 
-    pub(super) fn failure_of(&self, voice: VoiceId) -> Option<Error> {
-        self.failures.iter().find(|(id, _)| *id == voice).map(|(_, cause)| cause.clone())
+    /// Drops the causes whose `End` events were lost, so that they cannot pile up. Every event
+    /// before frame `now` has been sent.
+    fn forget_unreported_failures(&mut self, now: u64) {
+        if self.failures.len() > 2 * EVENTS {
+            let waiting = BTreeSet::from_iter(self.queues.events.iter().filter_map(|it| it.voice));
+            self.failures.retain(|voice, (frame, _)| *frame >= now || waiting.contains(voice));
+        }
     }
 
+    pub(super) fn failure_of(&self, voice: VoiceId) -> Option<Error> {
+        self.failures.get(&voice).map(|(_, cause)| cause.clone())
+    }
+
+    /// Queues an event that does not come from the renderer, and says whether there was room.
     #[cfg(feature = "cpal")]
-    pub(super) fn post(&mut self, event: Event) {
-        keep(&mut self.posted, event);
+    pub(super) fn post(&mut self, event: Event) -> bool {
+        let has_room = self.posted.len() < EVENTS;
+        self.posted.extend(has_room.then_some(event));
+        has_room
     }
 
     /// The renderer's events after `last_frame` are left to wait.
@@ -129,16 +154,10 @@ impl Desk {
         if let EventKind::End { reason: EndReason::Failed(cause), .. } = &mut event.kind {
             // The voice was sent back before its event, but perhaps only just.
             self.collect();
-            *cause =
-                event.voice.and_then(|voice| self.failure_of(voice)).unwrap_or(Error::Finished);
+            if let Some((_, known)) = event.voice.and_then(|voice| self.failures.remove(&voice)) {
+                *cause = known;
+            }
         }
         Some(event)
     }
-}
-
-fn keep<T>(backlog: &mut VecDeque<T>, item: T) {
-    if backlog.len() == BACKLOG {
-        backlog.pop_front();
-    }
-    backlog.push_back(item);
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::core::{Core, Desk};
+use super::core::{CommandQueue, Core, Desk};
 use super::group::Seat;
 use super::loader::Loaders;
 use super::{Config, Group, Play, Sound, Voice, launch};
@@ -16,6 +16,9 @@ use crate::{Error, Result};
 
 /// Commands a [`Renderer`]. Clones share it, any thread may use it, and no call waits for the
 /// audio thread or the disk.
+///
+/// Dropping the last of an engine's handles and its renderer ends its loader threads, and waits for
+/// any read that they have begun. After that the engine calls none of the host's readers.
 #[derive(Clone)]
 pub struct Engine(pub(super) Arc<Core>);
 
@@ -45,10 +48,9 @@ impl Engine {
         let desk = Mutex::new(Desk::new(queues, &master));
         let core = Arc::new(Core {
             config,
-            status,
             clock: renderer.output_clock(),
             master,
-            desk,
+            commands: Arc::new(CommandQueue { status, desk }),
             loaders: Loaders::default(),
         });
         // Sounds go on streaming after the last handle is dropped.
@@ -134,7 +136,8 @@ impl Engine {
     /// Adds an event that does not come from the renderer.
     #[cfg(feature = "cpal")]
     pub(crate) fn post(&self, kind: crate::EventKind) {
-        self.0.desk().post(Event { frame: self.now(), voice: None, kind });
+        let was_posted = self.0.desk().post(Event { frame: self.now(), voice: None, kind });
+        self.0.status.lost_events.fetch_add((!was_posted).into(), Relaxed);
     }
 
     /// Refuses a voice or group that `other` made.

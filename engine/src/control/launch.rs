@@ -43,7 +43,7 @@ pub(super) fn launch(engine: &Engine, sound: &Sound, play: &Play) -> Result<Voic
     let setup = setup(engine, sound, play, &route, start, group.seat.index)?;
     let status = Arc::clone(&setup.status);
     let loader = sound.material.store_id().filter(|_| !core.config.is_offline);
-    let loader = loader.map(|store| core.loaders.for_store(store, core)).transpose()?;
+    let loader = loader.map(|store| core.loaders.for_store(store, &core.commands)).transpose()?;
 
     let mut desk = core.desk_for(2)?;
     let id = desk.next_id()?;

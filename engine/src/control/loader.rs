@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use parking_lot::Mutex;
 
 use super::Sound;
-use super::core::Core;
+use super::core::CommandQueue;
 use crate::Error;
 use crate::mix::{Change, Command, Cue, VoiceId, VoiceStatus};
 use crate::stream::{Cursor, Holdings};
@@ -27,8 +27,6 @@ const CUE_LIFE: Duration = Duration::from_secs(1);
 const RESIDENT_STARTPOINTS: usize = 64;
 /// The audio thread signals nothing, so the loader looks this often.
 const ROUND: Duration = Duration::from_millis(20);
-/// How long the engine's end waits for a loader, which may be stuck in a read.
-const PARTING: Duration = Duration::from_millis(250);
 
 pub(super) enum Job {
     Adopt { id: VoiceId, status: Arc<VoiceStatus>, sound: Sound },
@@ -49,19 +47,24 @@ impl Loader {
 pub(super) struct Loaders {
     by_store: Mutex<HashMap<usize, Weak<Loader>>>,
     threads: Mutex<Vec<JoinHandle<()>>>,
+    is_closing: Arc<AtomicBool>,
 }
 
 impl Loaders {
-    pub(super) fn for_store(&self, store_id: usize, core: &Arc<Core>) -> io::Result<Arc<Loader>> {
+    pub(super) fn for_store(
+        &self,
+        store_id: usize,
+        core: &Arc<CommandQueue>,
+    ) -> io::Result<Arc<Loader>> {
         let mut by_store = self.by_store.lock();
         if let Some(loader) = by_store.get(&store_id).and_then(Weak::upgrade) {
             return Ok(loader);
         }
         let (sender, jobs) = crossbeam_channel::unbounded();
-        let core = Arc::downgrade(core);
+        let (core, is_closing) = (Arc::downgrade(core), Arc::clone(&self.is_closing));
         let thread = thread::Builder::new()
             .name("fsbplay-loader".into())
-            .spawn(move || run(&jobs, &core))?;
+            .spawn(move || run(&jobs, &core, &is_closing))?;
         let mut threads = self.threads.lock();
         threads.retain(|thread| !thread.is_finished());
         threads.push(thread);
@@ -75,22 +78,18 @@ impl Loaders {
 impl Drop for Loaders {
     /// So that a host may unload the library, or free its reader, once the engine is gone.
     fn drop(&mut self) {
-        let deadline = Instant::now() + PARTING;
+        self.is_closing.store(true, Relaxed);
         for thread in self.threads.get_mut().drain(..) {
-            while !thread.is_finished() && Instant::now() < deadline {
-                thread::sleep(Duration::from_micros(200));
-            }
-            if thread.is_finished() {
-                let _ = thread.join();
-            }
+            // A panic there has been reported already.
+            let _ = thread.join();
         }
     }
 }
 
-fn run(jobs: &Receiver<Job>, core: &Weak<Core>) {
+fn run(jobs: &Receiver<Job>, core: &Weak<CommandQueue>, is_closing: &AtomicBool) {
     let mut clients: Vec<Client> = Vec::new();
     let mut is_busy = false;
-    loop {
+    while !is_closing.load(Relaxed) {
         let first = match jobs.recv_timeout(if is_busy { Duration::ZERO } else { ROUND }) {
             Err(RecvTimeoutError::Disconnected) => return,
             job => job.ok(),
@@ -108,7 +107,7 @@ fn run(jobs: &Receiver<Job>, core: &Weak<Core>) {
         }
         clients.retain(|client| client.status.end_frame().is_none());
         is_busy = false;
-        for client in &mut clients {
+        for client in clients.iter_mut().take_while(|_| !is_closing.load(Relaxed)) {
             is_busy |= client.serve(core);
         }
     }
@@ -146,7 +145,7 @@ impl Client {
     }
 
     /// Does a bounded amount of work, the most urgent first, and says whether more is waiting.
-    fn serve(&mut self, core: &Weak<Core>) -> bool {
+    fn serve(&mut self, core: &Weak<CommandQueue>) -> bool {
         let mut is_busy = false;
         for (cue, sample) in std::mem::take(&mut self.cues) {
             match self.cue(cue, sample, core) {
@@ -173,7 +172,7 @@ impl Client {
     }
 
     /// Like the steps below, it says whether it needs no more turns for now.
-    fn cue(&mut self, cue: Cue, sample: u64, core: &Weak<Core>) -> io::Result<bool> {
+    fn cue(&mut self, cue: Cue, sample: u64, core: &Weak<CommandQueue>) -> io::Result<bool> {
         let (tracks, range) = (self.sound.material.tracks(), [self.cue_range(sample)]);
         if !Holdings::index_towards(tracks, &range)? {
             self.cues.push((cue, sample));

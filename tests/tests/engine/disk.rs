@@ -20,6 +20,7 @@ pub struct Disk {
     /// A read at or after this offset panics or fails, as `does_panic` says. 0 is none.
     pub bad_from: AtomicUsize,
     pub does_panic: AtomicBool,
+    pub reads_begun: AtomicUsize,
     pub bytes_read: AtomicUsize,
     pub failures: AtomicUsize,
 }
@@ -33,6 +34,7 @@ struct Reader {
 
 impl Read for Reader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.disk.reads_begun.fetch_add(1, SeqCst);
         wait_until("the disk runs again", || !self.disk.is_stalled.load(SeqCst));
         self.calls += 1;
         if (1..=self.file.position() as usize).contains(&self.disk.bad_from.load(SeqCst)) {

@@ -1,13 +1,13 @@
 //! Banks on disks that fail, or change under the engine.
 
-use std::{fs, sync::atomic::Ordering::SeqCst};
+use std::{fs, sync::Arc, sync::atomic::Ordering::SeqCst, thread, time::Duration};
 
-use fsbplay_engine::{Bank, EndReason, EventKind, Looping, Play, Sound, Voice};
+use fsbplay_engine::{Bank, Config, EndReason, Engine, EventKind, Looping, Play, Sound, Voice};
 use fsbplay_tests::{fsb::mode, scratch, wait_until};
 
 use crate::{
     disk::{long_track, on_disk, render_until},
-    rig::{Rig, noise, raw, steady},
+    rig::{RATE, Rig, noise, raw, steady},
     tracks::song,
 };
 
@@ -116,4 +116,41 @@ fn a_file_overwritten_in_play_with_other_bytes_does_no_harm() {
     fs::write(&path, noise(track.data.len(), 3).bank()).unwrap();
     rig.run(track.decoded.frames());
     assert!(voice.is_finished());
+}
+
+#[test]
+fn every_failed_voice_keeps_its_cause_until_its_end_is_taken() {
+    let (bank, disk) = on_disk(long_track().bank());
+    let sound = bank.sound(0).unwrap();
+    let config = Config::new(RATE).voices(1500).decode_on_every_core();
+    let (engine, mut renderer) = Engine::new(config).unwrap();
+    disk.bad_from.store(1, SeqCst);
+    (0..1500).for_each(|_| drop(engine.play(&sound, Play::new().seek(2_000_000)).unwrap()));
+    assert!(renderer.prepare(64).is_err());
+    renderer.render(&mut [0.0; 128]);
+    let causes = std::iter::from_fn(|| engine.next_event()).map(|event| match event.kind {
+        EventKind::End { reason: EndReason::Failed(cause), .. } => cause.to_string(),
+        other => format!("{other:?}"),
+    });
+    assert_eq!(Vec::from_iter(causes), ["the disc is scratched"; 1500]);
+}
+
+#[test]
+fn dropping_the_engine_waits_for_a_read_that_has_begun() {
+    let (bank, disk) = on_disk(long_track().bank());
+    let (sound, rig) = (bank.sound(0).unwrap(), Rig::stereo());
+    disk.is_stalled.store(true, SeqCst);
+    let reads_before = disk.reads_begun.load(SeqCst);
+    rig.play(&sound, Play::new().seek(2_000_000));
+    wait_until("a read begins", || disk.reads_begun.load(SeqCst) > reads_before);
+    drop((sound, bank));
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            thread::sleep(Duration::from_millis(600));
+            disk.is_stalled.store(false, SeqCst);
+        });
+        drop(rig);
+        assert!(!disk.is_stalled.load(SeqCst), "the loader is still in its read");
+    });
+    assert_eq!(Arc::strong_count(&disk), 1, "the reader has not been dropped");
 }

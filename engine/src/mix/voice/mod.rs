@@ -134,8 +134,12 @@ impl Voice {
         self.has_failed.then(cause).flatten()
     }
 
+    pub(crate) fn end_frame(&self) -> Option<u64> {
+        self.journal.status.end_frame()
+    }
+
     pub(super) fn is_gone(&self) -> bool {
-        self.journal.status.end_frame().is_some()
+        self.end_frame().is_some()
     }
 
     /// Adds itself to the block. If it ends there, it says on which frame.
