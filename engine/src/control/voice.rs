@@ -154,8 +154,9 @@ impl Voice {
     /// Sets its speed, from 1/256 to 16. 2 is an octave up.
     pub fn set_pitch(&self, pitch: f32) -> Result<()> {
         let filter = self.0.route.lock().tuning.filter(valid::pitch(pitch)?);
-        self.0.status.pitch_bits.store(pitch.to_bits(), Relaxed);
-        self.send(Change::Pitch(pitch, filter))
+        self.send_then(Change::Pitch(pitch, filter), |_| {
+            self.0.status.pitch_bits.store(pitch.to_bits(), Relaxed);
+        })
     }
 
     /// Moves it in space. To move it in its track, [`seek`](Self::seek).
@@ -187,13 +188,14 @@ impl Voice {
     /// Changes how often it loops, counting from now. Once past its loop's end it plays out.
     pub fn set_looping(&self, looping: Looping) -> Result<()> {
         let mut route = self.0.route.lock();
-        route.settings.passes = looping.passes()?;
-        self.send_then(Change::Passes(route.settings.passes), |member| {
+        let passes = looping.passes()?;
+        self.send_then(Change::Passes(passes), |member| {
             if member.lifespan != Lifespan::Fading {
-                member.lifespan = Lifespan::of(route.settings.passes);
+                member.lifespan = Lifespan::of(passes);
             }
         })?;
-        if route.settings.passes != Some(1) {
+        route.settings.passes = passes;
+        if passes != Some(1) {
             self.cue_head(&route);
         }
         Ok(())
@@ -203,8 +205,9 @@ impl Voice {
     /// is behind it, it plays out: seek too.
     pub fn set_loop_points(&self, loop_points: LoopPoints) -> Result<()> {
         let mut route = self.0.route.lock();
-        route.course = self.0.sound.course(Some(loop_points))?;
+        let course = self.0.sound.course(Some(loop_points))?;
         self.send(Change::LoopPoints(loop_points))?;
+        route.course = course;
         self.cue_head(&route);
         Ok(())
     }
@@ -213,9 +216,10 @@ impl Voice {
     pub fn set_variable(&self, index: u8, value: i16) -> Result<()> {
         self.0.sound.require_variable(index)?;
         let variables = &mut self.0.route.lock().settings.variables;
+        self.send(Change::Variable(index, value))?;
         variables.retain(|&(other, _)| other != index);
         variables.push((index, value));
-        self.send(Change::Variable(index, value))
+        Ok(())
     }
 
     pub(super) fn engine(&self) -> &Engine {

@@ -120,6 +120,21 @@ impl Header {
         }
     }
 
+    /// Clears the bits of `frame` that a decoder must ignore: the mode extension outside joint
+    /// stereo, and the private bits of MPEG-1 Layer III's side information.
+    pub(crate) fn clear_unused_bits(self, frame: &mut [u8]) {
+        const JOINT_STEREO: u8 = 1;
+        if let Some(mode) = frame.get_mut(3).filter(|mode| **mode >> 6 != JOINT_STEREO) {
+            *mode &= !0b0011_0000;
+        }
+        if self.layer == Layer::Three
+            && self.is_mpeg1()
+            && let Some(byte) = frame.get_mut(self.side_info_start() + 1)
+        {
+            *byte &= if self.channels == 1 { !0b0111_1100 } else { !0b0111_0000 };
+        }
+    }
+
     /// How many frames before a frame must decode properly for its samples to be exact: enough
     /// for one granule of overlap, and one more for the synthesis filter.
     pub(crate) fn settling_frames(self) -> usize {

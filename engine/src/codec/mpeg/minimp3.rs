@@ -3,7 +3,7 @@
 
 use minimp3_sys::{mp3dec_decode_frame, mp3dec_frame_info_t, mp3dec_t};
 
-use super::{MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
+use super::{Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
 
 /// One frame's samples, interleaved if the frame is stereo.
 pub(crate) type FramePcm = [i16; 2 * MAX_FRAME_SAMPLES];
@@ -34,9 +34,18 @@ impl Decoder {
 
     /// Decodes exactly one frame; with padding behind it, minimp3 would find none.
     pub(crate) fn decode(&mut self, frame: &[u8], pcm: &mut FramePcm) -> Verdict {
+        let mut buffer = [0; MAX_FRAME_BYTES];
+        let (Some(header), Some(copy)) = (Header::parse(frame), buffer.get_mut(..frame.len()))
+        else {
+            return Verdict::Broken;
+        };
+        // minimp3 would act on them.
+        copy.copy_from_slice(frame);
+        header.clear_unused_bits(copy);
+        let frame = &*copy;
         // SAFETY: the struct holds only numbers.
         let mut info: mp3dec_frame_info_t = unsafe { std::mem::zeroed() };
-        let frame_bytes = frame.len().min(MAX_FRAME_BYTES) as i32;
+        let frame_bytes = frame.len() as i32;
         clear_stack();
         // SAFETY: `frame` is valid for `frame_bytes`, and `pcm` has room for the largest frame.
         // minimp3 keeps none of the pointers.
