@@ -17,6 +17,7 @@ mod repair;
 mod signals;
 mod stdio;
 mod time;
+mod values;
 mod view;
 mod words;
 
@@ -24,7 +25,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::error::ContextKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use failure::Outcome;
 
@@ -32,7 +33,7 @@ use failure::Outcome;
 #[command(name = "fsbplay", version, about, max_term_width = 100)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 #[command(arg_required_else_help = true)]
-#[command(override_usage = "fsbplay FILE [OPTIONS]\n       fsbplay COMMAND ...")]
+#[command(override_usage = "fsbplay FILE|FOLDER... [OPTIONS]\n       fsbplay COMMAND ...")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -70,21 +71,34 @@ fn main() -> ExitCode {
 }
 
 fn parse() -> Command {
-    let error = match Cli::try_parse() {
-        Ok(cli) => return cli.command.unwrap_or_else(|| Command::Play(cli.play.into())),
-        Err(error) => error,
+    refuse_misspelt_command();
+    let mut definition = with_choices_in_any_case(Cli::command());
+    let cli = Cli::from_arg_matches(&definition.get_matches_mut());
+    let cli = cli.unwrap_or_else(|error| error.format(&mut definition).exit());
+    cli.command.unwrap_or_else(|| Command::Play(cli.play.into()))
+}
+
+fn with_choices_in_any_case(command: clap::Command) -> clap::Command {
+    let relaxed = |arg: clap::Arg| {
+        let takes_values = arg.get_action().takes_values();
+        arg.ignore_case(takes_values)
     };
-    if error.get(ContextKind::InvalidSubcommand).is_none() {
-        error.exit();
-    }
-    // Clap takes a second word for a misplaced command. Likelier, it is a second file, or the
-    // first is a misspelt command; parsed as that, the error says so.
-    let mut words = Vec::from_iter(std::env::args_os());
-    if Path::new(&words[1]).exists() || words[1].as_encoded_bytes().starts_with(b"-") {
-        words.insert(1, "play".into());
+    command.mut_args(relaxed).mut_subcommands(with_choices_in_any_case)
+}
+
+/// `fsbplay inof song.fsb` would otherwise be two files to play.
+fn refuse_misspelt_command() {
+    let words = Vec::from_iter(std::env::args_os().take(3));
+    let [_, first, _] = &words[..] else { return };
+    if Path::new(first).exists() || Path::new(first).extension().is_some() {
+        return;
     }
     let commands = Command::augment_subcommands(clap::Command::new("fsbplay").bin_name("fsbplay"));
-    commands.try_get_matches_from(words).err().unwrap_or(error).exit()
+    if let Err(error) = commands.try_get_matches_from(&words[..2])
+        && error.get(ContextKind::SuggestedSubcommand).is_some()
+    {
+        error.exit();
+    }
 }
 
 fn run(command: Command) -> Outcome {

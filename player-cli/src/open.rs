@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use fsbplay_engine::export::PendingFile;
-use fsbplay_engine::{Bank, OpenOptions};
+use fsbplay_engine::{Bank, Error, OpenOptions};
 
 use crate::failure::{About, Failure, Outcome};
+use crate::values::parse_bytes;
 use crate::{signals, stdio};
 
 const MAX_KEY_BYTES: u64 = 4096;
@@ -31,7 +32,7 @@ pub struct OpenArgs {
     root: Option<PathBuf>,
 
     /// Where the bank begins inside a larger file
-    #[arg(long, value_name = "BYTES")]
+    #[arg(long, value_name = "BYTES", value_parser = parse_bytes)]
     offset: Option<u64>,
 }
 
@@ -44,10 +45,19 @@ pub struct Opener {
 impl Opener {
     /// `-` is standard input, which can be opened only once.
     pub fn open(&self, path: &Path) -> fsbplay_engine::Result<Bank> {
-        match stdio::is_stdin(path) {
+        let opened = match stdio::is_stdin(path) {
             true => stdio::open_stdin(self.options.clone(), self.offset),
             false => self.options.clone().offset(self.offset).open(path),
-        }
+        };
+        opened.map_err(|error| match error {
+            Error::Truncated { start, available, .. }
+                if start == self.offset && start > available =>
+            {
+                let problem = format!("--offset {start} is past the file's {available} bytes");
+                io::Error::other(problem).into()
+            }
+            error => error,
+        })
     }
 }
 

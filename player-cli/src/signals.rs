@@ -1,44 +1,73 @@
 //! Holds back Ctrl-C and its kin until files and the terminal have been put in order.
 
-use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Once};
+use std::time::Duration;
+use std::{io, thread};
 
-use signal_hook::consts::{SIGINT, TERM_SIGNALS};
+use fsbplay_engine::export::PendingFile;
+use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::{flag, low_level};
 
 use crate::failure::{Failure, Outcome};
+use crate::view;
+
+/// How long a command has to stop by itself after a signal.
+const GRACE: Duration = Duration::from_secs(1);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The signal that came, or 0.
 static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-/// From now on a signal only makes [`check`] fail. A second Ctrl-C still ends the process at once.
+/// From now on a signal makes [`check`] fail. A command that does not stop in time, as when a pipe
+/// blocks it, is ended from another thread, which removes its unfinished files first.
 pub fn catch() {
     static ONCE: Once = Once::new();
-    ONCE.call_once(|| register().expect("these signals can be caught"));
+    ONCE.call_once(|| {
+        register().expect("these signals can be caught");
+        thread::spawn(enforce);
+    });
 }
 
 fn register() -> io::Result<()> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    flag::register_conditional_default(SIGINT, Arc::clone(&interrupted))?;
-    flag::register(SIGINT, interrupted)?;
     let note = |signal| flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize);
     for &signal in TERM_SIGNALS {
         note(signal)?;
     }
     #[cfg(unix)]
     {
-        use std::io::IsTerminal;
-
         use signal_hook::consts::{SIGHUP, SIGXFSZ};
-        // Under `nohup`, which takes the terminal away, a hang-up must stay ignored.
-        if io::stdout().is_terminal() || io::stderr().is_terminal() {
+        // Under `nohup`, a hang-up must stay ignored.
+        if !is_ignored(SIGHUP) {
             note(SIGHUP)?;
         }
         // Caught, a file size limit is an ordinary write error.
         flag::register(SIGXFSZ, Arc::default())?;
     }
     Ok(())
+}
+
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "only `sigaction` tells how a signal is handled")]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+fn enforce() {
+    while check().is_ok() {
+        thread::sleep(POLL_INTERVAL);
+    }
+    thread::sleep(GRACE);
+    PendingFile::abandon_all();
+    // On a thread of its own, because the terminal may be what blocks.
+    thread::spawn(view::restore_terminal);
+    thread::sleep(POLL_INTERVAL);
+    die_if_caught();
 }
 
 /// Fails once a signal has come.

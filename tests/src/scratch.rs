@@ -64,6 +64,12 @@ impl Scratch {
         Ran::of(self.command(program::fsbplay()).args(arguments.split_whitespace()))
     }
 
+    /// Runs a shell script here, in which `fsbplay` is the player.
+    pub fn shell(&self, script: &str) -> Ran {
+        let script = format!(r#"player=$0; fsbplay() {{ "$player" "$@"; }}; {script}"#);
+        Ran::of(self.command("sh").args(["-c", &script]).arg(program::fsbplay()))
+    }
+
     /// What the player writes for these `arguments` and `-o`.
     #[track_caller]
     pub fn render(&self, arguments: &str) -> Pcm {

@@ -31,7 +31,7 @@ const SMOOTHING: Duration = Duration::from_millis(15);
 /// A lost device renders nothing, so a voice that was told to stop might never end.
 const STOP_PATIENCE: Duration = Duration::from_millis(300);
 
-pub struct Deck {
+pub struct Deck<'log> {
     pub plan: Plan,
     pub mix: Mix,
     player: Player,
@@ -47,7 +47,7 @@ pub struct Deck {
     /// The output frame on which the first voice began.
     first_frame: Option<u64>,
     device_lost_at: Option<Instant>,
-    log: EventLog,
+    log: &'log mut EventLog,
     watcher: Option<Watcher>,
     notices: Vec<Notice>,
     warnings: Warnings,
@@ -60,14 +60,10 @@ enum State {
     Ended { sample: u64 },
 }
 
-impl Deck {
+impl<'log> Deck<'log> {
     /// Opens the device, and plays.
-    pub fn start(plan: Plan, watcher: Option<Watcher>) -> Outcome<Self> {
+    pub fn start(plan: Plan, watcher: Option<Watcher>, log: &'log mut EventLog) -> Outcome<Self> {
         let file = plan.args.file();
-        // A mistake in the options matters more than a missing device.
-        let rate = plan.sound.rate();
-        plan.play(rate)?.output_frames(&plan.sound, rate).about(file)?;
-        let log = EventLog::new(&plan)?;
         let player = hushed(|| Player::open(player_config(&plan))).about(file)?;
         signals::catch();
         let voice = player.play(&plan.sound, plan.play(player.rate())?).about(file)?;
@@ -127,11 +123,16 @@ impl Deck {
             self.take_events()?;
         }
         let faults = [self.warnings.untold(&self.plan), self.faults()].concat();
+        self.log.warn_of_loss(self.player.stats().lost_events);
+        // After a signal, the process may be ended before a long buffer has drained.
+        if signals::check().is_err() {
+            self.log.commit()?;
+        }
         self.player.finish();
         for fault in faults.iter().filter(|_| !self.plan.args.quiet) {
             warn(self.plan.args.file(), fault);
         }
-        self.log.commit()
+        Ok(())
     }
 
     fn faults(&self) -> Vec<String> {
@@ -146,12 +147,6 @@ impl Deck {
             }),
             (starved_ms > 0)
                 .then(|| format!("{starved_ms} ms were silent, because the disk was too slow")),
-            (stats.lost_events > 0 && self.log.file.is_some()).then(|| {
-                format!(
-                    "{} came too fast to be logged",
-                    counted(stats.lost_events as usize, "event")
-                )
-            }),
             clipping_advice(&self.plan, stats.peak),
         ];
         faults.into_iter().flatten().collect()
@@ -161,7 +156,7 @@ impl Deck {
         while let Some(event) = self.player.next_event() {
             if event.voice.is_none_or(|voice| voice == self.voice.id()) {
                 let first_frame = self.first_frame().unwrap_or(event.frame);
-                self.log.record(&event, first_frame);
+                self.log.record(&event, first_frame, &self.plan.args);
                 self.take_event(event)?;
             }
         }
@@ -247,8 +242,13 @@ impl Deck {
 
 fn player_config(plan: &Plan) -> PlayerConfig {
     let out = &plan.args.out;
+    // A card's name keeps its case, and `null` and `default` take any.
+    let device = out.device.as_deref().map(|name| match Device::from(&*name.to_lowercase()) {
+        Device::Named(_) => Device::from(name),
+        special => special,
+    });
     let mut config = PlayerConfig::new()
-        .device(out.device.as_deref().map_or(Device::Default, Device::from))
+        .device(device.unwrap_or(Device::Default))
         .preferred_rate(plan.sound.rate())
         .resampler(out.resampler.into());
     if let Some(rate) = out.rate.or(plan.args.mix.raw.then(|| plan.sound.rate())) {

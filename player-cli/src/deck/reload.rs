@@ -16,7 +16,7 @@ use crate::words::of_track;
 
 const MAX_FINDINGS_SHOWN: usize = 8;
 
-impl Deck {
+impl Deck<'_> {
     pub(super) fn follow_file(&mut self) {
         let Some(mut watcher) = self.watcher.take() else { return };
         if watcher.has_new_version() {

@@ -5,7 +5,7 @@ use fsbplay_engine::{Printable, Timestamp};
 use super::{Deck, State};
 use crate::words::counted;
 
-impl Deck {
+impl Deck<'_> {
     /// `1:06.5 / 3:26.4  pass 2`.
     pub fn clock(&self) -> String {
         let time = |samples| format!("{:.1}", Timestamp::new(samples, self.plan.sound.rate()));

@@ -21,7 +21,7 @@ pub enum Audition {
     Wrapped { return_frame: u64 },
 }
 
-impl Deck {
+impl Deck<'_> {
     /// The sample that is being heard, once there is one.
     pub fn position(&self) -> Option<u64> {
         match (self.state, self.aim) {

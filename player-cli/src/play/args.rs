@@ -8,13 +8,11 @@ use fsbplay_engine::{Bank, Layout, Resampler, Speakers};
 
 use crate::open::{OpenArgs, track_pick};
 use crate::time::{Time, parse_range};
-
-/// The engine's limit, stated here so that passing it is wrong usage.
-const MAX_GAIN: f32 = 1000.0;
+use crate::values::{parse_buffer, parse_gain, parse_pan, parse_rate};
 
 #[derive(Args, Clone)]
 #[command(after_help = "\
-Every index counts from 0. TIME is 66.5, 1:06.5 or 2936516smp.
+Every index counts from 0. TIME is 66.5, 83s, 1:06.5 or 2936516smp. G is 0.5 or -6dB.
 On a terminal the player shows a live view; press ? there for its keys.
 Exit status: 0 done, 1 failed, 2 wrong usage.
 
@@ -23,13 +21,18 @@ Examples:
   fsbplay song.fsb --mix 1,0,0.5              set the stems' gains
   fsbplay song.fsb --seam --watch             hear the seam, and every rebuild
   fsbplay song.fsb --loops 2 --fade 8 -o a.wav
+  fsbplay music/                              play every bank in a folder, in turn
   fsbplay game.brsar -t BGM_TITLE             play a Wii sound by name")]
 pub struct PlayArgs {
-    /// An FSB bank, or a Wii archive, stream, wave or sequence
-    #[arg(required = true)]
-    file: Option<PathBuf>,
+    /// FSB banks, Wii sound files, or folders to search for them, played in turn; - is stdin
+    #[arg(required = true, value_name = "FILE|FOLDER")]
+    pub paths: Vec<PathBuf>,
 
-    /// The track or Wii sound; repeat it to layer tracks in lockstep
+    /// The file that is playing, of those that `paths` stand for.
+    #[arg(skip)]
+    pub turn: Turn,
+
+    /// The track, Wii sound or loose sequence's label; repeat it to layer tracks in lockstep
     #[arg(short, long = "track", value_name = "N|NAME")]
     pub tracks: Vec<String>,
 
@@ -58,9 +61,27 @@ pub struct PlayArgs {
     pub open: OpenArgs,
 }
 
+/// One of the files that are played in turn.
+#[derive(Clone, Default)]
+pub struct Turn {
+    pub file: PathBuf,
+    pub index: usize,
+    pub count: usize,
+}
+
 impl PlayArgs {
     pub fn file(&self) -> &Path {
-        self.file.as_deref().expect("clap requires a file for playing")
+        &self.turn.file
+    }
+
+    pub fn has_other_files(&self) -> bool {
+        self.turn.count > 1
+    }
+
+    /// The same options for one of `files`.
+    pub fn for_file(&self, files: &[PathBuf], index: usize) -> Self {
+        let turn = Turn { file: files[index].clone(), index, count: files.len() };
+        Self { turn, ..self.clone() }
     }
 
     /// The same options for another track, less those that are about one track in particular.
@@ -124,11 +145,11 @@ pub struct MixArgs {
 
     /// A gain for each stem, counted through the layers; those left out are 1
     #[arg(long = "mix", value_name = "G,G,...", value_delimiter = ',', value_parser = parse_gain)]
-    #[arg(allow_negative_numbers = true)]
+    #[arg(allow_hyphen_values = true)]
     pub gains: Vec<f32>,
 
     /// In place of the track's own volume; 1 is unity
-    #[arg(long, value_name = "G", value_parser = parse_gain, allow_negative_numbers = true)]
+    #[arg(long, value_name = "G", value_parser = parse_gain, allow_hyphen_values = true)]
     pub volume: Option<f32>,
 
     /// In place of the track's own pan, from -1 (left) to 1 (right)
@@ -157,7 +178,7 @@ pub struct OutputArgs {
     pub speakers: Option<SpeakersName>,
 
     /// The output's rate [default: the track's, if the device takes it]
-    #[arg(long, value_name = "HZ", value_parser = value_parser!(u32).range(100..=384_000))]
+    #[arg(long, value_name = "HZ", value_parser = parse_rate)]
     pub rate: Option<u32>,
 
     /// How to change the rate; linear is FMOD's way
@@ -174,18 +195,8 @@ pub struct OutputArgs {
 
     /// The device's buffer; a larger one rides out a busier machine [default: 10 ms]
     #[arg(long, value_name = "FRAMES", conflicts_with = "output")]
-    #[arg(value_parser = value_parser!(u32).range(16..=65_536))]
+    #[arg(value_parser = parse_buffer)]
     pub buffer: Option<u32>,
-}
-
-fn parse_gain(text: &str) -> Result<f32, String> {
-    let gain = text.trim().parse().ok().filter(|gain| (0.0..=MAX_GAIN).contains(gain));
-    gain.ok_or_else(|| format!("a gain is a number from 0 to {MAX_GAIN}, and 1 is unity"))
-}
-
-fn parse_pan(text: &str) -> Result<f32, &'static str> {
-    let pan = text.parse().ok().filter(|pan| (-1.0..=1.0).contains(pan));
-    pan.ok_or("a pan is a number from -1 (left) to 1 (right)")
 }
 
 /// Declares the words for the values of one of the engine's enums.

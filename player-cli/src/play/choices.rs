@@ -78,6 +78,9 @@ impl Plan {
             Looping::Forever => "looping (the loop has an intro; --loops 1 plays it once)".into(),
             _ if self.args.out.output.is_some() => "once (to a file; --loops N repeats it)".into(),
             _ if time.fades_at_end() => "once (to fade at its end; --loops N repeats it)".into(),
+            _ if self.args.has_other_files() => {
+                "once (one of several files; --loops N repeats it)".into()
+            }
             _ => format!("once ({}; --loop repeats it)", game.loop_reason),
         }
     }

@@ -1,22 +1,28 @@
 //! `--events`: what happened on which output frame, as JSON Lines.
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
 use fsbplay_engine::export::PendingFile;
 use fsbplay_engine::{Event, EventKind};
 use serde::Serialize;
 
-use super::Plan;
-use crate::failure::{About, Outcome};
-use crate::json;
+use super::PlayArgs;
+use crate::failure::{About, Outcome, warn};
+use crate::open::OpenArgs;
+use crate::words::counted;
+use crate::{json, stdio};
 
 #[derive(Serialize)]
-struct Line {
+struct Line<'a> {
     event: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     index: Option<usize>,
     frame: u64,
     sample: u64,
+    /// Only where there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<Cow<'a, str>>,
 }
 
 /// Does nothing without the option.
@@ -26,13 +32,13 @@ pub struct EventLog {
 }
 
 impl EventLog {
-    pub fn new(plan: &Plan) -> Outcome<Self> {
-        let file = plan.args.out.events.as_deref().map(|path| create(plan, path)).transpose()?;
-        Ok(Self { file, lines: Vec::new() })
+    pub fn new(args: &PlayArgs, banks: &[PathBuf]) -> Outcome<Self> {
+        let file = args.out.events.as_deref().map(|path| create(&args.open, banks, path));
+        Ok(Self { file: file.transpose()?, lines: Vec::new() })
     }
 
     /// Counts frames from `first_frame`, where the output began.
-    pub fn record(&mut self, event: &Event, first_frame: u64) {
+    pub fn record(&mut self, event: &Event, first_frame: u64, args: &PlayArgs) {
         let (name, index, sample) = match event.kind {
             _ if self.file.is_none() => return,
             EventKind::Startpoint { index, sample, .. } => ("startpoint", Some(index), sample),
@@ -41,8 +47,9 @@ impl EventLog {
             EventKind::End { sample, .. } => ("end", None, sample),
             _ => return,
         };
-        let line =
-            Line { event: name, index, frame: event.frame.saturating_sub(first_frame), sample };
+        let frame = event.frame.saturating_sub(first_frame);
+        let file = args.has_other_files().then(|| args.file().to_string_lossy());
+        let line = Line { event: name, index, frame, sample, file };
         json::write_line(&mut self.lines, &line).expect("memory takes every write");
     }
 
@@ -51,17 +58,32 @@ impl EventLog {
         file.append(&std::mem::take(&mut self.lines)).about(file.path())
     }
 
-    pub fn commit(mut self) -> Outcome<()> {
+    /// Warns even under `--quiet`, since nothing in the log shows a gap.
+    pub fn warn_of_loss(&self, lost_events: u64) {
+        if let Some(file) = self.file.as_ref().filter(|_| lost_events > 0) {
+            let lost = counted(lost_events as usize, "event");
+            warn(file.path(), format_args!("{lost} came too fast to be logged"));
+        }
+    }
+
+    /// Ends the log. Nothing is recorded after it.
+    pub fn commit(&mut self) -> Outcome<()> {
         self.flush()?;
-        self.file.map_or(Ok(()), commit)
+        self.file.take().map_or(Ok(()), commit)
     }
 }
 
-/// Begins an output of playing: a file that is no input, or stdout.
-pub fn create(plan: &Plan, path: &Path) -> Outcome<PendingFile> {
+/// Begins an output that is no file that playing `banks` reads.
+pub fn create(open: &OpenArgs, banks: &[PathBuf], path: &Path) -> Outcome<PendingFile> {
+    let mut inputs = banks.to_vec();
     // Listing a large archive's files takes a while, and a new name is none of them.
-    let inputs = if path.exists() { plan.args.open.inputs(&plan.bank) } else { Vec::new() };
-    plan.args.open.create(path, &Vec::from_iter(inputs.iter().map(|input| &**input)))
+    if path.is_file() {
+        let opener = open.opener()?;
+        let on_disk = banks.iter().filter(|bank| !stdio::is_stdin(bank));
+        inputs
+            .extend(on_disk.flat_map(|bank| opener.open(bank)).flat_map(|bank| open.inputs(&bank)));
+    }
+    open.create(path, &Vec::from_iter(inputs.iter().map(PathBuf::as_path)))
 }
 
 pub fn commit(file: PendingFile) -> Outcome<()> {

@@ -9,39 +9,132 @@ mod plan;
 mod render;
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 use fsbplay_engine::{Bank, Format};
 
 use crate::deck::{Deck, Watcher};
-use crate::failure::{Failure, Outcome, shown};
-use crate::stdio::is_stdout;
+use crate::failure::{About, Failure, Outcome, shown};
+use crate::open::Opener;
+use crate::stdio::{is_stdin, is_stdout};
 use crate::words::counted;
-use crate::{info, view};
+use crate::{files, info, signals, view};
 pub use args::{FileFormat, PlayArgs, layout_name};
 pub use clipping::clipping_advice;
 pub use events::EventLog;
 pub use plan::Plan;
 
+/// What follows the playing of a file.
+#[derive(Clone, Copy)]
+pub enum Then {
+    NextFile,
+    PreviousFile,
+    Quit,
+}
+
+/// A file that is ready for a device.
+enum Opened {
+    Planned(Box<Plan>),
+    /// An archive, whose sounds the view will offer.
+    Undecided(Bank),
+}
+
 pub fn run(args: PlayArgs) -> Outcome {
     refuse_contradictions(&args)?;
-    // Made first, so that it notices a rebuild while the bank is being opened.
-    let watcher = args.watch.then(|| Watcher::new(args.file()));
-    let bank = args.open.bank(args.file())?;
-    let has_view = args.out.output.is_none()
-        && !args.quiet
-        && !args.out.events.as_deref().is_some_and(is_stdout)
-        && view::has_terminal();
-    let needs_choice = args.tracks.is_empty() && bank.format() == Format::Rsar && !bank.is_empty();
-    let plan = match (needs_choice, has_view) {
-        (true, true) => return view::browse(args, bank, watcher),
-        (true, false) => return ask_for_a_sound(&args, &bank),
-        (false, _) => Plan::new(args, bank)?,
-    };
-    match &plan.args.out.output {
-        Some(output) => render::run(&plan, output),
-        None if has_view => view::run(Deck::start(plan, watcher)?),
-        None => plain::run(Deck::start(plan, watcher)?),
+    let opener = args.open.opener()?;
+    let files = find_files(&args, &opener)?;
+    let Some(output) = &args.out.output else { return play_in_turn(&args, &files, &opener) };
+    let args = args.for_file(&files, 0);
+    let bank = opener.open(args.file()).about(args.file())?;
+    render::run(&plan(args, bank)?, output)
+}
+
+fn find_files(args: &PlayArgs, opener: &Opener) -> Outcome<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in &args.paths {
+        match files::banks_under(path, opener) {
+            found if found.is_empty() => {
+                return Err(Failure::about(path, "the folder holds no FSB bank or Wii sound file"));
+            }
+            found => files.extend(found),
+        }
     }
+    let problem = match files.len() {
+        count @ 2.. if args.out.output.is_some() => format!(
+            "-o writes one WAV, but there are {count} files: name one, or use `fsbplay export`"
+        ),
+        count @ 2.. if args.watch => format!("--watch follows one file, but there are {count}"),
+        _ if args.watch && is_stdin(&files[0]) => "--watch cannot follow standard input".into(),
+        _ => return Ok(files),
+    };
+    Err(Failure::Usage(problem))
+}
+
+/// A file that will not open is reported and passed over. A failure in playing ends them all.
+fn play_in_turn(args: &PlayArgs, files: &[PathBuf], opener: &Opener) -> Outcome {
+    let has_view =
+        !args.quiet && !args.out.events.as_deref().is_some_and(is_stdout) && view::has_terminal();
+    let mut log = EventLog::new(args, files)?;
+    let (mut index, mut then, mut status, mut has_played) =
+        (0, Then::NextFile, ExitCode::SUCCESS, false);
+    while index < files.len() && signals::check().is_ok() {
+        let args = args.for_file(files, index);
+        // Made first, so that it notices a rebuild while the bank is being opened.
+        let watcher = args.watch.then(|| Watcher::new(args.file()));
+        match open(&args, opener, has_view) {
+            Ok(opened) => {
+                has_played = true;
+                then = match opened {
+                    Opened::Undecided(bank) => view::browse(args, bank, watcher, &mut log)?,
+                    Opened::Planned(plan) if has_view => {
+                        view::run(Deck::start(*plan, watcher, &mut log)?)?
+                    }
+                    Opened::Planned(plan) => plain::run(Deck::start(*plan, watcher, &mut log)?)?,
+                };
+            }
+            Err(failure) => status = failure.report(),
+        }
+        match then {
+            Then::NextFile => index += 1,
+            Then::PreviousFile if index > 0 => index -= 1,
+            Then::PreviousFile => then = Then::NextFile,
+            Then::Quit => break,
+        }
+    }
+    if has_played {
+        log.commit()?;
+    }
+    Ok(status)
+}
+
+fn open(args: &PlayArgs, opener: &Opener, has_view: bool) -> Outcome<Opened> {
+    let bank = opener.open(args.file()).about(args.file())?;
+    if has_view && needs_choice(args, &bank) {
+        return Ok(Opened::Undecided(bank));
+    }
+    Ok(Opened::Planned(plan(args.clone(), bank)?.validated()?.into()))
+}
+
+fn needs_choice(args: &PlayArgs, bank: &Bank) -> bool {
+    args.tracks.is_empty() && bank.format() == Format::Rsar && !bank.is_empty()
+}
+
+fn plan(args: PlayArgs, bank: Bank) -> Outcome<Plan> {
+    if !needs_choice(&args, &bank) {
+        return Plan::new(args, bank);
+    }
+    let problem = format!("the archive has {}", counted(bank.len(), "sound"));
+    let (file, advice) = (args.file(), "choose one with -t NAME");
+    let unlisted = format!("{problem}: `fsbplay info` lists them; {advice}");
+    if args.has_other_files() {
+        return Err(Failure::about(file, unlisted));
+    }
+    if args.out.output.as_deref().is_some_and(is_stdout) {
+        return Err(Failure::Usage(format!("{}: {unlisted}", shown(file))));
+    }
+    info::list(file, &bank)?;
+    Err(Failure::Usage(format!("{}: {problem}: {advice}", shown(file))))
 }
 
 fn refuse_contradictions(args: &PlayArgs) -> Outcome<()> {
@@ -57,15 +150,4 @@ fn refuse_contradictions(args: &PlayArgs) -> Outcome<()> {
         return Ok(());
     };
     Err(Failure::Usage(problem.into()))
-}
-
-fn ask_for_a_sound(args: &PlayArgs, bank: &Bank) -> Outcome {
-    let mut advice = "choose one with -t NAME";
-    if args.out.output.as_deref().is_some_and(is_stdout) {
-        advice = "`fsbplay info` lists them; choose one with -t NAME";
-    } else {
-        info::list(args.file(), bank)?;
-    }
-    let (file, sounds) = (shown(args.file()), counted(bank.len(), "sound"));
-    Err(Failure::Usage(format!("{file}: the archive has {sounds}: {advice}")))
 }

@@ -1,12 +1,12 @@
 //! Playing on a device without the view: plain lines, and no keys.
 
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::Then;
 use crate::deck::{Deck, Notice};
 use crate::failure::{Failure, Outcome, try_say};
 use crate::signals;
@@ -17,13 +17,15 @@ const LOG_INTERVAL: Duration = Duration::from_secs(10);
 /// Nobody may be there to press Ctrl-C, so a script is not held up for ever.
 const DEVICE_PATIENCE: Duration = Duration::from_secs(10);
 
-pub fn run(mut deck: Deck) -> Outcome {
+pub fn run(mut deck: Deck) -> Outcome<Then> {
     deck.plan.announce();
     let mut status = (!deck.plan.args.quiet).then(StatusLine::new);
+    let mut then = Then::NextFile;
     while signals::check().is_ok() && !deck.is_over() {
         deck.tick()?;
         let notices = deck.take_notices();
         if status.as_mut().is_some_and(|status| status.update(&deck, notices).is_err()) {
+            then = Then::Quit;
             break;
         }
         if deck.time_without_device() > DEVICE_PATIENCE {
@@ -35,7 +37,7 @@ pub fn run(mut deck: Deck) -> Outcome {
     }
     drop(status);
     deck.finish()?;
-    Ok(ExitCode::SUCCESS)
+    Ok(then)
 }
 
 struct StatusLine {

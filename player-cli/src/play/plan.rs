@@ -1,7 +1,8 @@
 //! From the options and the bank to what will be played.
 
 use fsbplay_engine::{
-    Bank, Layout, LoopMode, LoopPoints, Looping, Play, Sound, Speakers, Stem, Timestamp, TrackKind,
+    Bank, Layout, LoopMode, LoopPoints, Looping, Play, Sound, Speakers, Stem, Timestamp, TrackInfo,
+    TrackKind,
 };
 
 use super::PlayArgs;
@@ -92,6 +93,13 @@ impl Plan {
         Ok(self.ending(play, frames, rate))
     }
 
+    /// Refuses a place or a length that the sound does not have, before a device is opened.
+    pub fn validated(self) -> Outcome<Self> {
+        let rate = self.sound.rate();
+        self.play(rate)?.output_frames(&self.sound, rate).about(self.args.file())?;
+        Ok(self)
+    }
+
     /// Makes `play` stop after `frames`, with the fade that the options ask for.
     pub fn ending(&self, play: Play, frames: Option<u64>, rate: u32) -> Play {
         let fade = self.args.time.fade.map(|fade| fade.samples(rate));
@@ -155,7 +163,29 @@ impl Plan {
         let bent = bent.map(|(_, LoopPoints { start, end, .. })| {
             format!("--loop-points reaches past the track, so the loop is {start}smp..{end}smp")
         });
-        of_bank.iter().map(ToString::to_string).chain(of_tracks).chain(bent).collect()
+        let of_options = bent.into_iter().chain(self.cut_layer());
+        of_bank.iter().map(ToString::to_string).chain(of_tracks).chain(of_options).collect()
+    }
+
+    /// Says so if the first layer ends a longer one early.
+    fn cut_layer(&self) -> Option<String> {
+        let samples = |track: &TrackInfo| track.audio.map_or(0, |audio| audio.samples);
+        let mut order = Vec::from_iter(self.sound.tracks());
+        let longest = (0..order.len()).rev().max_by_key(|&place| samples(order[place]))?;
+        if longest == 0 {
+            return None;
+        }
+        order[..=longest].rotate_right(1);
+        let timed = |track: &TrackInfo| {
+            format!("track {} ({})", track.index, Timestamp::new(samples(track), self.sound.rate()))
+        };
+        let picks = Vec::from_iter(order.iter().map(|track| format!("-t {}", track.index)));
+        Some(format!(
+            "layers end with the first, so {} cuts {} short; {} plays it whole",
+            timed(order[1]),
+            timed(order[0]),
+            picks.join(" ")
+        ))
     }
 }
 
@@ -211,6 +241,8 @@ fn looping(args: &PlayArgs, sound: &Sound, own_loop: Option<LoopPoints>) -> Loop
         Some(passes) => Looping::Passes(passes),
         None if args.time.forever || args.time.seam => Looping::Forever,
         None if args.out.output.is_some() || args.time.fades_at_end() => Looping::Off,
+        // The next file would never get its turn.
+        None if args.has_other_files() && args.time.duration.is_none() => Looping::Off,
         None if sound.game_choices().loops || has_intro => Looping::Forever,
         None => Looping::Off,
     }

@@ -10,42 +10,70 @@ use super::events::{commit, create};
 use super::{EventLog, Plan, clipping_advice};
 use crate::failure::{About, Failure, Outcome, warn};
 use crate::progress::Progress;
-use crate::signals;
+use crate::{files, signals};
+
+/// Extensions of audio that is no WAV.
+const OTHER_AUDIO: [&str; 9] = ["mp3", "mp2", "flac", "ogg", "opus", "m4a", "aac", "aif", "aiff"];
 
 pub fn run(plan: &Plan, output: &Path) -> Outcome {
     let (args, file) = (&plan.args, plan.args.file());
     let mut render = start(plan)?;
-    let (wav, mut log) = (create(plan, output)?, EventLog::new(plan)?);
+    let banks = &[file.to_owned()];
+    let (wav, mut log) = (create(&args.open, banks, output)?, EventLog::new(args, banks)?);
     if log.file.as_ref().is_some_and(|events| events.collides_with(&wav)) {
         return Err(Failure::Usage("-o and --events cannot both write the same file".into()));
     }
     let output = &wav.path().to_owned();
-    let mut wav = WavWriter::new(wav, spec(plan, &render)).about(output)?;
+    let mut wav = unless_closed(WavWriter::new(wav, spec(plan, &render)).about(output))?;
     plan.announce();
 
     let progress = Progress::new("rendering", render.frames(), args.quiet);
     let engine = render.engine().clone();
     let mut has_more = true;
-    while has_more {
+    // If the reader of one output goes away, the other output is still finished.
+    while has_more && (wav.is_some() || log.file.is_some()) {
         signals::check()?;
-        match render.next_block().about(file)? {
-            Some(block) => wav.write(block).about(output)?,
-            None => has_more = false,
+        let block = render.next_block().about(file)?;
+        has_more = block.is_some();
+        if let (Some(writer), Some(block)) = (&mut wav, block)
+            && unless_closed(writer.write(block).about(output))?.is_none()
+        {
+            wav = None;
         }
         while let Some(event) = engine.next_event() {
-            log.record(&event, 0);
+            log.record(&event, 0, args);
         }
-        log.flush()?;
-        progress.set(wav.frames());
+        if unless_closed(log.flush())?.is_none() {
+            log.file = None;
+        }
+        progress.set(engine.now());
     }
     drop(progress);
 
-    let wav = wav.finish().about(output)?;
+    let wav = unless_closed(wav.map(WavWriter::finish).transpose().about(output))?.flatten();
+    log.warn_of_loss(engine.stats().lost_events);
     log.commit()?;
-    commit(wav)?;
+    commit(wav.ok_or(Failure::Unwanted)?)?;
     let warnings = plan.warnings().into_iter().chain(clipping_advice(plan, engine.stats().peak));
     warnings.filter(|_| !args.quiet).for_each(|warning| warn(file, warning));
+    if !args.quiet && has_misleading_name(output) {
+        warn(output, "this is a WAV file, whatever its name says; name it .wav");
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+/// `None` if the write went to a pipe that its reader has closed.
+fn unless_closed<T>(written: Outcome<T>) -> Outcome<Option<T>> {
+    match written {
+        Err(Failure::Unwanted) => Ok(None),
+        written => written.map(Some),
+    }
+}
+
+fn has_misleading_name(output: &Path) -> bool {
+    let extension = output.extension().unwrap_or_default();
+    OTHER_AUDIO.iter().any(|it| extension.eq_ignore_ascii_case(it))
+        || files::is_named_as_bank(output)
 }
 
 fn start(plan: &Plan) -> Outcome<Offline> {

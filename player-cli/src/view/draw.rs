@@ -23,7 +23,7 @@ const DIGIT_STEMS: usize = 10;
 
 type Lines = Vec<Line<'static>>;
 
-impl View {
+impl View<'_> {
     pub(super) fn draw(&self, frame: &mut Frame) {
         let area = frame.area();
         match &self.page {
@@ -75,6 +75,7 @@ impl View {
         let hints = [
             (has_hidden_stems, "↑↓ more stems  "),
             (true, if self.deck.is_playing() { "Space pause  " } else { "Space play  " }),
+            (plan.args.has_other_files(), "< > file  "),
             (plan.stems.len() > 1, "0-9 mute  "),
             (plan.has_other_tracks(), "n p / track  "),
             (!plan.sound.info().startpoints.is_empty(), "[ ] startpoint  "),
@@ -95,9 +96,12 @@ impl View {
     fn title(&self, width: usize) -> Lines {
         let plan = &self.deck.plan;
         let name = plan.args.file().file_name().unwrap_or_default();
-        let watched = if plan.args.watch { ", watched" } else { "" };
-        let bank =
-            format!("  {}, {}{watched}", plan.bank.format(), counted(plan.bank.len(), "track"));
+        let note = match &plan.args.turn {
+            turn if turn.count > 1 => format!(", file {} of {}", turn.index + 1, turn.count),
+            _ if plan.args.watch => ", watched".into(),
+            _ => String::new(),
+        };
+        let bank = format!("  {}, {}{note}", plan.bank.format(), counted(plan.bank.len(), "track"));
         let bank = Line::from_iter([shown(name.as_ref()).bold(), bank.into()]);
         let track = plan.sound.info();
         let track =

@@ -5,11 +5,12 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use super::{Finder, Found, Page, View};
 use crate::deck::Mix;
 use crate::failure::{Failure, Outcome};
+use crate::play::Then;
 
 const SEEK_SECONDS: i64 = 5;
 
 /// For the help page and the man page.
-pub const KEYS: [(&str, &str); 13] = [
+pub const KEYS: [(&str, &str); 14] = [
     ("Space", "pause and resume; after the end, play again"),
     ("Left, Right", "seek 5 s"),
     ("[, ]", "previous and next startpoint"),
@@ -21,6 +22,7 @@ pub const KEYS: [(&str, &str); 13] = [
     ("s, m", "solo it, mute it"),
     ("n, p", "next and previous track"),
     ("/", "find a track by name"),
+    ("<, >", "previous and next file, of several"),
     ("?", "help"),
     ("q, Ctrl-C", "leave"),
 ];
@@ -30,10 +32,10 @@ pub fn is_ctrl_c(key: KeyEvent) -> bool {
     key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL
 }
 
-impl View {
+impl View<'_> {
     pub(super) fn press(&mut self, key: KeyEvent) -> Outcome<()> {
         match &mut self.page {
-            _ if is_ctrl_c(key) => self.wants_to_leave = true,
+            _ if is_ctrl_c(key) => self.then = Some(Then::Quit),
             Page::Finder(finder) => match finder.press(key) {
                 Some(Found::Track(track)) => match self.deck.switch_to(track) {
                     Ok(()) => (self.track, self.page) = (track, Page::Player),
@@ -76,8 +78,13 @@ impl View {
             KeyCode::Char('/') => {
                 self.page = Page::Finder(Finder::new(&deck.plan.bank, self.track))
             }
+            KeyCode::Char('<' | '>') if !deck.plan.args.has_other_files() => {
+                return Err(Failure::Failed("there is no other file".into()));
+            }
+            KeyCode::Char('<') => self.then = Some(Then::PreviousFile),
+            KeyCode::Char('>') => self.then = Some(Then::NextFile),
             KeyCode::Char('?') => self.page = Page::Help,
-            KeyCode::Char('q') => self.wants_to_leave = true,
+            KeyCode::Char('q') => self.then = Some(Then::Quit),
             _ => {}
         }
         Ok(())

@@ -8,19 +8,20 @@ mod stems;
 mod timeline;
 
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use fsbplay_engine::Bank;
+use ratatui::crossterm::event::KeyCode;
 
 use crate::deck::{Deck, Notice, Watcher};
 use crate::failure::Outcome;
 use crate::open::track_pick;
-use crate::play::{Plan, PlayArgs};
+use crate::play::{EventLog, Plan, PlayArgs, Then};
 use crate::signals;
 use finder::{Finder, Found};
 pub use keys::KEYS;
 use screen::Screen;
+pub use screen::restore_terminal;
 use stems::Meters;
 
 const FRAME_TIME: Duration = Duration::from_millis(66);
@@ -32,13 +33,20 @@ pub fn has_terminal() -> bool {
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
-pub fn run(deck: Deck) -> Outcome {
-    let stays_open = deck.plan.args.tracks.is_empty() && deck.plan.has_other_tracks();
+pub fn run(deck: Deck) -> Outcome<Then> {
+    let args = &deck.plan.args;
+    let stays_open =
+        args.tracks.is_empty() && deck.plan.has_other_tracks() && !args.has_other_files();
     View::new(deck, stays_open).run(Screen::open()?)
 }
 
-/// Asks which sound to play first.
-pub fn browse(args: PlayArgs, bank: Bank, watcher: Option<Watcher>) -> Outcome {
+/// Asks which sound to play first. Escape passes over the file.
+pub fn browse(
+    args: PlayArgs,
+    bank: Bank,
+    watcher: Option<Watcher>,
+    log: &mut EventLog,
+) -> Outcome<Then> {
     let mut screen = Screen::open()?;
     let mut finder = Finder::new(&bank, 0);
     finder.leaves_on_q = true;
@@ -47,22 +55,25 @@ pub fn browse(args: PlayArgs, bank: Bank, watcher: Option<Watcher>) -> Outcome {
         let Some(key) = screen.next_key(FRAME_TIME)? else { continue };
         match finder.press(key) {
             None => {}
+            Some(Found::Nothing) if key.code == KeyCode::Esc => return Ok(Then::NextFile),
             Some(Found::Nothing) => break,
             Some(Found::Track(track)) => {
                 let mut args = args.clone();
                 args.tracks = vec![track_pick(&bank, track)];
-                match Plan::new(args, bank.clone()) {
-                    Ok(plan) => return View::new(Deck::start(plan, watcher)?, true).run(screen),
+                match Plan::new(args, bank.clone()).and_then(Plan::validated) {
+                    Ok(plan) => {
+                        return View::new(Deck::start(plan, watcher, log)?, true).run(screen);
+                    }
                     Err(failure) => finder.problem = failure.to_string(),
                 }
             }
         }
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Then::Quit)
 }
 
-struct View {
-    deck: Deck,
+struct View<'log> {
+    deck: Deck<'log>,
     page: Page,
     meters: Meters,
     /// What still holds for the sound that is playing.
@@ -73,7 +84,8 @@ struct View {
     track: usize,
     /// Someone who is browsing does not want the end of a track to end the program.
     stays_open: bool,
-    wants_to_leave: bool,
+    /// Set by a key that leaves this file.
+    then: Option<Then>,
 }
 
 enum Page {
@@ -82,23 +94,14 @@ enum Page {
     Finder(Finder),
 }
 
-impl View {
-    fn new(deck: Deck, stays_open: bool) -> Self {
+impl<'log> View<'log> {
+    fn new(deck: Deck<'log>, stays_open: bool) -> Self {
         let (track, meters) = (deck.plan.sound.info().index, Meters::new());
         let (notices, news) = Default::default();
-        Self {
-            deck,
-            page: Page::Player,
-            meters,
-            notices,
-            news,
-            track,
-            stays_open,
-            wants_to_leave: false,
-        }
+        Self { deck, page: Page::Player, meters, notices, news, track, stays_open, then: None }
     }
 
-    fn run(mut self, mut screen: Screen) -> Outcome {
+    fn run(mut self, mut screen: Screen) -> Outcome<Then> {
         while !self.is_over() {
             self.deck.tick()?;
             self.deck.take_notices().into_iter().for_each(|notice| self.take_notice(notice));
@@ -111,25 +114,26 @@ impl View {
         self.deck.plan.announce();
         self.notices.iter().for_each(|notice| notice.print(self.deck.plan.args.file()));
         self.deck.finish()?;
-        Ok(ExitCode::SUCCESS)
+        Ok(self.then.unwrap_or(Then::NextFile))
     }
 
     fn is_over(&self) -> bool {
         let stays_open = self.stays_open && self.deck.plan.args.time.duration.is_none();
-        self.wants_to_leave || signals::check().is_err() || self.deck.is_over() && !stays_open
+        self.then.is_some() || signals::check().is_err() || self.deck.is_over() && !stays_open
     }
 
     /// Waits for a key or the next frame. Keys that have piled up are taken together.
     fn take_keys(&mut self, screen: &Screen) -> Outcome<()> {
         let (mut patience, next_frame) = (FRAME_TIME, Instant::now() + FRAME_TIME);
         while let Some(key) = screen.next_key(patience)? {
-            self.stays_open = true;
+            // Among several files, only a change of track holds up the next one.
+            self.stays_open |= !self.deck.plan.args.has_other_files();
             self.news = match self.press(key) {
                 Ok(()) => String::new(),
                 Err(failure) => self.deck.without_file_name(&failure),
             };
             patience = Duration::ZERO;
-            if self.wants_to_leave || Instant::now() > next_frame {
+            if self.then.is_some() || Instant::now() > next_frame {
                 break;
             }
         }
@@ -140,6 +144,7 @@ impl View {
         match notice {
             Notice::NewSound => {
                 self.notices.clear();
+                self.stays_open = true;
                 self.track = self.deck.plan.sound.info().index;
                 if let Page::Finder(finder) = &mut self.page {
                     finder.list(&self.deck.plan.bank);

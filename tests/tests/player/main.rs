@@ -6,8 +6,10 @@ mod choices;
 mod demo;
 mod export;
 mod info;
+mod inputs;
 mod install;
 mod names;
+mod nothing_lost;
 mod options;
 
 use fsbplay_tests::{Scratch, fsb::Entry, mpeg::Encoder, scratch, signal};

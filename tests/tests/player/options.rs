@@ -200,3 +200,47 @@ fn a_key_comes_from_the_command_line_or_a_file_in_every_command() {
     folder.fsbplay("info bank.fsb").exited(1).said(&["bank.fsb", "encrypted", "--key"]);
     folder.fsbplay("info bank.fsb --key simsim").exited(1).said(&["key is wrong"]);
 }
+
+#[test]
+fn values_take_units_and_choices_any_letter_case() {
+    let folder = folder_with(noise(4, 5000).bank());
+    let spellings = [
+        ("--seek 0.05s --duration 20ms", "--seek 0.05 --duration 0.02"),
+        ("--rate 48k --resampler Linear", "--rate 48000 --resampler linear"),
+        ("--volume -20dB --speakers QUAD", "--volume 0.1 --speakers quad"),
+        ("--mix -20dB,0dB --layout Stems", "--mix 0.1,1 --layout stems"),
+    ];
+    for (typed, plain) in spellings {
+        let [heard, expected] = [typed, plain].map(|it| folder.render(&format!("bank.fsb {it}")));
+        assert_eq!(heard, expected, "{typed}");
+    }
+    let commands = ["play --device NULL", "export -o out --format F32", "check --profile FMOD"];
+    for command in commands {
+        folder.fsbplay(&format!("{command} bank.fsb")).succeeded();
+    }
+    folder.fsbplay("completions Bash").succeeded();
+}
+
+#[test]
+fn a_first_layer_that_cuts_a_longer_one_short_gets_a_warning_with_a_better_order() {
+    let folder =
+        folder_with(Fsb::new([noise(1, 100), noise(1, 200), noise(1, 300), noise(1, 300)]).bytes());
+    for output in ["-o out.wav", "--device null"] {
+        let ran = folder.fsbplay(&format!("bank.fsb -t 0 -t 1 -t 2 {output}")).succeeded();
+        ran.said(&["warning", "cuts track 2", "-t 2 -t 0 -t 1"]);
+        let ran = folder.fsbplay(&format!("bank.fsb -t 2 -t 0 -t 3 {output}")).succeeded();
+        assert!(!ran.stderr.contains("cuts"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn an_output_named_as_another_format_is_a_wav_with_a_warning() {
+    let folder = folder_with(noise(2, 100).bank());
+    for name in ["a.mp3", "a.FLAC", "a.ogg", "a.fsb", "a.brstm"] {
+        folder.fsbplay(&format!("bank.fsb -o {name}")).succeeded().said(&["warning", name, "WAV"]);
+        assert_eq!(Wav::read(folder.join(name)).pcm().frames(), 100);
+    }
+    for name in ["a.wav", "a.mp3.wav", "a"] {
+        assert!(!folder.fsbplay(&format!("bank.fsb -o {name}")).stderr.contains("warning"));
+    }
+}

@@ -49,6 +49,21 @@ fn ctrl_c_and_signals_give_the_terminal_back() {
 }
 
 #[test]
+fn repeated_interrupts_give_the_terminal_back_even_while_a_pipe_is_blocked() {
+    for options in ["", " --events unread"] {
+        let folder = folder_with(Entry::pcm16(&signal::constant(RATE, 4, &[100])).bank());
+        folder.shell("mkfifo unread").succeeded();
+        let _reader = std::fs::File::options().read(true).write(true).open(folder.join("unread"));
+        let session = Session::start(&folder, &format!("song.fsb --loop{options}"));
+        session.until("the view", |_| session.ask("display -p #{alternate_on}") == "1\n");
+        // Long enough for a loop this short to fill the pipe.
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        folder.shell("for time in 1 2 3 4 5; do kill -INT $(cat pid); sleep 0.001; done");
+        assert_eq!(session.exit_status(), 130);
+    }
+}
+
+#[test]
 fn a_suspended_player_gives_the_terminal_back_and_takes_it_again() {
     let folder = folder_with(steady_stems(&[100, 100]));
     let session = Session::start(&folder, "song.fsb");

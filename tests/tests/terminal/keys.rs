@@ -106,3 +106,24 @@ fn a_wii_archive_opens_on_its_list_of_sounds() {
     session.shows("ended");
     session.quit();
 }
+
+#[test]
+fn keys_move_between_files_and_over_one_that_will_not_open() {
+    let folder = folder_with(long_track().bank());
+    folder.write("other.fsb", long_track().bank());
+    let session = Session::start(&folder, "song.fsb nosuch.fsb other.fsb");
+    session.shows("file 1 of 3");
+    assert!(session.press(">").shows("file 3 of 3").contains("other.fsb"));
+    session.press("Space").shows("paused");
+    session.press("<").shows("file 1 of 3");
+    assert_eq!(session.press("q").exit_status(), 1);
+}
+
+#[test]
+fn the_next_file_follows_the_end_of_the_last() {
+    let folder = folder_with(effects(["a", "b"].map(String::from)).bytes());
+    folder.write("other.fsb", long_track().bank());
+    let session = Session::start(&folder, "song.fsb other.fsb");
+    session.shows("file 2 of 2");
+    assert_eq!(session.press(">").exit_status(), 0);
+}

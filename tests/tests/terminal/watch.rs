@@ -101,3 +101,13 @@ fn a_track_that_a_key_chose_is_followed_by_name() {
     session.shows("track 0 \"b\"");
     session.press("n").shows("track 1 \"c\"");
 }
+
+#[test]
+fn a_bank_inside_a_larger_file_is_reloaded_from_its_offset() {
+    let packed = |levels: &[i16]| [vec![b'x'; 100], steady_stems(levels)].concat();
+    let folder = folder_with(packed(&[100]));
+    let session = Session::start(&folder, "song.fsb --watch --offset 100");
+    session.shows("playing");
+    folder.write("song.fsb", packed(&[100, 100]));
+    assert!(session.shows("check: no errors").contains("stem 1"));
+}
