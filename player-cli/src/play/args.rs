@@ -32,7 +32,7 @@ pub struct PlayArgs {
     #[arg(skip)]
     pub turn: Turn,
 
-    /// The track, Wii sound or loose sequence's label; repeat it to layer tracks in lockstep
+    /// The track or Wii sound; repeat it to layer tracks in lockstep
     #[arg(short, long = "track", value_name = "N|NAME")]
     pub tracks: Vec<String>,
 

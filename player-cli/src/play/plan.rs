@@ -1,8 +1,8 @@
 //! From the options and the bank to what will be played.
 
 use fsbplay_engine::{
-    Bank, Layout, LoopMode, LoopPoints, Looping, Play, Sound, Speakers, Stem, Timestamp, TrackInfo,
-    TrackKind,
+    Bank, Format, Layout, LoopMode, LoopPoints, Looping, Play, Sound, Speakers, Stem, Timestamp,
+    TrackInfo, TrackKind,
 };
 
 use super::PlayArgs;
@@ -200,6 +200,7 @@ fn open_sound(args: &PlayArgs, bank: &Bank) -> fsbplay_engine::Result<Sound> {
     let tracks = match &args.tracks[..] {
         [] if args.mix.raw => vec![0],
         [] => bank.game_tracks(),
+        [label] if is_label(bank, label) => return bank.sound_from_label(0, label),
         picks => picks.iter().map(|pick| track_index(bank, pick)).collect::<Result<_, _>>()?,
     };
     let open = if args.watch { Bank::load } else { Bank::sound };
@@ -210,6 +211,11 @@ fn open_sound(args: &PlayArgs, bank: &Bank) -> fsbplay_engine::Result<Sound> {
         sound.scan()?;
     }
     Ok(sound)
+}
+
+/// A loose sequence is one track, so there `-t` may name a label.
+fn is_label(bank: &Bank, name: &str) -> bool {
+    bank.format() == Format::Rseq && bank.find_label(0, name).is_ok_and(|label| label.is_some())
 }
 
 fn own_loop(args: &PlayArgs, sound: &Sound) -> Outcome<Option<LoopPoints>> {

@@ -6,7 +6,7 @@ use fsbplay_tests::{
     Wav,
     fsb::{Cipher, mode},
     program::json_lines,
-    scratch,
+    scratch, wii,
 };
 
 use crate::{folder_with, noise};
@@ -105,4 +105,12 @@ fn an_offset_finds_a_bank_inside_a_larger_file_in_every_command() {
     assert_eq!(Wav::read(folder.join("out/000_inner.wav")).pcm(), track.decoded);
     assert!(folder.shell("cat pack | fsbplay info - --offset 2k").text().contains("inner"));
     folder.fsbplay("pack -o out.wav --offset 1M").exited(1).said(&["--offset 1048576 is past"]);
+}
+
+#[test]
+fn a_label_of_a_loose_sequence_is_found_and_the_missing_instruments_are_named() {
+    let folder = scratch();
+    folder.write("song.brseq", wii::rseq("Intro: 3C 64 30  Main: 40 64 30  FF"));
+    folder.fsbplay("song.brseq -t main -o out.wav").exited(1).said(&["no instruments"]);
+    folder.fsbplay("song.brseq -t outro -o out.wav").exited(1).said(&["outro"]);
 }
