@@ -49,6 +49,8 @@ pub struct Deck<'log> {
     device_lost_at: Option<Instant>,
     log: &'log mut EventLog,
     watcher: Option<Watcher>,
+    /// The playing version's damage, noted while its file could still be read.
+    known_damage: Vec<String>,
     notices: Vec<Notice>,
     warnings: Warnings,
 }
@@ -78,6 +80,7 @@ impl<'log> Deck<'log> {
             device_lost_at: None,
             notices: Vec::new(),
             warnings: Warnings::of(&plan),
+            known_damage: reload::damage(&plan),
             plan,
             player,
             voice,
@@ -204,6 +207,7 @@ impl<'log> Deck<'log> {
     }
 
     fn adopt(&mut self, plan: Plan) {
+        self.known_damage = reload::damage(&plan);
         (self.warnings, self.plan) = (Warnings::of(&plan), plan);
         self.player.reset_peak();
         self.notices.push(Notice::NewSound);

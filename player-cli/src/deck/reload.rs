@@ -67,7 +67,7 @@ impl Deck<'_> {
             return Err(Failure::about(file, "it is still being written"));
         }
         // Damage that the old version had too is how this bank is, and no unfinished write.
-        let old_damage = damage(&self.plan);
+        let old_damage = [damage(&self.plan), self.known_damage.clone()].concat();
         if let Some(damage) = damage(&plan).into_iter().find(|damage| !old_damage.contains(damage))
         {
             return Err(Failure::about(file, damage));
@@ -119,7 +119,10 @@ impl Deck<'_> {
 }
 
 /// What an unfinished write leaves: a short file, or holes in what is played.
-fn damage(plan: &Plan) -> Vec<String> {
+pub(super) fn damage(plan: &Plan) -> Vec<String> {
+    if !plan.args.watch {
+        return Vec::new();
+    }
     let last_track = plan.bank.len().saturating_sub(1);
     let mut warnings = plan.sound.warnings();
     match plan.bank.sound(last_track) {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use fsbplay_tests::fsb::{Entry, mode};
+use fsbplay_tests::fsb::{Entry, Fsb, mode};
 use fsbplay_tests::{Card, signal};
 
 use crate::session::Session;
@@ -110,4 +110,17 @@ fn a_bank_inside_a_larger_file_is_reloaded_from_its_offset() {
     session.shows("playing");
     folder.write("song.fsb", packed(&[100, 100]));
     assert!(session.shows("check: no errors").contains("stem 1"));
+}
+
+#[test]
+fn a_bank_that_was_always_cut_off_is_reloaded() {
+    let cut_off = |name: &str| {
+        let bank = Fsb::new([long_track().named(name), long_track()]).bytes();
+        bank[..bank.len() - 4000].to_vec()
+    };
+    let folder = folder_with(cut_off("old"));
+    let session = Session::start(&folder, "song.fsb --watch");
+    session.shows("playing");
+    folder.write("song.fsb", cut_off("new"));
+    session.shows("track 0 \"new\"");
 }
