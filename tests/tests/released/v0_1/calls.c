@@ -1,0 +1,530 @@
+// Makes every call of the C library, and checks what comes of it.
+//
+// flat.fsb is two stereo stems at the constant levels 1/4 and 1/8, so the last value of a block shows
+// the gains in force. inputs.rs describes it and the other files.
+
+#include <assert.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <threads.h>
+
+#include <fsbplay.h>
+
+#define FAILS(status, call) do { \
+    if ((call) != FSBPLAY_STATUS_##status) { \
+        fprintf(stderr, "line %d: not %s: %s\n", __LINE__, #status, fsbplay_last_error()); \
+        exit(1); \
+    } \
+} while (0)
+#define OK(call) FAILS(OK, call)
+#define NEAR(value, expected) assert(fabs((value) - (expected)) < 1e-4)
+
+static FsbplayBank *bank;
+static FsbplaySound *sound;
+static FsbplayEngine *engine;
+static FsbplayRenderer *renderer;
+static FsbplayPlay *play;
+static FsbplayVoice voice;
+static float left, right;
+
+// Renders, and keeps the last frame.
+static void run(size_t frames) {
+    static float block[2 * 48000];
+    OK(fsbplay_renderer_prepare(renderer, frames));
+    OK(fsbplay_renderer_render(renderer, block, frames));
+    OK(fsbplay_renderer_report(renderer, 0));
+    left = block[2 * frames - 2], right = block[2 * frames - 1];
+}
+
+#define HEAR(level) do { run(2400); NEAR(left, level); } while (0)
+
+static FsbplayEvent next(FsbplayEventKind kind) {
+    FsbplayEvent event = {.size = sizeof event};
+    do {
+        OK(fsbplay_engine_next_event(engine, &event));
+        assert(event.kind != FSBPLAY_EVENT_KIND_NONE);
+    } while (event.kind != kind);
+    return event;
+}
+
+// A copy of a struct of options with rubbish behind it, which the library must not read.
+static void *before_rubbish(const void *options) {
+    static uint64_t copy[256];
+    memset(copy, 0xA5, sizeof copy);
+    return memcpy(copy, options, *(const uint32_t *)options);
+}
+
+// A new engine on frame 0, and new options that play both stems.
+static void reset(void) {
+    fsbplay_engine_free(engine);
+    fsbplay_renderer_free(renderer);
+    fsbplay_play_free(play);
+    FsbplayConfig config = {.size = sizeof config, .voices = 2};
+    OK(fsbplay_engine_new(before_rubbish(&config), &engine, &renderer));
+    OK(fsbplay_play_new(&play));
+    OK(fsbplay_play_set_layout(play, FSBPLAY_LAYOUT_STEMS));
+}
+
+static void start(void) { OK(fsbplay_engine_play(engine, sound, play, &voice)); }
+
+static void count_warning(void *count, int64_t track, const char *text) {
+    *(int *)count += track == 0 && *text;
+}
+
+static void a_bank_and_its_sounds_describe_themselves(void) {
+    FsbplayBankInfo about = {.size = sizeof about};
+    OK(fsbplay_bank_info(bank, &about));
+    assert(about.tracks == 1 && about.game_tracks == 1 && !strcmp(about.format, "FSB4"));
+    FsbplayTrackInfo track = {.size = sizeof track};
+    OK(fsbplay_bank_track(bank, 0, &track));
+    assert(track.channels == 4 && track.rate == 48000 && track.samples == 48000);
+    assert(track.kind == FSBPLAY_TRACK_KIND_SUBSOUND && track.index == 0 && track.loop_start == 6000);
+    assert(track.loop_mode == FSBPLAY_LOOP_MODE_UNSTATED && track.layout == FSBPLAY_LAYOUT_SURROUND);
+    assert(track.volume == 1 && track.pan == 0 && track.pitch == 1 && track.priority == 128);
+    assert(track.min_distance == 1 && track.max_distance == 10000 && !track.problem);
+    assert(track.loop_end == 35999 && track.startpoints == 3 && !strcmp(track.codec, "pcm16"));
+    FsbplayStartpoint point = {.size = sizeof point};
+    OK(fsbplay_bank_startpoint(bank, 0, 1, &point));
+    assert(point.sample == 12000 && !strcmp(point.name, "verse"));
+    size_t index = 9;
+    OK(fsbplay_bank_find(bank, "FLAT", &index));
+    assert(index == 0);
+
+    FsbplaySound *layers[2], *both;
+    OK(fsbplay_bank_load(bank, 0, &layers[0]));
+    OK(fsbplay_bank_game_sound(bank, &layers[1]));
+    OK(fsbplay_sound_layered(layers, 2, &both));
+    fsbplay_sound_free(layers[0]), fsbplay_sound_free(layers[1]);
+    FsbplaySoundInfo info = {.size = sizeof info};
+    OK(fsbplay_sound_info(both, &info));
+    assert(info.layers == 2 && info.channels == 8 && info.loop_start == 6000 && info.game_loops);
+    assert(info.rate == 48000 && info.startpoints == 3 && info.samples == 48000);
+    assert(info.loop_end == 35999 && *info.game_layout_reason && *info.game_loop_reason);
+    OK(fsbplay_sound_track(both, 1, &track));
+    OK(fsbplay_sound_startpoint(both, 2, &point));
+    assert(!strcmp(track.name, "flat.wav") && point.sample == 24000);
+    fsbplay_sound_free(both);
+
+    FsbplayBank *cut;
+    int warnings = 0;
+    OK(fsbplay_bank_open("cut.fsb", NULL, &cut));
+    OK(fsbplay_bank_sound(cut, 0, &both));
+    OK(fsbplay_sound_scan(both));
+    OK(fsbplay_bank_warnings(cut, count_warning, &warnings));
+    OK(fsbplay_sound_warnings(both, count_warning, &warnings));
+    assert(warnings > 0);
+    fsbplay_bank_free(cut), fsbplay_sound_free(both);
+}
+
+static void mistakes_are_errors_with_a_message(void) {
+    reset();
+    FsbplaySound *none = sound;
+    FAILS(NOT_FOUND, fsbplay_bank_sound(bank, 5, &none));
+    assert(none == NULL && *fsbplay_last_error());
+    FsbplayEvent unsized = {0};
+    FAILS(INVALID, fsbplay_engine_next_event(engine, &unsized));
+    FAILS(INVALID, fsbplay_play_set_layout(play, 9999));
+    FAILS(FINISHED, fsbplay_voice_stop(engine, 0));
+    start();
+    FAILS(INVALID, fsbplay_voice_fade(engine, voice, 1, -1));
+    FAILS(INVALID, fsbplay_voice_set_volume(engine, voice, NAN));
+    FAILS(NOT_FOUND, fsbplay_voice_set_stem_gain(engine, voice, 2, 1));
+    FAILS(NOT_FOUND, fsbplay_voice_set_variable(engine, voice, 0, 1));
+    start();
+    OK(fsbplay_play_set_priority(play, 256));
+    FAILS(NO_FREE_VOICE, fsbplay_engine_play(engine, sound, play, &voice));
+    assert(voice == 0);
+    OK(fsbplay_play_set_variable(play, 0, 1));
+    FAILS(NOT_FOUND, fsbplay_engine_play(engine, sound, play, NULL));
+
+    float block[2];
+    FAILS(NULL_POINTER, fsbplay_renderer_render(renderer, NULL, 1));
+    FAILS(INVALID, fsbplay_renderer_render(renderer, block, SIZE_MAX));
+    FAILS(INVALID, fsbplay_renderer_report(renderer, NAN));
+    assert(*fsbplay_status_text(FSBPLAY_STATUS_NULL_POINTER));
+    assert(*fsbplay_status_text(-5) && strchr(fsbplay_version(), '.'));
+}
+
+// Fills a struct of this header's size, and requires the bytes behind it to be untouched.
+#define FILLS(Type, call) do { \
+    struct { Type out; unsigned char behind[1024]; } it = {{.size = sizeof(Type)}, {0}}; \
+    memset(it.behind, 0xA5, sizeof it.behind); \
+    Type *out = &it.out; \
+    OK(call); \
+    assert(out->size == sizeof(Type)); \
+    for (size_t i = 0; i < sizeof it.behind; i++) assert(it.behind[i] == 0xA5); \
+} while (0)
+
+static void no_struct_is_written_past_its_size(void) {
+    reset();
+    start();
+    run(100);
+    FILLS(FsbplayBankInfo, fsbplay_bank_info(bank, out));
+    FILLS(FsbplayTrackInfo, fsbplay_bank_track(bank, 0, out));
+    FILLS(FsbplayStartpoint, fsbplay_bank_startpoint(bank, 0, 0, out));
+    FILLS(FsbplaySoundInfo, fsbplay_sound_info(sound, out));
+    FILLS(FsbplayEngineInfo, fsbplay_engine_info(engine, out));
+    FILLS(FsbplayVoiceInfo, fsbplay_voice_info(engine, voice, out));
+    FILLS(FsbplayEvent, fsbplay_engine_next_event(engine, out));
+    FsbplayEngineInfo info = {.size = sizeof info};
+    OK(fsbplay_engine_info(engine, &info));
+    assert(info.rate == 48000 && info.channels == 2 && info.now == 100 && info.voices == 1);
+    assert(info.audible_frame <= 100 && info.starved_frames == 0 && info.lost_events == 0);
+}
+
+static void a_key_and_a_root_open_banks(void) {
+    FsbplayBank *other;
+    FsbplayOpenOptions options = {.size = sizeof options, .key = "wrong", .key_bytes = 5};
+    FAILS(IO, fsbplay_bank_open("missing.fsb", NULL, &other));
+    FAILS(NOT_A_BANK, fsbplay_bank_open("text.txt", NULL, &other));
+    FAILS(NEEDS_KEY, fsbplay_bank_open("secret.fsb", NULL, &other));
+    FAILS(WRONG_KEY, fsbplay_bank_open("secret.fsb", &options, &other));
+    options.key = "sesame", options.key_bytes = 6;
+    OK(fsbplay_bank_open("secret.fsb", before_rubbish(&options), &other));
+    fsbplay_bank_free(other);
+
+    options = (FsbplayOpenOptions){.size = sizeof options, .root = "."};
+    OK(fsbplay_bank_open("sound/game.brsar", &options, &other));
+    FsbplayTrackInfo track = {.size = sizeof track};
+    OK(fsbplay_bank_track(other, 2, &track));
+    assert(track.kind == FSBPLAY_TRACK_KIND_STREAM && track.samples == 400);
+    OK(fsbplay_bank_track(other, 1, &track));
+    assert(track.kind == FSBPLAY_TRACK_KIND_SEQUENCE && track.samples == FSBPLAY_UNKNOWN);
+    FsbplayExportOptions as_midi = {.size = sizeof as_midi, .midi = true};
+    OK(fsbplay_bank_export(other, 1, "out", before_rubbish(&as_midi)));
+    assert(remove("out/001_SEQUENCE.mid") == 0);
+    fsbplay_bank_free(other);
+}
+
+typedef struct { char bytes[400000]; atomic_int closes; atomic_bool broken; } Source;
+
+static int64_t read_a_little(void *user, uint64_t offset, void *into, size_t bytes) {
+    Source *source = user;
+    if (source->broken) return -5;
+    if (bytes > 999) bytes = 999;
+    memcpy(into, source->bytes + offset, bytes);
+    return bytes;
+}
+
+static void count_close(void *source) { ((Source *)source)->closes++; }
+
+static void a_bank_opens_inside_memory_and_through_a_reader(void) {
+    static Source source;
+    FILE *file = fopen("flat.fsb", "rb");
+    size_t length = 100 + fread(source.bytes + 100, 1, sizeof source.bytes - 100, file);
+    fclose(file);
+    FsbplayOpenOptions inside = {.size = sizeof inside, .offset = 100, .length = length - 100};
+    FsbplayReader reader = {sizeof reader, &source, length, read_a_little, count_close};
+    FsbplayBank *other;
+    OK(fsbplay_bank_open_memory(source.bytes, length, &inside, &other));
+    fsbplay_bank_free(other);
+
+    FsbplaySound *streamed;
+    OK(fsbplay_bank_open_reader(before_rubbish(&reader), &inside, &other));
+    OK(fsbplay_bank_sound(other, 0, &streamed));
+    fsbplay_bank_free(other);
+    reset();
+    source.broken = true;
+    OK(fsbplay_engine_play(engine, streamed, play, NULL));
+    fsbplay_sound_free(streamed);
+    static float block[2 * 48000];
+    FAILS(IO, fsbplay_renderer_prepare(renderer, 48000));
+    OK(fsbplay_renderer_render(renderer, block, 48000));
+    FsbplayEvent end = next(FSBPLAY_EVENT_KIND_END);
+    assert(end.reason == FSBPLAY_END_REASON_FAILED && end.error == FSBPLAY_STATUS_IO);
+    assert(*end.text);
+    reset();
+    // Any thread may be the last to let go of the source.
+    for (int i = 0; i < 6000 && !source.closes; i++) thrd_sleep(&(struct timespec){0, 10000000}, NULL);
+    assert(source.closes == 1);
+}
+
+static void sum_stem(void *sum, const FsbplayStem *stem) {
+    *(size_t *)sum += stem->channels[stem->channel_count - 1];
+}
+
+static void options_shape_a_voice(void) {
+    reset();
+    size_t sum = 0;
+    OK(fsbplay_play_stems(play, sound, sum_stem, &sum));
+    assert(sum == 1 + 3);
+    int64_t frames;
+    OK(fsbplay_play_set_startpoint(play, 1));
+    OK(fsbplay_play_set_passes(play, 2));
+    OK(fsbplay_play_set_loop_points(play, 12000, 12999));
+    OK(fsbplay_play_frames(play, sound, 48000, &frames));
+    assert(frames == 37000);
+
+    OK(fsbplay_play_set_stem_gains(play, (float[]){0}, 1));
+    OK(fsbplay_play_set_volume(play, 0.5));
+    OK(fsbplay_play_set_pan(play, -1));
+    OK(fsbplay_play_set_at(play, 2400));
+    OK(fsbplay_play_set_duration(play, 9600));
+    OK(fsbplay_play_set_end_fade(play, 4800));
+    OK(fsbplay_play_set_seed(play, 1));
+    start();
+    HEAR(0);
+    HEAR(0.0625);
+    assert(right == 0);
+    run(2400);
+    HEAR(0.03125);
+    FsbplayEvent wrap = next(FSBPLAY_EVENT_KIND_LOOP);
+    assert(wrap.voice == voice && wrap.frame == 3400 && wrap.sample == 12000);
+
+    reset();
+    OK(fsbplay_play_set_seek(play, 47000));
+    OK(fsbplay_play_set_pitch(play, 2));
+    start();
+    OK(fsbplay_play_set_after(play, engine, voice));
+    start();
+    run(2400);
+    assert(next(FSBPLAY_EVENT_KIND_END).frame == 500 && next(FSBPLAY_EVENT_KIND_END).frame == 1000);
+}
+
+static void commands_change_what_is_heard(void) {
+    reset();
+    OK(fsbplay_play_set_paused(play));
+    OK(fsbplay_play_set_passes(play, FSBPLAY_FOREVER));
+    start();
+    float peaks[3];
+    OK(fsbplay_voice_take_stem_peaks(engine, voice, peaks, 3));
+    HEAR(0);
+    OK(fsbplay_voice_resume(engine, voice));
+    HEAR(0.375);
+    OK(fsbplay_voice_take_stem_peaks(engine, voice, peaks, 3));
+    assert(peaks[0] == 0.25f && peaks[1] == 0.125f && peaks[2] == 0);
+    OK(fsbplay_voice_set_stem_gain(engine, voice, 1, 0));
+    HEAR(0.25);
+    OK(fsbplay_voice_fade_stem(engine, voice, 1, 1, 0.1));
+    HEAR(0.3125);
+    HEAR(0.375);
+    OK(fsbplay_voice_set_volume(engine, voice, 2));
+    HEAR(0.75);
+    OK(fsbplay_voice_fade(engine, voice, 1, 0.01));
+    HEAR(0.375);
+    uint64_t later;
+    OK(fsbplay_engine_frame_in(engine, 0.06, &later));
+    OK(fsbplay_voice_fade_at(engine, voice, later, 0.5, 0.01));
+    OK(fsbplay_voice_fade_stem_at(engine, voice, later, 0, 0, 0.01));
+    HEAR(0.375);
+    HEAR(0.0625);
+    OK(fsbplay_voice_set_pan(engine, voice, 1));
+    HEAR(0);
+    OK(fsbplay_voice_pause(engine, voice));
+    run(2400);
+    assert(right == 0 && fsbplay_voice_is_alive(engine, voice));
+    OK(fsbplay_voice_stop(engine, voice));
+    run(2400);
+    assert(!fsbplay_voice_is_alive(engine, voice));
+    FAILS(FINISHED, fsbplay_voice_resume(engine, voice));
+    assert(next(FSBPLAY_EVENT_KIND_END).reason == FSBPLAY_END_REASON_STOPPED);
+    FAILS(FINISHED, fsbplay_voice_pause(engine, voice));
+}
+
+static void jumps_land_on_their_frame(void) {
+    reset();
+    fsbplay_play_free(play);
+    OK(fsbplay_play_as_game(sound, &play));
+    start();
+    run(100);
+    OK(fsbplay_voice_jump(engine, voice, FSBPLAY_POSITION_STARTPOINT, 2, FSBPLAY_AT_NEXT_STARTPOINT));
+    run(12000);
+    FsbplayEvent jump = next(FSBPLAY_EVENT_KIND_JUMP);
+    assert(jump.frame == 12000 && jump.sample == 24000);
+    assert(next(FSBPLAY_EVENT_KIND_STARTPOINT).startpoint == 2);
+    OK(fsbplay_voice_crossfade(engine, voice, FSBPLAY_POSITION_SAMPLE, 7, 13000, 0.01));
+    run(2000);
+    jump = next(FSBPLAY_EVENT_KIND_JUMP);
+    assert(jump.frame == 13000 && jump.sample == 7);
+
+    OK(fsbplay_voice_set_loop_points(engine, voice, 30000, 39999));
+    OK(fsbplay_voice_seek(engine, voice, 39000));
+    run(2000);
+    assert(next(FSBPLAY_EVENT_KIND_LOOP).sample == 30000);
+    // The audible sample moves through the last block with the wall clock, so keep that in the loop.
+    run(100);
+    FsbplayVoiceInfo info = {.size = sizeof info};
+    OK(fsbplay_voice_info(engine, voice, &info));
+    assert(info.end_frame == FSBPLAY_UNKNOWN);
+    assert(info.stems == 1 && info.first_frame == 0 && info.audible_sample >= 30000);
+    OK(fsbplay_voice_set_passes(engine, voice, FSBPLAY_NO_LOOP));
+    OK(fsbplay_voice_set_pitch(engine, voice, 4));
+    run(6000);
+    assert(next(FSBPLAY_EVENT_KIND_END).sample == 48000);
+
+    reset();
+    start();
+    OK(fsbplay_voice_stop_at(engine, voice, 1000));
+    start();
+    OK(fsbplay_voice_fade_out(engine, voice, 0.1));
+    HEAR(0.1875);
+    assert(next(FSBPLAY_EVENT_KIND_END).frame == 1000);
+}
+
+static void an_event_can_wait_until_it_is_heard(void) {
+    reset();
+    start();
+    OK(fsbplay_voice_stop_at(engine, voice, 1000));
+    float block[2 * 2000];
+    OK(fsbplay_renderer_render(renderer, block, 2000));
+    OK(fsbplay_renderer_report(renderer, 3600));
+    FsbplayEvent event = {.size = sizeof event};
+    do OK(fsbplay_engine_next_heard_event(engine, &event));
+    while (event.kind == FSBPLAY_EVENT_KIND_STARTPOINT);
+    assert(event.kind == FSBPLAY_EVENT_KIND_NONE && next(FSBPLAY_EVENT_KIND_END).frame == 1000);
+}
+
+static void a_replacement_goes_on_from_the_same_place(void) {
+    reset();
+    start();
+    run(1000);
+    OK(fsbplay_play_set_replacing(play, engine, voice, 0.01));
+    FsbplayVoice old = voice;
+    start();
+    OK(fsbplay_voice_jump(engine, voice, FSBPLAY_POSITION_SAMPLE, 0, 2000));
+    OK(fsbplay_voice_cancel_jump(engine, voice));
+    OK(fsbplay_engine_reset_peak(engine));
+    run(12000);
+    assert(next(FSBPLAY_EVENT_KIND_END).voice == old);
+    assert(next(FSBPLAY_EVENT_KIND_STARTPOINT).frame == 12000);
+}
+
+static void groups_nest(void) {
+    reset();
+    FsbplayGroup *master, *music;
+    OK(fsbplay_engine_master(engine, &master));
+    OK(fsbplay_group_child(master, &music));
+    OK(fsbplay_play_set_group(play, music));
+    start();
+    OK(fsbplay_group_set_volume(master, 0.5));
+    OK(fsbplay_group_fade(music, 0.5, 0.01));
+    HEAR(0.09375);
+    OK(fsbplay_group_pause(master));
+    HEAR(0);
+    OK(fsbplay_group_resume(master));
+    HEAR(0.09375);
+    OK(fsbplay_group_stop(music));
+    HEAR(0);
+    assert(!fsbplay_voice_is_alive(engine, voice));
+    fsbplay_group_free(master), fsbplay_group_free(music);
+}
+
+static void a_voice_in_3d_follows_the_listener(void) {
+    reset();
+    OK(fsbplay_play_set_position(play, (FsbplayVector){1, 0, 0}));
+    OK(fsbplay_play_set_distances(play, 1, 10));
+    OK(fsbplay_play_set_rolloff(play, FSBPLAY_ROLLOFF_LINEAR));
+    start();
+    run(2400);
+    assert(right > 2 * left);
+    FsbplayVector origin = {0, 0, 0}, behind = {0, 0, -1}, up = {0, 1, 0};
+    OK(fsbplay_engine_set_listener(engine, origin, behind, up));
+    run(2400);
+    assert(left > 2 * right);
+    OK(fsbplay_voice_set_position(engine, voice, (FsbplayVector){10, 0, 0}));
+    HEAR(0);
+}
+
+static size_t frames_of(FsbplayOffline *offline, float first_value) {
+    const float *block;
+    size_t frames, total = 0;
+    do {
+        OK(fsbplay_offline_next(offline, &block, &frames));
+        assert(total > 0 || block[0] == first_value);
+        total += frames;
+    } while (frames > 0);
+    fsbplay_offline_free(offline);
+    return total;
+}
+
+static void an_offline_render_runs_to_the_end(void) {
+    reset();
+    FsbplayOffline *offline;
+    OK(fsbplay_offline_raw(sound, NULL, &offline));
+    assert(frames_of(offline, 0.25) == 48000);
+
+    FsbplayConfig config = {.size = sizeof config, .raw_channels = 4};
+    FsbplayEngine *its_engine;
+    OK(fsbplay_play_set_raw(play));
+    OK(fsbplay_offline_new(sound, play, &config, &offline));
+    OK(fsbplay_offline_engine(offline, &its_engine, &voice));
+    OK(fsbplay_voice_stop_at(its_engine, voice, 30000));
+    assert(frames_of(offline, 0.25) == 30000);
+    fsbplay_engine_free(its_engine);
+}
+
+static void count_errors(void *count, const FsbplayFinding *finding) {
+    *(int *)count += finding->level == FSBPLAY_LEVEL_ERROR && !strcmp(finding->rule, "truncated");
+}
+
+static void count_note(void *count, int64_t track, const char *text) {
+    *(int *)count += track >= FSBPLAY_UNKNOWN && *text;
+}
+
+static void tools_check_repair_and_export(void) {
+    FsbplayBank *other;
+    int errors = 0, changes = 0;
+    FsbplayCheckOptions options = {.size = sizeof options, .profile = FSBPLAY_PROFILE_FMOD};
+    OK(fsbplay_bank_open("cut.fsb", NULL, &other));
+    OK(fsbplay_bank_check(other, before_rubbish(&options), count_errors, &errors));
+    assert(errors > 0);
+    fsbplay_bank_free(other);
+
+    FAILS(INVALID, fsbplay_bank_repair(bank, 0, "flat.fsb", count_note, &changes));
+    OK(fsbplay_bank_open("faulty.fsb", NULL, &other));
+    OK(fsbplay_bank_repair(other, FSBPLAY_PROFILE_FMOD, "mended.fsb", count_note, &changes));
+    fsbplay_bank_free(other);
+    OK(fsbplay_bank_open("mended.fsb", NULL, &other));
+    assert(changes > 0);
+    FsbplayExportOptions as_stems = {.size = sizeof as_stems, .stems = true};
+    OK(fsbplay_bank_export(other, 0, "out", &as_stems));
+    assert(remove("out/000_flat_stem1.wav") == 0);
+    fsbplay_bank_free(other);
+}
+
+static void check_device(void *user, const FsbplayDevice *device) {
+    assert(user == &bank && device->size >= sizeof *device && *device->id);
+}
+
+static void the_null_device_plays(void) {
+    OK(fsbplay_devices(check_device, &bank));
+    FsbplayEngine *live;
+    FsbplayConfig config = {.size = sizeof config, .device = "null", .buffer_frames = 2400};
+    OK(fsbplay_engine_open(&config, &live));
+    reset();
+    OK(fsbplay_play_set_duration(play, 4800));
+    OK(fsbplay_engine_play(live, sound, play, &voice));
+    OK(fsbplay_engine_wait(live, voice));
+    assert(!fsbplay_voice_is_alive(live, voice));
+    FsbplayOutputInfo output = {.size = sizeof output};
+    OK(fsbplay_engine_output(live, &output));
+    assert(!strcmp(output.name, "null") && output.latency_seconds > 0);
+    FILLS(FsbplayOutputInfo, fsbplay_engine_output(live, out));
+    fsbplay_engine_free(live);
+}
+
+int main(void) {
+    OK(fsbplay_bank_open("flat.fsb", NULL, &bank));
+    OK(fsbplay_bank_sound(bank, 0, &sound));
+    a_bank_and_its_sounds_describe_themselves();
+    mistakes_are_errors_with_a_message();
+    no_struct_is_written_past_its_size();
+    a_key_and_a_root_open_banks();
+    a_bank_opens_inside_memory_and_through_a_reader();
+    options_shape_a_voice();
+    commands_change_what_is_heard();
+    jumps_land_on_their_frame();
+    an_event_can_wait_until_it_is_heard();
+    a_replacement_goes_on_from_the_same_place();
+    groups_nest();
+    a_voice_in_3d_follows_the_listener();
+    an_offline_render_runs_to_the_end();
+    tools_check_repair_and_export();
+    the_null_device_plays();
+    fsbplay_bank_free(bank), fsbplay_sound_free(sound), fsbplay_play_free(play);
+    fsbplay_renderer_free(renderer), fsbplay_engine_free(engine);
+    return 0;
+}

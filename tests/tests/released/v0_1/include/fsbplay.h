@@ -1,0 +1,1195 @@
+// fsbplay: plays FMOD FSB4 and FSB3 banks and Wii sound archives. MIT OR Apache-2.0.
+//
+// Errors
+//   A call that can fail returns FSBPLAY_STATUS_OK, which is 0, or the kind of failure, and then
+//   fsbplay_last_error() gives the place and the cause. After a failure a new handle is NULL, a new
+//   voice is 0, and other results are untouched. A NULL pointer is an error unless the call says
+//   otherwise. So is a voice that has ended.
+//
+// Handles
+//   Each has a _free call, which accepts NULL. They may be freed in any order: a sound keeps its
+//   bank's data, and a voice keeps its sound. A voice is a number, and is never freed.
+//
+// Structs
+//   Each begins with its own size, so that it can grow. Set that, and leave the rest 0:
+//       FsbplayEvent event = {sizeof event};
+//   A library that is older than your header gives 0 for a field that it lacks, and refuses a
+//   setting that it lacks.
+//
+// Units
+//   A "sample" is a place in a sound, at the sound's rate. A "frame" is a time on the engine's
+//   clock, one value per speaker, at the engine's rate. Indexes count from 0. Text is UTF-8.
+//
+// Threads
+//   FsbplayBank, FsbplaySound, FsbplayEngine, FsbplayGroup, voices
+//       Any thread, and several at once. They may lock and allocate, so keep them out of an audio
+//       callback. Only the calls that say "Blocks" wait for a disk or a device.
+//   FsbplayRenderer, FsbplayOffline, FsbplayPlay
+//       Any thread, but one at a time. Several may read one FsbplayPlay while none changes it.
+//   fsbplay_renderer_render, fsbplay_renderer_report
+//       Made for an audio callback: no lock, no allocation, no I/O, even when they fail. For that
+//       reason they leave fsbplay_last_error() alone; fsbplay_status_text() explains their result.
+//   _free
+//       Once no other thread is using that handle, and never in an audio callback.
+//   Your callbacks must return: no longjmp, and no C++ exception.
+
+#ifndef FSBPLAY_H
+#define FSBPLAY_H
+
+// Generated from ../src. To refresh it: UPDATE_HEADER=1 cargo test --workspace --test capi is_current
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Stands for a number that is unknown, endless or does not apply.
+#define FSBPLAY_UNKNOWN -1
+
+// As a number of passes: play straight through.
+#define FSBPLAY_NO_LOOP 0
+
+// As a number of passes: loop until stopped.
+#define FSBPLAY_FOREVER -1
+
+// As the time of a jump: as soon as the target is ready.
+#define FSBPLAY_NOW -1
+
+// As the time of a jump: when the voice next reaches a startpoint.
+#define FSBPLAY_AT_NEXT_STARTPOINT -2
+
+// As the time of a jump: when the voice next reaches its loop's end.
+#define FSBPLAY_AT_LOOP_END -3
+
+// The room for text in a struct, with its NUL. Longer text is cut between characters.
+#define FSBPLAY_TEXT_BYTES 512
+
+// The kind of a failure. Later versions may add more.
+enum FsbplayStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // No failure.
+  FSBPLAY_STATUS_OK = 0,
+  // A pointer that is needed is NULL.
+  FSBPLAY_STATUS_NULL_POINTER,
+  // An argument makes no sense, alone or for this sound.
+  FSBPLAY_STATUS_INVALID,
+  // A file could not be read or written.
+  FSBPLAY_STATUS_IO,
+  // The bytes are in no format that the engine reads.
+  FSBPLAY_STATUS_NOT_A_BANK,
+  // The bank looks encrypted, and no key was given.
+  FSBPLAY_STATUS_NEEDS_KEY,
+  // The key does not decrypt the bank.
+  FSBPLAY_STATUS_WRONG_KEY,
+  // This part of the bank is understood, but cannot be played.
+  FSBPLAY_STATUS_UNSUPPORTED,
+  // The file ends before something that it describes.
+  FSBPLAY_STATUS_TRUNCATED,
+  // The file contradicts itself or its format.
+  FSBPLAY_STATUS_CORRUPT,
+  // A number is outside one of the engine's limits.
+  FSBPLAY_STATUS_LIMIT,
+  // There is no such track, startpoint or stem.
+  FSBPLAY_STATUS_NOT_FOUND,
+  // Every voice is in use, and none may be stolen.
+  FSBPLAY_STATUS_NO_FREE_VOICE,
+  // A fixed capacity is used up.
+  FSBPLAY_STATUS_FULL,
+  // The voice has ended, or never was.
+  FSBPLAY_STATUS_FINISHED,
+  // No sound card could be opened as asked.
+  FSBPLAY_STATUS_DEVICE,
+  // A bug in the library.
+  FSBPLAY_STATUS_INTERNAL,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayStatus FsbplayStatus;
+#else
+typedef int32_t FsbplayStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What sort of sound a track is.
+enum FsbplayTrackKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A track of an FSB bank.
+  FSBPLAY_TRACK_KIND_SUBSOUND,
+  // A Wii wave.
+  FSBPLAY_TRACK_KIND_WAVE,
+  // A Wii stream.
+  FSBPLAY_TRACK_KIND_STREAM,
+  // A Wii sequence: notes played on instruments.
+  FSBPLAY_TRACK_KIND_SEQUENCE,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayTrackKind FsbplayTrackKind;
+#else
+typedef int32_t FsbplayTrackKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a bank says about looping a track.
+enum FsbplayLoopMode
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Nothing: the game decides.
+  FSBPLAY_LOOP_MODE_UNSTATED,
+  // Play it once.
+  FSBPLAY_LOOP_MODE_OFF,
+  // Wrap from the loop's end to its start.
+  FSBPLAY_LOOP_MODE_FORWARD,
+  // Turn around at both ends.
+  FSBPLAY_LOOP_MODE_PING_PONG,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayLoopMode FsbplayLoopMode;
+#else
+typedef int32_t FsbplayLoopMode;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What the channels above two mean.
+enum FsbplayLayout
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Speakers, in the order FL FR C LFE SL SR BL BR; or FL FR SL SR for four.
+  FSBPLAY_LAYOUT_SURROUND,
+  // Six speakers, in the order L C R LS RS LFE.
+  FSBPLAY_LAYOUT_PRO_TOOLS,
+  // Each pair is a stereo sound of its own.
+  FSBPLAY_LAYOUT_STEMS,
+  // Each channel is a mono sound of its own.
+  FSBPLAY_LAYOUT_MONO_STEMS,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayLayout FsbplayLayout;
+#else
+typedef int32_t FsbplayLayout;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What happened. Later versions may add more: pass over those that you do not know.
+enum FsbplayEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // No event is waiting.
+  FSBPLAY_EVENT_KIND_NONE,
+  // The voice played `sample`, which is its startpoint number `startpoint`.
+  FSBPLAY_EVENT_KIND_STARTPOINT,
+  // The voice wrapped, and played `sample`.
+  FSBPLAY_EVENT_KIND_LOOP,
+  // The voice sought or jumped, and played `sample`.
+  FSBPLAY_EVENT_KIND_JUMP,
+  // A scheduled start or jump was not ready, and skipped `late_frames` to stay in time.
+  FSBPLAY_EVENT_KIND_LATE,
+  // The voice's data has not come. It is silent, and keeps its place in time.
+  FSBPLAY_EVENT_KIND_STARVED,
+  // The voice ended for `reason`. `frame` and `sample` are one past its last.
+  FSBPLAY_EVENT_KIND_END,
+  // The device named in `text` has gone. The clock stands still.
+  FSBPLAY_EVENT_KIND_DEVICE_LOST,
+  // Play goes on, on the device named in `text`.
+  FSBPLAY_EVENT_KIND_DEVICE_RESTORED,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayEventKind FsbplayEventKind;
+#else
+typedef int32_t FsbplayEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why a voice ended.
+enum FsbplayEndReason
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It played to its end.
+  FSBPLAY_END_REASON_FINISHED,
+  // It, or its group, was stopped.
+  FSBPLAY_END_REASON_STOPPED,
+  // A sound that is at least as important took its place.
+  FSBPLAY_END_REASON_STOLEN,
+  // Its data could not be read: see `error` and `text`.
+  FSBPLAY_END_REASON_FAILED,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayEndReason FsbplayEndReason;
+#else
+typedef int32_t FsbplayEndReason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How much a finding matters.
+enum FsbplayLevel
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Worth knowing, and often intended.
+  FSBPLAY_LEVEL_NOTE,
+  // The bank plays, but not as its author is likely to want.
+  FSBPLAY_LEVEL_WARNING,
+  // The bank fails to load, or plays wrongly.
+  FSBPLAY_LEVEL_ERROR,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayLevel FsbplayLevel;
+#else
+typedef int32_t FsbplayLevel;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What to mix for. Each number is the count of channels, which are in WAV order.
+enum FsbplaySpeakers
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Stereo, or on a sound card its own.
+  FSBPLAY_SPEAKERS_DEFAULT = 0,
+  // One speaker.
+  FSBPLAY_SPEAKERS_MONO = 1,
+  // FL FR.
+  FSBPLAY_SPEAKERS_STEREO = 2,
+  // FL FR RL RR.
+  FSBPLAY_SPEAKERS_QUAD = 4,
+  // FL FR C LFE, and the surround pair.
+  FSBPLAY_SPEAKERS_SURROUND51 = 6,
+  // FL FR C LFE BL BR SL SR.
+  FSBPLAY_SPEAKERS_SURROUND71 = 8,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplaySpeakers FsbplaySpeakers;
+#else
+typedef int32_t FsbplaySpeakers;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a sound is brought to the engine's rate.
+enum FsbplayResampler
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A windowed sinc.
+  FSBPLAY_RESAMPLER_SINC,
+  // Straight lines between samples, as in FMOD. Cheaper, and it aliases.
+  FSBPLAY_RESAMPLER_LINEAR,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayResampler FsbplayResampler;
+#else
+typedef int32_t FsbplayResampler;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a sound in 3D gets quieter between its two distances.
+enum FsbplayRolloff
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Half as loud at twice the distance.
+  FSBPLAY_ROLLOFF_INVERSE,
+  // In a straight line to silence.
+  FSBPLAY_ROLLOFF_LINEAR,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayRolloff FsbplayRolloff;
+#else
+typedef int32_t FsbplayRolloff;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What the target of a jump counts.
+enum FsbplayPosition
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Samples from the sound's beginning.
+  FSBPLAY_POSITION_SAMPLE,
+  // Startpoints.
+  FSBPLAY_POSITION_STARTPOINT,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayPosition FsbplayPosition;
+#else
+typedef int32_t FsbplayPosition;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Whose rules a bank is judged by.
+enum FsbplayProfile
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Whichever it seems made for.
+  FSBPLAY_PROFILE_DEFAULT,
+  // FMOD Ex.
+  FSBPLAY_PROFILE_FMOD,
+  // LittleBigPlanet on the PS3.
+  FSBPLAY_PROFILE_LITTLE_BIG_PLANET,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayProfile FsbplayProfile;
+#else
+typedef int32_t FsbplayProfile;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A file of tracks.
+typedef struct FsbplayBank FsbplayBank;
+
+// Takes commands, and gives events.
+typedef struct FsbplayEngine FsbplayEngine;
+
+// Holds voices and other groups. What is done to it is done to all of those.
+typedef struct FsbplayGroup FsbplayGroup;
+
+// Renders one sound from its start to its end, block by block, with an engine of its own.
+typedef struct FsbplayOffline FsbplayOffline;
+
+// How to play a sound. One may be used for any number of voices, and changed or freed while they
+// play. Its values are checked against the sound by `fsbplay_engine_play`.
+typedef struct FsbplayPlay FsbplayPlay;
+
+// The half of an engine that makes its samples.
+typedef struct FsbplayRenderer FsbplayRenderer;
+
+// Something to play, on any number of voices and engines.
+typedef struct FsbplaySound FsbplaySound;
+
+// A bank as a whole.
+typedef struct FsbplayBankInfo {
+  // sizeof this struct.
+  uint32_t size;
+  // The number of tracks.
+  size_t tracks;
+  // How many of them, from track 0, the game plays as one sound.
+  size_t game_tracks;
+  // "FSB4", "FSB3", "RSAR", "RSTM", "RWAV", "RWAR" or "RSEQ".
+  char format[FSBPLAY_TEXT_BYTES];
+} FsbplayBankInfo;
+
+// One track, as its bank states it. A sequence has no codec, channels, rate or loop: they are 0.
+typedef struct FsbplayTrackInfo {
+  // sizeof this struct.
+  uint32_t size;
+  // What sort of sound it is.
+  FsbplayTrackKind kind;
+  // Its place in the bank.
+  size_t index;
+  // The number of channels.
+  uint32_t channels;
+  // Samples per second.
+  uint32_t rate;
+  // Its length, or FSBPLAY_UNKNOWN.
+  int64_t samples;
+  // The loop's first sample.
+  uint64_t loop_start;
+  // The loop's last sample.
+  uint64_t loop_end;
+  // Whether the bank asks for it to loop.
+  FsbplayLoopMode loop_mode;
+  // What the bank says its channels mean.
+  FsbplayLayout layout;
+  // The number of startpoints.
+  size_t startpoints;
+  // Its gain; 1 is unity.
+  float volume;
+  // From -1 (left) to 1 (right).
+  float pan;
+  // Its speed; 1 is its own rate.
+  float pitch;
+  // 0 is the most important, and 256 the least.
+  uint32_t priority;
+  // The distance within which it is at full volume.
+  float min_distance;
+  // The distance beyond which it gets no quieter.
+  float max_distance;
+  // Why it will not play, where that is plain without decoding it; else FSBPLAY_STATUS_OK.
+  FsbplayStatus problem;
+  // The message for `problem`.
+  char problem_text[FSBPLAY_TEXT_BYTES];
+  // "mp3", "mp2", "pcm8", "pcm16", "pcm-float", "ima", "vag", "dsp", "xma" or "celt".
+  char codec[FSBPLAY_TEXT_BYTES];
+  // As in the file: it may be empty, and may hold control characters.
+  char name[FSBPLAY_TEXT_BYTES];
+} FsbplayTrackInfo;
+
+// A named place in a track, which FMOD calls a sync point.
+typedef struct FsbplayStartpoint {
+  // sizeof this struct.
+  uint32_t size;
+  // Where it is.
+  uint64_t sample;
+  // As in the file: it may be empty, and may hold control characters.
+  char name[FSBPLAY_TEXT_BYTES];
+} FsbplayStartpoint;
+
+// Is told one line about a track, or with FSBPLAY_UNKNOWN about the whole bank. `text` lasts for
+// the call.
+typedef void (*FsbplayNoteFn)(void *user, int64_t track, const char *text);
+
+// How to open a bank. NULL in its place means all 0.
+typedef struct FsbplayOpenOptions {
+  // sizeof this struct.
+  uint32_t size;
+  // The key of an encrypted bank, or NULL.
+  const void *key;
+  // The key's length.
+  size_t key_bytes;
+  // The game folder in which a Wii archive's streams lie, or NULL.
+  const char *root;
+  // Where the bank begins, inside a larger file.
+  uint64_t offset;
+  // The bank's length there. With both 0, the bank is the whole file.
+  uint64_t length;
+} FsbplayOpenOptions;
+
+// Your own source of a bank's bytes. Its calls come from any thread, but one at a time, and never
+// from `fsbplay_renderer_render`. They must not call this library. `read` may block.
+typedef struct FsbplayReader {
+  // sizeof this struct.
+  uint32_t size;
+  // Handed to the two calls.
+  void *user;
+  // The number of bytes in all.
+  uint64_t length;
+  // Reads up to `bytes` from `offset`. Returns how many it read, or a negative number to fail.
+  int64_t (*read)(void *user, uint64_t offset, void *into, size_t bytes);
+  // Called once, when neither the bank nor any of its sounds or voices needs the source, or
+  // when the bank fails to open. Any call may be the one that lets go, so be quick. May be NULL.
+  void (*close)(void *user);
+} FsbplayReader;
+
+// A sound as it will play.
+typedef struct FsbplaySoundInfo {
+  // sizeof this struct.
+  uint32_t size;
+  // Samples per second.
+  uint32_t rate;
+  // The channels of all its layers.
+  size_t channels;
+  // The number of its tracks.
+  size_t layers;
+  // The number of its startpoints.
+  size_t startpoints;
+  // Its playable length as far as is known, or FSBPLAY_UNKNOWN for a sequence.
+  int64_t samples;
+  // The loop's first sample, or FSBPLAY_UNKNOWN for a sequence.
+  int64_t loop_start;
+  // The loop's last sample, likewise.
+  int64_t loop_end;
+  // The layout that `fsbplay_play_as_game` takes.
+  FsbplayLayout game_layout;
+  // Whether `fsbplay_play_as_game` loops it.
+  bool game_loops;
+  // Why that layout.
+  char game_layout_reason[FSBPLAY_TEXT_BYTES];
+  // Why it loops, or does not.
+  char game_loop_reason[FSBPLAY_TEXT_BYTES];
+} FsbplaySoundInfo;
+
+// An engine at this moment.
+typedef struct FsbplayEngineInfo {
+  // sizeof this struct.
+  uint32_t size;
+  // Frames per second.
+  uint32_t rate;
+  // Values per frame.
+  size_t channels;
+  // The number of frames rendered: the clock that commands are scheduled on.
+  uint64_t now;
+  // The frame that is being heard.
+  uint64_t audible_frame;
+  // The number of voices in use.
+  size_t voices;
+  // How many frames voices have spent silent, waiting for their data.
+  uint64_t starved_frames;
+  // Events dropped because they were not collected in time.
+  uint64_t lost_events;
+  // The mix's highest level since `fsbplay_engine_reset_peak`, if any. Above 1 it clips.
+  float peak;
+} FsbplayEngineInfo;
+
+// A place or a direction in 3D. As in FMOD, x is to the right, y is up and z is ahead.
+typedef struct FsbplayVector {
+  float x;
+  float y;
+  float z;
+} FsbplayVector;
+
+// Names a playing sound within its engine. It is never 0, and never used twice.
+typedef uint64_t FsbplayVoice;
+
+// Something that happened on a frame. Fields that its kind does not name are 0.
+typedef struct FsbplayEvent {
+  // sizeof this struct.
+  uint32_t size;
+  // What happened.
+  FsbplayEventKind kind;
+  // When. It is heard once the engine's `audible_frame` gets there.
+  uint64_t frame;
+  // To which voice, or 0.
+  FsbplayVoice voice;
+  // Where in its sound.
+  uint64_t sample;
+  // Which startpoint.
+  size_t startpoint;
+  // How late.
+  uint64_t late_frames;
+  // Why it ended.
+  FsbplayEndReason reason;
+  // How it failed.
+  FsbplayStatus error;
+  // The failure's message, or the device's name.
+  char text[FSBPLAY_TEXT_BYTES];
+} FsbplayEvent;
+
+// How to make an engine. A field left 0 takes its default, and NULL in its place means all 0.
+typedef struct FsbplayConfig {
+  // sizeof this struct.
+  uint32_t size;
+  // In Hz. By default 48,000, or on a sound card its own.
+  uint32_t rate;
+  // An FsbplaySpeakers.
+  int32_t speakers;
+  // In place of `speakers`: this many channels with no meaning, for `fsbplay_play_set_raw`.
+  uint32_t raw_channels;
+  // An FsbplayResampler.
+  int32_t resampler;
+  // How many sounds can play at once. By default 256.
+  uint32_t voices;
+  // Not for real time: `fsbplay_renderer_prepare` decodes ahead on every core.
+  bool decode_on_every_core;
+  // For `fsbplay_engine_open`: a device's id or name, or "null" to play to nowhere.
+  const char *device;
+  // For `fsbplay_engine_open`: a rate to use if the device takes it, when `rate` is 0.
+  uint32_t preferred_rate;
+  // For `fsbplay_engine_open`: frames handed to the device at a time. By default 10 ms.
+  uint32_t buffer_frames;
+} FsbplayConfig;
+
+// A part of a sound that has a gain of its own.
+typedef struct FsbplayStem {
+  // sizeof this struct.
+  uint32_t size;
+  // The track that it belongs to.
+  size_t track;
+  // Which of the sound's channels it is made of.
+  const size_t *channels;
+  // How many they are.
+  size_t channel_count;
+} FsbplayStem;
+
+// How an engine's device is doing.
+typedef struct FsbplayOutputInfo {
+  // sizeof this struct.
+  uint32_t size;
+  // How often it has wanted frames that were not ready.
+  uint64_t underruns;
+  // How long a command takes to be heard.
+  double latency_seconds;
+  // The device in use, or the last one while there is none.
+  char name[FSBPLAY_TEXT_BYTES];
+} FsbplayOutputInfo;
+
+// A sound card that can be opened.
+typedef struct FsbplayDevice {
+  // sizeof this struct.
+  uint32_t size;
+  // Its rate in Hz, unless another is asked for.
+  uint32_t rate;
+  // Its channels, unless others are asked for.
+  size_t channels;
+  // Whether it is the system's default.
+  bool is_default;
+  // For FsbplayConfig, and to keep in a settings file.
+  char id[FSBPLAY_TEXT_BYTES];
+  // For people. Several devices may share one.
+  char name[FSBPLAY_TEXT_BYTES];
+} FsbplayDevice;
+
+// A voice at this moment.
+typedef struct FsbplayVoiceInfo {
+  // sizeof this struct.
+  uint32_t size;
+  // How often it has been heard to wrap.
+  uint32_t pass;
+  // The sample that is being heard, or FSBPLAY_UNKNOWN before the first. It runs backwards only
+  // at a wrap or a jump.
+  int64_t audible_sample;
+  // The frame that it began on, or FSBPLAY_UNKNOWN until that has been rendered.
+  int64_t first_frame;
+  // One past its last frame, or FSBPLAY_UNKNOWN until that has been rendered.
+  int64_t end_frame;
+  // The number of its stems.
+  size_t stems;
+} FsbplayVoiceInfo;
+
+// What to check a bank against. NULL in its place means all 0.
+typedef struct FsbplayCheckOptions {
+  // sizeof this struct.
+  uint32_t size;
+  // An FsbplayProfile.
+  int32_t profile;
+  // Listens to every track's seam, whether or not the game would loop it.
+  bool loop_every_track;
+  // Requires each loop to be a whole number of beats at this tempo, unless it is 0.
+  double bpm;
+  // Requires the same tracks as in this bank, unless it is NULL.
+  const struct FsbplayBank *against;
+  // The paths of the WAV files that the stems were made from, in order.
+  const char *const *sources;
+  // How many they are.
+  size_t source_count;
+} FsbplayCheckOptions;
+
+// One thing that a check found.
+typedef struct FsbplayFinding {
+  // sizeof this struct.
+  uint32_t size;
+  // How much it matters.
+  FsbplayLevel level;
+  // The track, or FSBPLAY_UNKNOWN for the whole bank.
+  int64_t track;
+  // The stem within that track, or FSBPLAY_UNKNOWN for them all.
+  int64_t stem;
+  // Whether `fsbplay_bank_repair` mends it.
+  bool mendable;
+  // The rule that found it, such as "loop-gap".
+  char rule[FSBPLAY_TEXT_BYTES];
+  // What was measured.
+  char message[FSBPLAY_TEXT_BYTES];
+  // What the player of the game will hear.
+  char effect[FSBPLAY_TEXT_BYTES];
+  // How to mend it.
+  char fix[FSBPLAY_TEXT_BYTES];
+} FsbplayFinding;
+
+// What to write a track as. NULL in its place means all 0: one 16-bit WAV file.
+typedef struct FsbplayExportOptions {
+  // sizeof this struct.
+  uint32_t size;
+  // Stores floats.
+  bool floats;
+  // Writes a file for each stem.
+  bool stems;
+  // Copies an MPEG track's frames out, without decoding them.
+  bool mp3;
+  // Writes a sequence's notes as MIDI.
+  bool midi;
+} FsbplayExportOptions;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The message of the last call that failed on this thread, or "". It is one printable line, and
+// stays valid until the next failure on this thread.
+const char *fsbplay_last_error(void);
+
+// A few words for an FsbplayStatus, valid for ever. Safe in an audio callback.
+const char *fsbplay_status_text(int32_t status);
+
+// The library's version, such as "1.2.3".
+const char *fsbplay_version(void);
+
+// Describes the bank.
+FsbplayStatus fsbplay_bank_info(const struct FsbplayBank *bank, struct FsbplayBankInfo *out);
+
+// Describes a track. Blocks.
+FsbplayStatus fsbplay_bank_track(const struct FsbplayBank *bank,
+                                 size_t track,
+                                 struct FsbplayTrackInfo *out);
+
+// Describes a track's startpoint. They are in playing order. Blocks.
+FsbplayStatus fsbplay_bank_startpoint(const struct FsbplayBank *bank,
+                                      size_t track,
+                                      size_t startpoint,
+                                      struct FsbplayStartpoint *out);
+
+// Gives the index of the track with this name: exactly, or else ignoring case and extension.
+FsbplayStatus fsbplay_bank_find(const struct FsbplayBank *bank, const char *name, size_t *out);
+
+// Calls `each` for every builder's mistake in the bank as a whole, before it returns.
+FsbplayStatus fsbplay_bank_warnings(const struct FsbplayBank *bank, FsbplayNoteFn each, void *user);
+
+// Frees the handle. The bank's sounds play on.
+void fsbplay_bank_free(struct FsbplayBank *bank);
+
+// Opens a file, and reads only its directory. Blocks. `options` may be NULL.
+FsbplayStatus fsbplay_bank_open(const char *path,
+                                const struct FsbplayOpenOptions *options,
+                                struct FsbplayBank **out);
+
+// Opens a copy of `length` bytes, so that they may be freed at once. `options` may be NULL.
+FsbplayStatus fsbplay_bank_open_memory(const void *bytes,
+                                       size_t length,
+                                       const struct FsbplayOpenOptions *options,
+                                       struct FsbplayBank **out);
+
+// Opens a bank through `reader`, which is copied. Blocks. `options` may be NULL.
+FsbplayStatus fsbplay_bank_open_reader(const struct FsbplayReader *reader,
+                                       const struct FsbplayOpenOptions *options,
+                                       struct FsbplayBank **out);
+
+// Makes a sound that streams from the bank. Blocks, for the track's first frames, or for all of it
+// if it is under 256 KiB or a sequence.
+FsbplayStatus fsbplay_bank_sound(const struct FsbplayBank *bank,
+                                 size_t track,
+                                 struct FsbplaySound **out);
+
+// Makes a sound that is held whole in memory, still compressed. Blocks.
+FsbplayStatus fsbplay_bank_load(const struct FsbplayBank *bank,
+                                size_t track,
+                                struct FsbplaySound **out);
+
+// Makes the sound that the game would play: track 0, or all the layers of a LittleBigPlanet song.
+// Blocks, as `fsbplay_bank_sound` does.
+FsbplayStatus fsbplay_bank_game_sound(const struct FsbplayBank *bank, struct FsbplaySound **out);
+
+// Makes one sound of `count` that play in lockstep. The first gives the length, the loop and the
+// startpoints.
+FsbplayStatus fsbplay_sound_layered(struct FsbplaySound *const *layers,
+                                    size_t count,
+                                    struct FsbplaySound **out);
+
+// Describes the sound.
+FsbplayStatus fsbplay_sound_info(const struct FsbplaySound *sound, struct FsbplaySoundInfo *out);
+
+// Describes the track of one of its layers.
+FsbplayStatus fsbplay_sound_track(const struct FsbplaySound *sound,
+                                  size_t layer,
+                                  struct FsbplayTrackInfo *out);
+
+// Describes one of its startpoints. They are in playing order.
+FsbplayStatus fsbplay_sound_startpoint(const struct FsbplaySound *sound,
+                                       size_t startpoint,
+                                       struct FsbplayStartpoint *out);
+
+// Reads the sound through, so that its length and its warnings are final. Blocks.
+FsbplayStatus fsbplay_sound_scan(const struct FsbplaySound *sound);
+
+// Calls `each` for every mistake found in the sound so far, before it returns.
+FsbplayStatus fsbplay_sound_warnings(const struct FsbplaySound *sound,
+                                     FsbplayNoteFn each,
+                                     void *user);
+
+// Frees the handle. The sound's voices play on.
+void fsbplay_sound_free(struct FsbplaySound *sound);
+
+// Describes the engine, with its clock.
+FsbplayStatus fsbplay_engine_info(const struct FsbplayEngine *engine,
+                                  struct FsbplayEngineInfo *out);
+
+// Starts the mix's peak again from 0.
+FsbplayStatus fsbplay_engine_reset_peak(const struct FsbplayEngine *engine);
+
+// Gives the frame that lies `seconds` from now, for a command to be scheduled on.
+FsbplayStatus fsbplay_engine_frame_in(const struct FsbplayEngine *engine,
+                                      double seconds,
+                                      uint64_t *out);
+
+// Moves and turns the listener.
+FsbplayStatus fsbplay_engine_set_listener(const struct FsbplayEngine *engine,
+                                          struct FsbplayVector position,
+                                          struct FsbplayVector forward,
+                                          struct FsbplayVector up);
+
+// Frees the handle, and closes its device at once if it has one. Blocks.
+void fsbplay_engine_free(struct FsbplayEngine *engine);
+
+// Takes the oldest event, or gives the kind FSBPLAY_EVENT_KIND_NONE. Call it until then once in
+// each frame of the game: it also frees what ended voices held.
+FsbplayStatus fsbplay_engine_next_event(const struct FsbplayEngine *engine,
+                                        struct FsbplayEvent *out);
+
+// The same, but only once its frame is heard: for a game that acts with the sound. A device's
+// events come at once.
+FsbplayStatus fsbplay_engine_next_heard_event(const struct FsbplayEngine *engine,
+                                              struct FsbplayEvent *out);
+
+// Gives a new handle to the group that holds everything.
+FsbplayStatus fsbplay_engine_master(const struct FsbplayEngine *engine, struct FsbplayGroup **out);
+
+// Makes a group inside this one.
+FsbplayStatus fsbplay_group_child(const struct FsbplayGroup *group, struct FsbplayGroup **out);
+
+// Sets its volume. 1 is unity.
+FsbplayStatus fsbplay_group_set_volume(const struct FsbplayGroup *group, float volume);
+
+// Moves its volume in a straight line.
+FsbplayStatus fsbplay_group_fade(const struct FsbplayGroup *group, float volume, double seconds);
+
+// Holds its voices where they are. The engine's clock goes on, and with it fades and whatever was
+// scheduled for a frame.
+FsbplayStatus fsbplay_group_pause(const struct FsbplayGroup *group);
+
+// Lets them go on, except those that are paused themselves.
+FsbplayStatus fsbplay_group_resume(const struct FsbplayGroup *group);
+
+// Ends its voices. The group can take new ones.
+FsbplayStatus fsbplay_group_stop(const struct FsbplayGroup *group);
+
+// Frees the handle. The group's voices play on.
+void fsbplay_group_free(struct FsbplayGroup *group);
+
+// Begins a render. `play` and `config` may be NULL.
+FsbplayStatus fsbplay_offline_new(const struct FsbplaySound *sound,
+                                  const struct FsbplayPlay *play,
+                                  const struct FsbplayConfig *config,
+                                  struct FsbplayOffline **out);
+
+// Begins a render of the sound's channels as stored, at its own rate. `play` may be NULL.
+FsbplayStatus fsbplay_offline_raw(const struct FsbplaySound *sound,
+                                  const struct FsbplayPlay *play,
+                                  struct FsbplayOffline **out);
+
+// Gives the next block, interleaved, and its length in frames, which is 0 at the end. The block
+// lasts until the next call on `offline`. Blocks.
+FsbplayStatus fsbplay_offline_next(struct FsbplayOffline *offline,
+                                   const float **out_block,
+                                   size_t *out_frames);
+
+// Gives a new handle to the render's engine, for its events, and its voice, for commands.
+FsbplayStatus fsbplay_offline_engine(const struct FsbplayOffline *offline,
+                                     struct FsbplayEngine **out_engine,
+                                     FsbplayVoice *out_voice);
+
+// Frees the render.
+void fsbplay_offline_free(struct FsbplayOffline *offline);
+
+// Makes options that follow the bank, as FMOD does.
+FsbplayStatus fsbplay_play_new(struct FsbplayPlay **out);
+
+// Makes options with the layout and the looping that the game would choose for this sound.
+FsbplayStatus fsbplay_play_as_game(const struct FsbplaySound *sound, struct FsbplayPlay **out);
+
+// Begins at a startpoint.
+FsbplayStatus fsbplay_play_set_startpoint(struct FsbplayPlay *play, size_t startpoint);
+
+// Begins at a sample.
+FsbplayStatus fsbplay_play_set_seek(struct FsbplayPlay *play, uint64_t sample);
+
+// Reaches the loop's end this many times, and then runs on to the sound's end. Or
+// FSBPLAY_NO_LOOP, or FSBPLAY_FOREVER.
+FsbplayStatus fsbplay_play_set_passes(struct FsbplayPlay *play, int32_t passes);
+
+// Loops from sample `start` to sample `end`, both included, in place of the bank's loop.
+FsbplayStatus fsbplay_play_set_loop_points(struct FsbplayPlay *play, uint64_t start, uint64_t end);
+
+// Reads the channels by this FsbplayLayout.
+FsbplayStatus fsbplay_play_set_layout(struct FsbplayPlay *play, int32_t layout);
+
+// Plays the channels as stored: no layout, volume, pan, start ramp or resampling.
+FsbplayStatus fsbplay_play_set_raw(struct FsbplayPlay *play);
+
+// In place of the track's own volume. 1 is unity.
+FsbplayStatus fsbplay_play_set_volume(struct FsbplayPlay *play, float volume);
+
+// In place of the track's own pan. From -1 (left) to 1 (right).
+FsbplayStatus fsbplay_play_set_pan(struct FsbplayPlay *play, float pan);
+
+// In place of the track's own speed. 2 is an octave up.
+FsbplayStatus fsbplay_play_set_pitch(struct FsbplayPlay *play, float pitch);
+
+// In place of the track's own priority. 0 is the most important, and 256 the least.
+FsbplayStatus fsbplay_play_set_priority(struct FsbplayPlay *play, uint16_t priority);
+
+// Plays in this group, in place of the master.
+FsbplayStatus fsbplay_play_set_group(struct FsbplayPlay *play, const struct FsbplayGroup *group);
+
+// Waits for `fsbplay_voice_resume`.
+FsbplayStatus fsbplay_play_set_paused(struct FsbplayPlay *play);
+
+// Begins on this frame of the engine's clock.
+FsbplayStatus fsbplay_play_set_at(struct FsbplayPlay *play, uint64_t frame);
+
+// Begins on the frame after `voice` ends, with no gap. If it has ended already, this fails with
+// FSBPLAY_STATUS_FINISHED: play the sound at once. Stopping `voice` starts this one too.
+FsbplayStatus fsbplay_play_set_after(struct FsbplayPlay *play,
+                                     const struct FsbplayEngine *engine,
+                                     FsbplayVoice voice);
+
+// Takes over from `voice` at the place that it has reached, with a crossfade: for a sound that was
+// rebuilt, or another mix of it. Load the sound, or it comes in late. This stops `voice`, and so
+// starts whatever was to follow that.
+FsbplayStatus fsbplay_play_set_replacing(struct FsbplayPlay *play,
+                                         const struct FsbplayEngine *engine,
+                                         FsbplayVoice voice,
+                                         double seconds);
+
+// Plays in 3D, from this place.
+FsbplayStatus fsbplay_play_set_position(struct FsbplayPlay *play, struct FsbplayVector position);
+
+// In place of the track's own: at full volume within `nearest`, and no quieter beyond `farthest`.
+FsbplayStatus fsbplay_play_set_distances(struct FsbplayPlay *play, float nearest, float farthest);
+
+// Gets quieter with distance by this FsbplayRolloff.
+FsbplayStatus fsbplay_play_set_rolloff(struct FsbplayPlay *play, int32_t rolloff);
+
+// Ends after this many frames, unless the sound ends sooner.
+FsbplayStatus fsbplay_play_set_duration(struct FsbplayPlay *play, uint64_t frames);
+
+// Fades out over its last frames. With a number of passes and no duration, it goes on looping
+// after the last pass and fades over that.
+FsbplayStatus fsbplay_play_set_end_fade(struct FsbplayPlay *play, uint64_t frames);
+
+// Seeds a sequence's random numbers.
+FsbplayStatus fsbplay_play_set_seed(struct FsbplayPlay *play, uint32_t seed);
+
+// Gives one of a sequence's variables its first value.
+FsbplayStatus fsbplay_play_set_variable(struct FsbplayPlay *play, uint8_t index, int16_t value);
+
+// Gives the first `count` stems a gain each. The others have 1.
+FsbplayStatus fsbplay_play_set_stem_gains(struct FsbplayPlay *play,
+                                          const float *gains,
+                                          size_t count);
+
+// Gives the number of frames that `sound` would last at `rate` Hz, or FSBPLAY_UNKNOWN if it has no
+// end. `play` may be NULL.
+FsbplayStatus fsbplay_play_frames(const struct FsbplayPlay *play,
+                                  const struct FsbplaySound *sound,
+                                  uint32_t rate,
+                                  int64_t *out);
+
+// Calls `each` for every stem that `sound` would have, in order, before it returns. `play` may be
+// NULL.
+FsbplayStatus fsbplay_play_stems(const struct FsbplayPlay *play,
+                                 const struct FsbplaySound *sound,
+                                 void (*each)(void *user, const struct FsbplayStem *stem),
+                                 void *user);
+
+// Frees the options.
+void fsbplay_play_free(struct FsbplayPlay *play);
+
+// Makes an engine that plays on a sound card, from threads of its own. A card that is lost is
+// reported by an event, and reopened. Blocks. `config` may be NULL.
+FsbplayStatus fsbplay_engine_open(const struct FsbplayConfig *config, struct FsbplayEngine **out);
+
+// Describes the device of an engine from `fsbplay_engine_open`.
+FsbplayStatus fsbplay_engine_output(const struct FsbplayEngine *engine,
+                                    struct FsbplayOutputInfo *out);
+
+// Blocks until `voice` has ended and its end has been heard. If it has ended already, or is 0,
+// this waits only for what has been rendered so far: call it before `fsbplay_engine_free` to keep
+// the tail. For an engine from `fsbplay_engine_open`.
+FsbplayStatus fsbplay_engine_wait(const struct FsbplayEngine *engine, FsbplayVoice voice);
+
+// Calls `each` for every sound card, the default one first, before it returns. Blocks.
+FsbplayStatus fsbplay_devices(void (*each)(void *user, const struct FsbplayDevice *device),
+                              void *user);
+
+// Makes an engine with no device, and the renderer that you drive it with. `config` may be NULL.
+FsbplayStatus fsbplay_engine_new(const struct FsbplayConfig *config,
+                                 struct FsbplayEngine **out_engine,
+                                 struct FsbplayRenderer **out_renderer);
+
+// Overwrites `out` with the next `frames`, interleaved: `frames` times the engine's channels
+// floats. Full scale is 1, and nothing is clipped. Safe in an audio callback.
+FsbplayStatus fsbplay_renderer_render(struct FsbplayRenderer *renderer, float *out, size_t frames);
+
+// Says that the block just rendered will begin to be heard in `latency_seconds`. Call it after
+// each render, and the audible frame and sample allow for your device. Safe in an audio callback.
+FsbplayStatus fsbplay_renderer_report(struct FsbplayRenderer *renderer, double latency_seconds);
+
+// Blocks until the data for the next `frames` is there. Call it before each render when you
+// render faster than real time, so that no voice starves; never in an audio callback. If a read
+// fails, its voice ends with that error, and the others are prepared.
+FsbplayStatus fsbplay_renderer_prepare(struct FsbplayRenderer *renderer, size_t frames);
+
+// Frees the renderer, which ends all of its engine's voices.
+void fsbplay_renderer_free(struct FsbplayRenderer *renderer);
+
+// Starts a voice, and never waits for the disk. `play` may be NULL, to follow the bank. `out` may
+// be NULL: a voice plays to its end unattended.
+FsbplayStatus fsbplay_engine_play(const struct FsbplayEngine *engine,
+                                  const struct FsbplaySound *sound,
+                                  const struct FsbplayPlay *play,
+                                  FsbplayVoice *out);
+
+// Whether the voice has yet to end. It may be paused, or waiting for its start.
+bool fsbplay_voice_is_alive(const struct FsbplayEngine *engine, FsbplayVoice voice);
+
+// Ends the voice. Like every change to a voice, it is ramped so as not to click.
+FsbplayStatus fsbplay_voice_stop(const struct FsbplayEngine *engine, FsbplayVoice voice);
+
+// Ends it on a frame. Of several, the earliest holds.
+FsbplayStatus fsbplay_voice_stop_at(const struct FsbplayEngine *engine,
+                                    FsbplayVoice voice,
+                                    uint64_t frame);
+
+// Fades it to silence, and ends it. No later command saves it.
+FsbplayStatus fsbplay_voice_fade_out(const struct FsbplayEngine *engine,
+                                     FsbplayVoice voice,
+                                     double seconds);
+
+// Holds it where it is.
+FsbplayStatus fsbplay_voice_pause(const struct FsbplayEngine *engine, FsbplayVoice voice);
+
+// Lets it go on.
+FsbplayStatus fsbplay_voice_resume(const struct FsbplayEngine *engine, FsbplayVoice voice);
+
+// Sets its volume. 1 is unity.
+FsbplayStatus fsbplay_voice_set_volume(const struct FsbplayEngine *engine,
+                                       FsbplayVoice voice,
+                                       float volume);
+
+// Moves its volume in a straight line.
+FsbplayStatus fsbplay_voice_fade(const struct FsbplayEngine *engine,
+                                 FsbplayVoice voice,
+                                 float volume,
+                                 double seconds);
+
+// The same, beginning on a frame.
+FsbplayStatus fsbplay_voice_fade_at(const struct FsbplayEngine *engine,
+                                    FsbplayVoice voice,
+                                    uint64_t frame,
+                                    float volume,
+                                    double seconds);
+
+// Sets its pan, from -1 (left) to 1 (right).
+FsbplayStatus fsbplay_voice_set_pan(const struct FsbplayEngine *engine,
+                                    FsbplayVoice voice,
+                                    float pan);
+
+// Sets its speed. 2 is an octave up.
+FsbplayStatus fsbplay_voice_set_pitch(const struct FsbplayEngine *engine,
+                                      FsbplayVoice voice,
+                                      float pitch);
+
+// Moves it in 3D.
+FsbplayStatus fsbplay_voice_set_position(const struct FsbplayEngine *engine,
+                                         FsbplayVoice voice,
+                                         struct FsbplayVector position);
+
+// Sets one stem's gain.
+FsbplayStatus fsbplay_voice_set_stem_gain(const struct FsbplayEngine *engine,
+                                          FsbplayVoice voice,
+                                          size_t stem,
+                                          float gain);
+
+// Moves one stem's gain in a straight line.
+FsbplayStatus fsbplay_voice_fade_stem(const struct FsbplayEngine *engine,
+                                      FsbplayVoice voice,
+                                      size_t stem,
+                                      float gain,
+                                      double seconds);
+
+// The same, beginning on a frame.
+FsbplayStatus fsbplay_voice_fade_stem_at(const struct FsbplayEngine *engine,
+                                         FsbplayVoice voice,
+                                         uint64_t frame,
+                                         size_t stem,
+                                         float gain,
+                                         double seconds);
+
+// Goes to a sample, as soon as its data is ready.
+FsbplayStatus fsbplay_voice_seek(const struct FsbplayEngine *engine,
+                                 FsbplayVoice voice,
+                                 uint64_t sample);
+
+// Goes to `target`, which counts by the FsbplayPosition `unit`, with all stems together. `when` is
+// a frame, FSBPLAY_NOW, FSBPLAY_AT_NEXT_STARTPOINT or FSBPLAY_AT_LOOP_END.
+FsbplayStatus fsbplay_voice_jump(const struct FsbplayEngine *engine,
+                                 FsbplayVoice voice,
+                                 int32_t unit,
+                                 uint64_t target,
+                                 int64_t when);
+
+// The same, while the old place fades out and the new one in.
+FsbplayStatus fsbplay_voice_crossfade(const struct FsbplayEngine *engine,
+                                      FsbplayVoice voice,
+                                      int32_t unit,
+                                      uint64_t target,
+                                      int64_t when,
+                                      double seconds);
+
+// Calls off the jump that is waiting for its frame or its place in the music, if there is one.
+FsbplayStatus fsbplay_voice_cancel_jump(const struct FsbplayEngine *engine, FsbplayVoice voice);
+
+// As `fsbplay_play_set_passes`, counting from now. FSBPLAY_NO_LOOP lets it run on to its end.
+FsbplayStatus fsbplay_voice_set_passes(const struct FsbplayEngine *engine,
+                                       FsbplayVoice voice,
+                                       int32_t passes);
+
+// Loops from sample `start` to sample `end`, both included. If the new loop is behind it, it
+// plays out: seek too.
+FsbplayStatus fsbplay_voice_set_loop_points(const struct FsbplayEngine *engine,
+                                            FsbplayVoice voice,
+                                            uint64_t start,
+                                            uint64_t end);
+
+// Sets one of a sequence's variables.
+FsbplayStatus fsbplay_voice_set_variable(const struct FsbplayEngine *engine,
+                                         FsbplayVoice voice,
+                                         uint8_t index,
+                                         int16_t value);
+
+// Describes the voice, until its end has been heard.
+FsbplayStatus fsbplay_voice_info(const struct FsbplayEngine *engine,
+                                 FsbplayVoice voice,
+                                 struct FsbplayVoiceInfo *out);
+
+// Fills `out` with the highest level of each of the first `count` stems since the last call, after
+// its gain; 0 for a stem that it lacks. The first call turns the meters on.
+FsbplayStatus fsbplay_voice_take_stem_peaks(const struct FsbplayEngine *engine,
+                                            FsbplayVoice voice,
+                                            float *out,
+                                            size_t count);
+
+// Calls `each` for everything that `fsbplay check` would find, the gravest first, before it
+// returns. Blocks. `options` may be NULL.
+FsbplayStatus fsbplay_bank_check(const struct FsbplayBank *bank,
+                                 const struct FsbplayCheckOptions *options,
+                                 void (*each)(void *user, const struct FsbplayFinding *finding),
+                                 void *user);
+
+// Writes the bank to `path` with every mendable finding mended, by the FsbplayProfile `rules`, and
+// calls `each` for every change. It never overwrites the bank's own file. Blocks.
+FsbplayStatus fsbplay_bank_repair(const struct FsbplayBank *bank,
+                                  int32_t rules,
+                                  const char *path,
+                                  FsbplayNoteFn each,
+                                  void *user);
+
+// Writes a track into `folder` as `fsbplay export` does, with its loop and startpoints. Blocks.
+// `options` may be NULL.
+FsbplayStatus fsbplay_bank_export(const struct FsbplayBank *bank,
+                                  size_t track,
+                                  const char *folder,
+                                  const struct FsbplayExportOptions *options);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* FSBPLAY_H */
