@@ -1,16 +1,20 @@
 //! `fsbplay repair`: writes the engine's mended bank, and lists what changed and what is left.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use fsbplay_engine::check::{self, Level, Repair};
+use fsbplay_engine::check::{Level, Repair};
+use fsbplay_engine::export::PendingFile;
+use fsbplay_engine::{Bank, Warning};
 
 use crate::check::{ProfileArg, print, write_findings};
-use crate::failure::{About, Outcome, shown};
+use crate::failure::{About, Outcome, shown, warn};
 use crate::open::OpenArgs;
-use crate::signals;
+use crate::{signals, stdio};
+
+const BLOCK_BYTES: usize = 1 << 20;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -19,10 +23,10 @@ Exit status: 0 no error is left; 1 an error is left, and what could be mended wa
 Example:
   fsbplay repair song.fsb -o mended.fsb --profile lbp")]
 pub struct RepairArgs {
-    /// The bank, which is never changed
+    /// The bank, which is never changed; - is standard input
     file: PathBuf,
 
-    /// Where to write the mended bank
+    /// Where to write the mended bank; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
@@ -35,17 +39,51 @@ pub struct RepairArgs {
 
 pub fn run(args: &RepairArgs) -> Outcome {
     let bank = args.open.bank(&args.file)?;
-    let repair = check::repair(&bank, args.profile.get()).about(&args.file)?;
+    let mut repair = Repair::streamed(&bank, args.profile.get()).about(&args.file)?;
     let mut file = args.open.create(&args.output, &[&args.file])?;
-    file.write_all(&repair.bytes).about(&args.output)?;
-    signals::check()?;
+    copy(&mut repair.bytes, &mut file, args)?;
     file.commit().about(&args.output)?;
-    print(|out| write_account(out, args, &repair))?;
+    warn_of_other_bytes(&bank, args);
+    if stdio::is_stdout(&args.output) {
+        // As with any message on stderr, it is no failure if nobody reads it.
+        write_account(&mut io::stderr().lock(), args, &repair).ok();
+    } else {
+        print(|out| write_account(out, args, &repair))?;
+    }
     let has_error = repair.remaining.iter().any(|finding| finding.level == Level::Error);
     Ok(ExitCode::from(u8::from(has_error)))
 }
 
-fn write_account(out: &mut dyn Write, args: &RepairArgs, repair: &Repair) -> io::Result<()> {
+/// Unlike `io::copy`, it names the file that failed, and stops at a signal.
+fn copy(mended: &mut impl Read, file: &mut PendingFile, args: &RepairArgs) -> Outcome<()> {
+    let mut block = vec![0; BLOCK_BYTES];
+    loop {
+        signals::check()?;
+        match mended.read(&mut block).about(&args.file)? {
+            0 => return Ok(()),
+            count => file.append(&block[..count]).about(&args.output)?,
+        }
+    }
+}
+
+/// Says what became of the bytes around the bank.
+fn warn_of_other_bytes(bank: &Bank, args: &RepairArgs) {
+    let (skipped, output) = (bank.offset(), shown(&args.output));
+    if skipped > 0 {
+        let loss =
+            format!("{output} begins with the bank, and lacks the {skipped} bytes before it");
+        warn(&args.file, loss);
+    }
+    for warning in bank.warnings() {
+        if let Warning::TrailingBytes { bytes, .. } = warning {
+            let kept =
+                format!("{bytes} bytes behind the bank are no bank, and were copied as they are");
+            warn(&args.file, kept);
+        }
+    }
+}
+
+fn write_account<B>(out: &mut dyn Write, args: &RepairArgs, repair: &Repair<B>) -> io::Result<()> {
     let (input, output, profile) = (shown(&args.file), shown(&args.output), repair.profile);
     if repair.changes.is_empty() {
         writeln!(

@@ -13,18 +13,20 @@ use parking_lot::Mutex;
 use super::sound::Layer;
 use super::{OpenOptions, Sound, names};
 use crate::format::Description;
-use crate::format::fsb::FsbBank;
+use crate::format::fsb::FsbFile;
 use crate::format::wii::WiiFile;
 use crate::format::wii::listing::ArchiveInfo;
 use crate::{Format, Result, TrackInfo, Warning};
 
 pub(crate) enum Contents {
-    Fsb(FsbBank),
+    Fsb(FsbFile),
     Wii(WiiFile),
 }
 
 /// An FSB bank, a Wii archive or a loose Wii file. Opening one reads only its directory. Clones
 /// share it, and its sounds go on playing after it is dropped.
+///
+/// FSB banks that follow each other in one file open as one list of tracks.
 #[derive(Clone)]
 pub struct Bank(Arc<Shared>);
 
@@ -32,6 +34,7 @@ struct Shared {
     id: u64,
     contents: Contents,
     path: Option<PathBuf>,
+    offset: u64,
     /// The tracks in use, by index and by whether they are held in memory.
     layers: Mutex<HashMap<(usize, bool), Weak<Layer>>>,
 }
@@ -52,12 +55,13 @@ impl Bank {
         OpenOptions::new().open_reader(reader)
     }
 
-    pub(super) fn new(contents: Contents, path: Option<PathBuf>) -> Self {
+    pub(crate) fn new(contents: Contents, path: Option<PathBuf>, offset: u64) -> Self {
         static BANKS: AtomicU64 = AtomicU64::new(1);
         Self(Arc::new(Shared {
             id: BANKS.fetch_add(1, Relaxed),
             contents,
             path,
+            offset,
             layers: Mutex::default(),
         }))
     }
@@ -65,7 +69,7 @@ impl Bank {
     /// The kind of file that it is.
     pub fn format(&self) -> Format {
         match self.contents() {
-            Contents::Fsb(bank) => bank.header.version.format(),
+            Contents::Fsb(file) => file.format(),
             Contents::Wii(file) => file.format(),
         }
     }
@@ -73,7 +77,7 @@ impl Bank {
     /// The number of tracks.
     pub fn len(&self) -> usize {
         match self.contents() {
-            Contents::Fsb(bank) => bank.header.tracks,
+            Contents::Fsb(file) => file.len(),
             Contents::Wii(file) => file.len(),
         }
     }
@@ -88,11 +92,16 @@ impl Bank {
         self.0.path.as_deref()
     }
 
+    /// The byte of its file at which it was opened. Byte numbers in its messages count from there.
+    pub fn offset(&self) -> u64 {
+        self.0.offset
+    }
+
     /// A track's name, which may be empty. This reads nothing.
     pub fn name(&self, index: usize) -> Result<String> {
         self.require(index)?;
         Ok(match self.contents() {
-            Contents::Fsb(bank) => bank.name(index),
+            Contents::Fsb(file) => file.name(index),
             Contents::Wii(file) => file.name(index),
         })
     }
@@ -101,7 +110,7 @@ impl Bank {
     pub fn info(&self, index: usize) -> Result<TrackInfo> {
         self.require(index)?;
         Ok(match self.contents() {
-            Contents::Fsb(bank) => bank.info(index),
+            Contents::Fsb(file) => file.info(index),
             Contents::Wii(file) => file.info(index),
         })
     }
@@ -120,10 +129,10 @@ impl Bank {
         )
     }
 
-    /// The builder's mistakes in the bank as a whole. Each [`Sound`] repeats them among its own.
+    /// The builder's mistakes in the bank as a whole. Each [`Sound`] repeats those that concern it.
     pub fn warnings(&self) -> Vec<Warning> {
         match self.contents() {
-            Contents::Fsb(bank) => bank.directory_warning().into_iter().collect(),
+            Contents::Fsb(file) => file.warnings(),
             Contents::Wii(_) => Vec::new(),
         }
     }
@@ -164,7 +173,7 @@ impl Bank {
     pub(crate) fn describe(&self, index: usize) -> Result<Description> {
         self.require(index)?;
         match self.contents() {
-            Contents::Fsb(bank) => bank.describe(index),
+            Contents::Fsb(file) => file.describe(index),
             Contents::Wii(file) => file.describe(index),
         }
     }

@@ -23,7 +23,9 @@ impl Bank {
     /// The tracks that a game would play together: all those of a LittleBigPlanet song, else track 0.
     pub fn game_tracks(&self) -> Vec<usize> {
         match self.contents() {
-            Contents::Fsb(bank) if bank.is_layered_song() => (0..self.len()).collect(),
+            Contents::Fsb(file) if file.bank_of(0).is_layered_song() => {
+                file.bank_of(0).tracks().collect()
+            }
             _ => vec![0],
         }
     }

@@ -5,8 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::{Bank, Contents};
-use crate::format::fsb::FsbBank;
-use crate::format::refusal;
+use crate::format::fsb::FsbFile;
 use crate::format::wii::{Place, WiiFile};
 use crate::source::Source;
 use crate::{Error, Result};
@@ -74,25 +73,12 @@ impl OpenOptions {
         }
         let source = whole.window(start..end);
         let magic = source.read_up_to(0..4)?;
-        let contents = if FsbBank::recognises(&magic) {
-            Contents::Fsb(FsbBank::open(source)?)
-        } else if WiiFile::recognises(&magic) {
+        let contents = if WiiFile::recognises(&magic) {
             Contents::Wii(WiiFile::open(source, self.place(path))?)
         } else {
-            Contents::Fsb(self.unlock(source)?)
+            Contents::Fsb(FsbFile::open(source, self.key.as_deref())?)
         };
-        Ok(Bank::new(contents, path.map(Path::to_owned)))
-    }
-
-    fn unlock(&self, source: Source) -> Result<FsbBank> {
-        let Some(key) = &self.key else { return Err(refusal(&source)) };
-        FsbBank::open_encrypted(source.clone(), key).map_err(|cause| {
-            match (cause, refusal(&source)) {
-                // No key would open it, and the user should not go looking for one.
-                (Error::WrongKey, known @ Error::Unsupported { .. }) => known,
-                (cause, _) => cause,
-            }
-        })
+        Ok(Bank::new(contents, path.map(Path::to_owned), start))
     }
 
     fn place(&self, path: Option<&Path>) -> Place {

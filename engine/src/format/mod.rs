@@ -3,6 +3,7 @@
 mod description;
 pub(crate) mod fsb;
 mod info;
+pub(crate) mod joined;
 pub(crate) mod limits;
 pub(crate) mod mpeg_lead;
 mod refusal;

@@ -47,9 +47,21 @@ pub(crate) fn layer_at_start(data: &Source) -> Option<Layer> {
     Some(Header::parse(&data.read_up_to(0..4).ok()?)?.layer)
 }
 
-/// The layer of the first frame, however far in it is. `None` if `data` holds no frames at all.
-pub(crate) fn find_layer(data: Source) -> io::Result<Option<Layer>> {
+/// What a track's data turns out to hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Found {
+    Frames(Layer),
+    /// Zeros from end to end, and at least one.
+    Zeros,
+    NoFrames,
+}
+
+/// Looks for the first frame, however far in it is.
+pub(crate) fn search(data: Source) -> io::Result<Found> {
     let mut chain = Chain::new(data);
     let lead = Lead::of(&mut chain)?;
-    Ok(chain.first_header(lead.end)?.map(|header| header.layer))
+    if lead.zero_bytes > 0 && lead.zero_bytes == chain.window.len() {
+        return Ok(Found::Zeros);
+    }
+    Ok(chain.first_header(lead.end)?.map_or(Found::NoFrames, |header| Found::Frames(header.layer)))
 }

@@ -1,8 +1,10 @@
 //! Each builder's mistake gives its own finding, and no other.
 
-use fsbplay_engine::Bank;
-use fsbplay_engine::check::{Checker, Profile, Rule};
-use fsbplay_tests::fsb::{DirectoryPadding, Entry, Fsb, Placement, Version, flag, mode};
+use fsbplay_engine::check::{Checker, Level, Profile, Rule};
+use fsbplay_engine::{Bank, OpenOptions};
+use fsbplay_tests::fsb::{
+    Channels, Cipher, DirectoryPadding, Entry, Fsb, PcmForm, Placement, Version, flag, mode,
+};
 use fsbplay_tests::mpeg::{Encoder, Stream};
 use fsbplay_tests::song::{self, SAMPLES, stem, streams, with_info_frame};
 use fsbplay_tests::{Pcm, signal};
@@ -348,4 +350,59 @@ fn each_kind_of_change_from_the_original_is_one_finding() {
         let found = assert_faults(&checker, Fsb::new(tracks).bytes(), &["error changed"]);
         assert!(found[0].message.contains(words), "{found:?}");
     }
+}
+
+#[test]
+fn an_fsb4_needs_its_version_and_an_fsb3_an_older_fmod() {
+    let mut file = stereo().bank();
+    file[0x10..0x14].fill(0);
+    assert!(assert_only(file.clone(), "error version", "0x40000").mendable);
+    let locked = Cipher::ReverseThenXor.encrypt(&file, b"sesame");
+    let bank = OpenOptions::new().key("sesame").open_bytes(locked).unwrap();
+    assert_eq!(Checker::new().check(&bank).unwrap().findings[0].rule, Rule::Version);
+
+    let fsb3 = Fsb::new([Entry::pcm16(&stem(0))]).with_version(Version::Fsb31).bytes();
+    let report = Checker::new().check(&Bank::from_bytes(fsb3.repeat(2)).unwrap()).unwrap();
+    let found = Vec::from_iter(report.findings.iter().map(|it| (it.level, it.rule)));
+    assert_eq!(found, [(Level::Note, Rule::OlderFmod)]);
+}
+
+#[test]
+fn a_float_that_is_no_number_is_placed_unless_it_lies_in_the_spare_bytes() {
+    let sound = signal::music(44_100, 2, 4_000, 1);
+    for (form, channels, bytes, place) in [
+        (PcmForm::F32, Channels::Interleaved, f32::NAN.to_le_bytes(), "sample 2500, channel 1"),
+        (PcmForm::F32Be, Channels::Runs, f32::INFINITY.to_be_bytes(), "sample 1001, channel 1"),
+    ] {
+        let track = Entry::pcm(&sound, form, channels);
+        let bad = track.clone().with(|it| it.data[4 * 5_001..][..4].copy_from_slice(&bytes));
+        assert_only(Fsb::new([bad.clone(), bad.duplicate()]).bytes(), "error bad-sample", place);
+        assert_faults(&Checker::new(), track.with(|it| it.data.extend(bytes)).bank(), &[]);
+    }
+}
+
+#[test]
+fn a_duplicate_may_have_a_rate_of_its_own() {
+    let track = Entry::mpeg(&streams(1));
+    let with_duplicate_at =
+        |rate| Fsb::new([track.clone(), track.duplicate().with(|it| it.rate = rate)]).bytes();
+    assert_faults(&Checker::new(), with_duplicate_at(36_000), &[]);
+    assert_only(with_duplicate_at(0), "error sample-rate", "0 Hz");
+}
+
+#[test]
+fn a_blank_fsb3_track_is_no_fault() {
+    let blank = Entry::mpeg(&streams(1)).with(|it| it.data.fill(0));
+    assert_faults(&Checker::new(), Fsb::new([blank]).with_version(Version::Fsb31).bytes(), &[]);
+}
+
+#[test]
+fn a_fault_in_a_later_bank_is_told_by_its_place_in_the_file() {
+    let track = Entry::mpeg(&streams(1));
+    let mut last = track.bank();
+    last[0x12] = 5;
+    let file = [track.bank(), track.clone().with(|it| it.rate = 48_000).bank(), last].concat();
+    let found = assert_faults(&Checker::new(), file, &["error version", "error sample-rate"]);
+    assert!(found[0].message.contains("bank 3 of 3"), "{found:?}");
+    assert_eq!(found[1].track, Some(1));
 }

@@ -182,3 +182,63 @@ fn a_name_matches_exactly_or_else_without_case_and_extension() {
     let refusal = bank.find("boss fihgt").unwrap_err();
     assert!(refusal.to_string().contains("Boss Fight.mp3"), "{refusal}");
 }
+
+/// Three banks of different versions, and all their tracks.
+fn three_banks() -> ([Vec<u8>; 3], Vec<Entry>) {
+    let tracks = mixed_tracks();
+    let fsb3 = Fsb::new(tracks[2..4].to_vec())
+        .with_version(Version::Fsb31)
+        .with_placement(Placement::Packed)
+        .with_directory_padding(DirectoryPadding::None);
+    ([Fsb::new(tracks[..2].to_vec()).bytes(), fsb3.bytes(), tracks[4].bank()], tracks)
+}
+
+#[test]
+fn banks_that_follow_each_other_are_one_list_of_tracks() {
+    let (banks, tracks) = three_banks();
+    for zeros in [0, 1, 24, 5000] {
+        let gap = vec![0; zeros];
+        let file = [banks.join(&gap[..]), gap].concat();
+        assert_plays(&Bank::from_bytes(file).unwrap(), &tracks, &format!("{zeros} zeros"));
+    }
+}
+
+#[test]
+fn banks_may_be_encrypted_one_by_one_or_as_one_file() {
+    let (banks, tracks) = three_banks();
+    for cipher in [Cipher::ReverseThenXor, Cipher::XorThenReverse] {
+        // The second key turns the first bytes of the magic into zeros.
+        for (key, zeros) in [(&b"sesame7"[..], 0), (b"sesame7", 33), (b"FSecret", 33)] {
+            let gap = &vec![0; zeros][..];
+            let each = banks.each_ref().map(|bank| cipher.encrypt(bank, key)).join(gap);
+            for file in [each, cipher.encrypt(&banks.join(gap), key)] {
+                let bank = OpenOptions::new().key(key).open_bytes(file).unwrap();
+                assert_plays(&bank, &tracks, &format!("{cipher:?}, {zeros} zeros"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_later_bank_names_its_tracks_by_their_place_in_the_file() {
+    let first = noise(100, 1).bank();
+    let broken = noise(100, 2).with(|it| it.rate = 1).named("second").bank();
+    let bank = Bank::from_bytes([first, broken].concat()).unwrap();
+    assert_eq!((bank.find("second").unwrap(), bank.info(1).unwrap().index), (1, 1));
+    assert!(bank.sound(1).unwrap_err().to_string().contains("track 1's sample rate"));
+}
+
+#[test]
+fn xma_under_basic_headers_has_a_seek_table_in_each_entry() {
+    let xma = |samples: usize, table_bytes: u32| {
+        let mut extras = [32, 512, 1, table_bytes].map(u32::to_le_bytes).concat();
+        extras.resize(16 + table_bytes as usize, 7);
+        Entry::new(mode::XMA, vec![1; 2048], signal::noise(RATE, 1, samples, 1))
+            .with(|it| it.codec_extras = extras)
+    };
+    let tracks = [xma(512, 8).with_startpoints(&[9]), xma(1024, 0), xma(1536, 20), xma(2048, 8)];
+    let bank = Bank::from_bytes(Fsb::new(tracks).with_flags(flag::BASIC_HEADERS).bytes()).unwrap();
+    let lengths = [0, 1, 2, 3].map(|track| bank.info(track).unwrap().audio.unwrap().samples);
+    assert_eq!(lengths, [512, 1024, 1536, 2048]);
+    assert_eq!(bank.info(0).unwrap().startpoints[0].sample, 9);
+}

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use fsbplay_engine::{Bank, Looping, Play, Sound, Warning};
 use fsbplay_tests::{
     Pcm,
-    fsb::{DirectoryPadding, Entry, Fsb, flag},
+    fsb::{DirectoryPadding, Entry, Fsb, Version, flag, mode},
     mpeg::Encoder,
     scratch, signal,
 };
@@ -272,4 +272,48 @@ fn a_first_frame_without_its_reservoir_is_silence_and_shifts_nothing() {
     let heard = raw(&sound(&Entry::mpeg(&[stream])), Play::new());
     assert_eq!(heard.cut(..1152).trimmed().frames(), 0);
     heard.cut(4 * 1152..).assert_within(1, &whole.cut(9 * 1152..), "the rest");
+}
+
+#[test]
+fn bytes_behind_the_last_bank_that_are_no_bank() {
+    let (track, other) = (noise(100, 1), noise(100, 2).bank());
+    for tail in [&b"a signature"[..], b"\0\0\0x", b"FSB5 and so on", &other[..60]] {
+        let (heard, warning) = recovered([&track.bank(), tail].concat());
+        heard.assert_within(0, &track.decoded, "the bank");
+        let Warning::TrailingBytes { start, bytes, .. } = warning else { panic!("{warning}") };
+        assert_eq!((start as usize, bytes as usize), (track.bank().len(), tail.len()));
+    }
+}
+
+#[test]
+fn a_directory_length_without_its_padding_in_a_bank_that_another_follows() {
+    let tracks = [noise(1024, 1), noise(1024, 2)];
+    let first = Fsb::new(tracks.clone()).with_directory_padding(DirectoryPadding::Uncounted);
+    for zeros in [0, 100] {
+        let file = [first.bytes(), vec![0; zeros], noise(5, 3).bank()].concat();
+        assert_eq!(Bank::from_bytes(file.clone()).unwrap().len(), 3);
+        let (heard, warning) = recovered(file);
+        heard.assert_within(0, &tracks[0].decoded, zeros);
+        assert!(matches!(warning, Warning::DirectoryPadding { .. }), "{warning}");
+    }
+}
+
+#[test]
+fn a_blank_fsb3_track_is_silence_of_its_stated_length() {
+    const LAYER_2: u32 = 0x4_0000;
+    let layer_2 = mode::MPEG | LAYER_2;
+    for (codec, rate, channels) in [
+        (mode::MPEG, 44_100, 2),
+        (mode::MPEG, 6_210, 1),
+        (layer_2, 24_000, 2),
+        (mode::MPEG, 48_000, 5),
+    ] {
+        let silence = Pcm::from_fn(rate, channels, 50_001, |_, _| 0);
+        let bank = Fsb::new([Entry::new(codec, vec![0; 999], silence.clone())]);
+        let (heard, warning) = recovered(bank.clone().with_version(Version::Fsb31).bytes());
+        heard.assert_within(0, &silence, rate);
+        assert_eq!(warning, Warning::BlankTrack);
+        let refusal = Bank::from_bytes(bank.bytes()).unwrap().sound(0).unwrap_err();
+        assert!(refusal.to_string().contains("no MPEG frames"), "FSB4: {refusal}");
+    }
 }

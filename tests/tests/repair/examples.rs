@@ -6,8 +6,9 @@ use fsbplay_tests::fsb::{
     Channels, Cipher, DirectoryPadding, Entry, Fsb, PcmForm, Placement, flag, mode,
 };
 use fsbplay_tests::mpeg::Encoder;
+use fsbplay_tests::program::Ran;
 use fsbplay_tests::song::{self, streams};
-use fsbplay_tests::{scratch, signal};
+use fsbplay_tests::{program, scratch, signal};
 
 use crate::{decoded, repaired};
 
@@ -127,4 +128,64 @@ fn the_input_is_never_touched_and_the_cipher_is_kept() {
         assert!(folder.read("in.fsb") == locked);
         assert!(folder.read("out.fsb") == cipher.encrypt(&right.bank(), b"sesame"));
     }
+}
+
+#[test]
+fn a_wrong_version_is_set_right() {
+    let right = song::track(&streams(1)).bank();
+    let mut wrong = right.clone();
+    wrong[0x10..0x14].fill(0);
+    let repair = repaired(&wrong, None);
+    assert!(matches!(&repair.changes[..], [only] if only.rule == Rule::Version));
+    assert!(repair.bytes == right);
+}
+
+#[test]
+fn a_pitched_duplicate_keeps_its_rate_while_its_original_is_mended() {
+    let track = Entry::mpeg(&streams(1));
+    let pitched = track.duplicate().with(|it| it.rate = 36_000);
+    let bank = |rate| Fsb::new([track.clone().with(|it| it.rate = rate), pitched.clone()]).bytes();
+    assert!(repaired(&bank(48_000), None).bytes == bank(44_100));
+}
+
+#[test]
+fn frames_that_move_read_the_same_from_a_file_at_any_place() {
+    // Several megabytes, so that reads begin at many of the new data's checkpoints.
+    let mut streams = streams(3);
+    streams.iter_mut().for_each(|stream| stream.frames = vec![stream.frames.clone(); 50].concat());
+    let folder = scratch();
+    let wrong = Entry::mpeg_padded(&streams, 2).bank();
+    folder.write("in.fsb", &wrong);
+    folder.fsbplay("repair in.fsb -o out.fsb").succeeded();
+    assert!(folder.read("out.fsb") == repaired(&wrong, None).bytes);
+    let (mended, right) = (folder.read("out.fsb"), Entry::mpeg(&streams));
+    let frames = (0..2_000).flat_map(|row| streams.iter().map(move |it| &it.frames[row]));
+    assert!(
+        frames.zip(right.frame_offsets).all(|(frame, at)| mended[128 + at..].starts_with(frame))
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn standard_output_gets_the_bank_alone_and_standard_input_is_a_bank() {
+    let right = song::track(&streams(1));
+    let folder = scratch();
+    let input = folder.write("in.fsb", right.clone().with(|it| it.rate = 48_000).bank());
+    for output in ["-", "/dev/stdout"] {
+        let mut command = folder.command(program::fsbplay());
+        command.args(["repair", "-", "-o", output]).stdin(std::fs::File::open(&input).unwrap());
+        let ran = Ran::of(&mut command).succeeded().said(&["mended [sample-rate]"]);
+        assert!(ran.stdout == right.bank(), "{output}");
+    }
+}
+
+#[test]
+fn the_bytes_around_a_bank_at_an_offset_are_accounted_for() {
+    let right = song::track(&streams(1));
+    let wrong = right.clone().with(|it| it.rate = 48_000).bank();
+    let folder = scratch();
+    folder.write("in.pak", [&[7; 123][..], &wrong, b"the index"].concat());
+    let ran = folder.fsbplay("repair in.pak --offset 123 -o out.fsb").succeeded();
+    ran.said(&["lacks the 123 bytes before it", "9 bytes behind the bank"]);
+    assert!(folder.read("out.fsb") == [&right.bank()[..], b"the index"].concat());
 }

@@ -2,6 +2,7 @@
 
 mod examples;
 mod properties;
+mod several_banks;
 
 use fsbplay_engine::check::{Profile, Repair, repair};
 use fsbplay_engine::{Bank, Offline, Play};

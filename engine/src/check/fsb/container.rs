@@ -3,11 +3,13 @@
 use super::{COMMUNITY_NOTES, Mend, Verdicts};
 use crate::check::words::numbered;
 use crate::check::{Finding, Level, Profile, Rule};
-use crate::format::fsb::{BankFlags, DATA_ALIGNMENT, FsbBank, Placement, Version};
+use crate::format::fsb::{BankFlags, DATA_ALIGNMENT, FsbBank, FsbFile, Placement, Version};
 
-pub(super) fn judge(bank: &FsbBank, profile: Profile, verdicts: &mut Verdicts) {
-    verdicts.findings.extend(truncated(bank));
+/// `is_last` is whether no other bank follows it in the file.
+pub(super) fn judge(bank: &FsbBank, is_last: bool, profile: Profile, verdicts: &mut Verdicts) {
+    verdicts.findings.extend(truncated(bank, is_last));
     verdicts.findings.extend(bank.broken_entry.as_ref().and_then(Finding::of_error));
+    verdicts.mendable(version(bank), Mend::SetVersion);
     verdicts.mendable(data_offset(bank), Mend::CountDirectoryPadding);
     verdicts.mendable(track_alignment(bank, profile), Mend::AlignTracks);
     if profile == Profile::LittleBigPlanet {
@@ -20,15 +22,37 @@ pub(super) fn judge(bank: &FsbBank, profile: Profile, verdicts: &mut Verdicts) {
     }
 }
 
-fn truncated(bank: &FsbBank) -> Option<Finding> {
-    let file_bytes = bank.source.len();
+fn version(bank: &FsbBank) -> Option<Finding> {
+    let (found, right) = (bank.header.version_field, bank.header.version.field());
+    (found != right).then(|| {
+        let message = format!("the header's version is {found:#x}, and an FSB4's is {right:#x}");
+        Finding::error(Rule::Version, message)
+            .effect("FMOD refuses the bank, so none of it is heard")
+            .fix(format!("set the version, at byte 16 of the header, to {right:#x}"))
+    })
+}
+
+/// One note for the file, however many of its banks are FSB3.
+pub(super) fn older_fmod(file: &FsbFile) -> Option<Finding> {
+    file.banks.iter().any(|bank| bank.header.version != Version::V4).then(|| {
+        Finding::note(Rule::OlderFmod, "the file holds an FSB3 bank, which FMOD 4.44 does not open")
+            .effect(
+                "it plays in a game that uses FSB3, whose FMOD is older, and not in a later one",
+            )
+            .fix("nothing, if the game's own banks are FSB3; otherwise build it as FSB4")
+    })
+}
+
+fn truncated(bank: &FsbBank, is_last: bool) -> Option<Finding> {
+    let end = bank.start + bank.source.len();
     let missing = Some(bank.missing_bytes()).filter(|&missing| missing > 0)?;
-    let cut = Vec::from_iter((0..bank.entries.len()).filter(|&track| super::is_cut(bank, track)));
+    let cut = Vec::from_iter(bank.readable_tracks().filter(|&track| bank.is_cut(track)));
     let effect = match cut[..] {
         [] => "every track is whole, but a game that reads the stated length runs out".into(),
         _ => format!("the bank fails to load, or {} will stop short", numbered("track", &cut)),
     };
-    let message = format!("the file ends at byte {file_bytes}, {missing} before its data does");
+    let what = if is_last { "file" } else { "bank" };
+    let message = format!("the {what} ends at byte {end}, {missing} before its data does");
     let finding = Finding::error(Rule::Truncated, message).effect(effect);
     Some(Finding { track: cut.first().copied(), ..finding.fix("copy or build the bank again") })
 }
@@ -50,7 +74,8 @@ fn may_have_uncounted_padding(bank: &FsbBank) -> bool {
 fn data_alignment(bank: &FsbBank) -> Option<Finding> {
     let start = bank.data_start;
     (!start.is_multiple_of(DATA_ALIGNMENT)).then(|| {
-        let message = format!("the data starts at byte {start}, which is no multiple of 32");
+        let message =
+            format!("the data starts at byte {start} of the bank, which is no multiple of 32");
         Finding::error(Rule::DataAlignment, message)
             .effect(format!("the PS3 refuses the bank, so the music is silent {COMMUNITY_NOTES}"))
             .fix("pad the directory with zeros, and count them in its length")
@@ -77,11 +102,13 @@ fn track_alignment(bank: &FsbBank, profile: Profile) -> Option<Finding> {
         return None;
     }
     let sought = Placement::Aligned.ranges(&bank.entries).map(|at| bank.data_start + at.start);
-    let places = bank.data_ranges.iter().map(|range| range.start).zip(sought).enumerate();
+    let places = (bank.readable_tracks().zip(sought))
+        .map(|(track, sought)| (track, (bank.data_range(track).start, sought)));
     let misplaced =
         places.filter(|&(_, (real, sought))| real != sought && real < bank.source.len());
     let (tracks, places): (Vec<_>, Vec<_>) = misplaced.unzip();
     let (first, (real, sought)) = (*tracks.first()?, places[0]);
+    let [real, sought] = [real, sought].map(|offset| bank.start + offset);
     let message = format!(
         "the tracks are packed: track {first} starts at byte {real}, and FMOD 4.44 looks at {sought}"
     );

@@ -9,7 +9,7 @@ use crate::{Audio, TrackInfo};
 /// `real` has the length and the rate that the data bears out.
 pub(super) fn judge(bank: &FsbBank, info: &TrackInfo, real: Audio, verdicts: &mut Verdicts) {
     let (track, Some(stated)) = (info.index, info.audio) else { return };
-    let entry = &bank.entries[track];
+    let entry = bank.entry(track);
     let table = entry.startpoint_table(&bank.directory);
     let (samples, rate) = (real.samples, real.rate);
     let mendable = [

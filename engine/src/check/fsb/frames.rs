@@ -1,5 +1,6 @@
 //! Rules on a track's MPEG frames.
 
+use std::io;
 use std::ops::Range;
 
 use super::repair::Rewrite;
@@ -25,26 +26,28 @@ pub(super) struct Frames<'a> {
 
 impl Frames<'_> {
     /// Whether the frames fit the entry's channels. If not, nothing else about them can be judged.
-    pub(super) fn channels(&self, stated: usize) -> Option<Finding> {
+    pub(super) fn channels(&self, stated: usize) -> io::Result<Option<Finding>> {
         let survey = self.survey;
         let mismatch = survey.warnings.iter().find(|w| matches!(w, Warning::Channels { .. }));
-        let changes = survey.streams.iter().filter_map(|stream| stream.channel_change);
-        let count = stream_count::other_than_stated(survey, self.claimed_samples, !self.is_cut);
+        let change = survey.streams.iter().filter_map(|stream| stream.channel_change).min();
+        let count = stream_count::other_than_stated(survey, self.claimed_samples, !self.is_cut)?;
         let message = if let Some(count) = count {
             let found = counted(count, "stream");
             format!("the entry's channel count is {stated}, but its MPEG frames make up {found}")
         } else if let Some(warning) = mismatch {
             warning.to_string()
-        } else {
-            let time = self.time(changes.min().filter(|&row| self.precedes_damage(row))?);
+        } else if let Some(row) = change.filter(|&row| self.precedes_damage(row)) {
+            let time = self.time(row);
             format!("the entry's channel count is {stated}, but its frames stop fitting at {time}")
+        } else {
+            return Ok(None);
         };
-        Some(
+        Ok(Some(
             Finding::error(Rule::Channels, message)
                 .in_track(self.track)
                 .effect("the track plays at the wrong speed or as noise")
                 .fix("encode every stem as stereo, and state as many channels as the stems hold"),
-        )
+        ))
     }
 
     /// If the streams differ in rate, the stems that are not at the `stated` one.
@@ -68,7 +71,7 @@ impl Frames<'_> {
         )
     }
 
-    pub(super) fn judge(&self, verdicts: &mut Verdicts) {
+    pub(super) fn judge(&self, verdicts: &mut Verdicts) -> io::Result<()> {
         let (track, mut faults) = (self.track, Vec::new());
         for warning in &self.survey.warnings {
             let (finding, mend) = match *warning {
@@ -86,7 +89,7 @@ impl Frames<'_> {
             None => verdicts.findings.push(self.uneven_info_frames()),
         }
         let rewrite = faults.iter().fold(Rewrite::default(), |all, &(_, mend)| all.with(mend));
-        if !faults.is_empty() && rewrite.succeeds(self.survey) {
+        if !faults.is_empty() && rewrite.succeeds(self.survey)? {
             faults.into_iter().for_each(|(finding, mend)| verdicts.mendable(finding, mend));
         } else {
             verdicts.findings.extend(faults.into_iter().map(|(finding, _)| finding));
@@ -94,6 +97,7 @@ impl Frames<'_> {
         let per_stream = self.survey.streams.iter().filter_map(|stream| self.cut_start(stream));
         let others = per_stream.chain(self.variable_bitrate()).chain(self.corrupt_frames());
         verdicts.findings.extend(others.map(|finding| finding.in_track(track)));
+        Ok(())
     }
 
     /// The damage that is heard: spare bytes behind the track's last sample are none.

@@ -4,20 +4,19 @@ use super::COMMUNITY_NOTES;
 use super::survey::Survey;
 use crate::check::inspection::Facts;
 use crate::check::{Finding, Profile, Rule};
-use crate::format::fsb::FsbBank;
+use crate::format::fsb::{FsbBank, FsbFile};
 use crate::{Audio, Codec};
 
 const RATE_HZ: u32 = 44_100;
 const MOST_STARTPOINTS: usize = 8;
 
-/// The profile that a bank is judged by when none is asked for.
-pub(super) fn default_profile(bank: &FsbBank) -> Profile {
-    let table = bank.little_big_planet_startpoints();
-    if table.is_some_and(|all| all.iter().all(|at| at.name == "startpoint")) {
-        Profile::LittleBigPlanet
-    } else {
-        Profile::Fmod
-    }
+/// The profile that a file is judged by when none is asked for.
+pub(super) fn default_profile(file: &FsbFile) -> Profile {
+    let is_for_the_game = |bank: &FsbBank| {
+        let table = bank.little_big_planet_startpoints();
+        table.is_some_and(|all| all.iter().all(|at| at.name == "startpoint"))
+    };
+    if file.banks.iter().all(is_for_the_game) { Profile::LittleBigPlanet } else { Profile::Fmod }
 }
 
 /// Whether all tracks play together. For the game's own music they are judged so even while their
@@ -29,7 +28,7 @@ pub(super) fn is_layered(bank: &FsbBank, profile: Profile) -> bool {
     }
 }
 
-pub(super) fn format(track: &Facts, survey: Option<&Survey>) -> Vec<Finding> {
+pub(super) fn format(bank: &FsbBank, track: &Facts, survey: Option<&Survey>) -> Vec<Finding> {
     let Some(Audio { codec, rate, .. }) = track.audio else { return Vec::new() };
     // With more streams than one, `multichannel-vbr` has said it.
     let is_vbr = survey.is_some_and(
@@ -42,7 +41,7 @@ pub(super) fn format(track: &Facts, survey: Option<&Survey>) -> Vec<Finding> {
             "encode with `lame --cbr -b 160 --resample 44.1`",
         )
     });
-    let startpoints = match (track.info.index, track.info.startpoints.len()) {
+    let startpoints = match (track.info.index - bank.first_track, track.info.startpoints.len()) {
         (0, ..=MOST_STARTPOINTS) | (_, 0) => None,
         (0, count) => Some((
             format!("the track has {count} startpoints, and the game's music has 8 at most"),
@@ -77,8 +76,9 @@ pub(super) fn layer_length(lead: &Facts, layer: &Facts) -> Option<Finding> {
     } else {
         return None;
     };
+    let lead = lead.info.index;
     let message =
-        format!("its {what} is {own}, but it plays with track 0, whose {what} is {first}");
+        format!("its {what} is {own}, but it plays with track {lead}, whose {what} is {first}");
     Some(
         Finding::error(Rule::LayerLength, message)
             .in_track(layer.info.index)

@@ -2,6 +2,7 @@
 
 mod container;
 mod entry;
+mod floats;
 mod frames;
 mod lbp;
 mod repair;
@@ -18,7 +19,7 @@ pub use self::repair::{Change, Repair, repair};
 use super::inspection::{Facts, Inspection};
 use super::words::{counted, duration};
 use super::{Finding, Level, Profile, Rule};
-use crate::format::fsb::{FsbBank, Mode};
+use crate::format::fsb::{FsbBank, FsbFile};
 use crate::{Bank, Result};
 
 /// Ends the effect of a rule that nobody has measured on a console.
@@ -40,12 +41,23 @@ impl Verdicts {
     }
 }
 
-pub(super) fn inspect(bank: &Bank, fsb: &FsbBank, profile: Option<Profile>) -> Result<Inspection> {
-    let profile = profile.unwrap_or_else(|| lbp::default_profile(fsb));
-    let (tracks, Verdicts { findings, mends }) = judge(fsb, profile)?;
-    let has_info_frames = mends.iter().any(|mend| matches!(mend, Mend::DropInfoFrames { .. }));
+pub(super) fn inspect(bank: &Bank, file: &FsbFile, profile: Option<Profile>) -> Result<Inspection> {
+    let profile = profile.unwrap_or_else(|| lbp::default_profile(file));
+    let (mut tracks, mut findings) = (Vec::new(), Vec::from_iter(container::older_fmod(file)));
+    let mut mends = Vec::new();
+    for (facts, verdicts) in judge(file, profile)? {
+        tracks.extend(facts);
+        findings.extend(verdicts.findings);
+        mends.push(verdicts.mends);
+    }
+    let has_info_frames =
+        mends.iter().flatten().any(|it| matches!(it, Mend::DropInfoFrames { .. }));
     let mended = has_info_frames.then(|| repair::mended(bank, profile)).transpose()?;
-    let mut examined = vec![format!("the header and {}", counted(tracks.len(), "track"))];
+    let headers = match file.banks.len() {
+        1 => "the header".into(),
+        banks => format!("the headers of {banks} banks"),
+    };
+    let mut examined = vec![format!("{headers} and {}", counted(tracks.len(), "track"))];
     if tracks.iter().any(|track| track.frame_samples.is_some()) {
         examined.push("every MPEG frame".into());
     }
@@ -65,12 +77,31 @@ pub(super) fn inspect(bank: &Bank, fsb: &FsbBank, profile: Option<Profile>) -> R
     })
 }
 
-fn judge(fsb: &FsbBank, profile: Profile) -> Result<(Vec<Facts>, Verdicts)> {
-    let setting = track::Setting { bank: fsb, profile, is_layered: lbp::is_layered(fsb, profile) };
+/// What is true of each bank's tracks, and what is wrong with it.
+fn judge(file: &FsbFile, profile: Profile) -> Result<Vec<(Vec<Facts>, Verdicts)>> {
+    let judged = file.banks.par_iter().enumerate().map(|(index, bank)| {
+        let (tracks, mut verdicts) = judge_bank(bank, index + 1 == file.banks.len(), profile)?;
+        if file.banks.len() > 1 {
+            for finding in verdicts.findings.iter_mut().filter(|it| it.track.is_none()) {
+                finding.message += &format!(" (in {})", place(index, file));
+            }
+        }
+        Ok((tracks, verdicts))
+    });
+    judged.collect()
+}
+
+/// Names one of a file's several banks.
+fn place(index: usize, file: &FsbFile) -> String {
+    format!("bank {} of {}", index + 1, file.banks.len())
+}
+
+fn judge_bank(bank: &FsbBank, is_last: bool, profile: Profile) -> Result<(Vec<Facts>, Verdicts)> {
+    let setting = track::Setting { bank, profile, is_layered: lbp::is_layered(bank, profile) };
     let (mut tracks, mut verdicts) = (Vec::new(), Verdicts::default());
-    container::judge(fsb, profile, &mut verdicts);
-    let indexes = Vec::from_iter(0..fsb.entries.len());
-    let sharers = indexes.par_chunk_by(|_, &next| is_duplicate(fsb, next));
+    container::judge(bank, is_last, profile, &mut verdicts);
+    let indexes = Vec::from_iter(bank.readable_tracks());
+    let sharers = indexes.par_chunk_by(|_, &next| bank.is_duplicate(next));
     let judged: Result<Vec<_>> = sharers.map(|sharers| track::judge(setting, sharers)).collect();
     for (facts, own) in judged? {
         tracks.extend(facts);
@@ -80,8 +111,14 @@ fn judge(fsb: &FsbBank, profile: Profile) -> Result<(Vec<Facts>, Verdicts)> {
     if setting.is_layered {
         judge_layers(&tracks, profile, &mut verdicts);
     }
-    if fsb.broken_entry.is_some() {
-        // Without all the entries, nothing says where the tracks really are.
+    if !is_last {
+        // The next bank's tracks must keep their places in the list.
+        let unreadable = bank.readable_tracks().end..bank.tracks().end;
+        tracks.extend(unreadable.map(|track| Facts::stated(bank.info(track))));
+    }
+    // Without all the entries, nothing says where the tracks really are. And if the header of a
+    // cut-off bank were given its entries' lengths, they would take in the next bank.
+    if bank.broken_entry.is_some() || !is_last && bank.missing_bytes() > 0 {
         verdicts.mends.clear();
         verdicts.findings.iter_mut().for_each(|finding| finding.mendable = false);
     }
@@ -102,7 +139,7 @@ fn judge_layers(tracks: &[Facts], profile: Profile, verdicts: &mut Verdicts) {
     let mending_evens = layers.iter().all(|it| lbp::net_samples(it) == lbp::net_samples(lead));
     let findings = verdicts.findings.iter_mut();
     for finding in findings.filter(|it| it.rule == Rule::InfoFrame && it.mendable) {
-        let track = &tracks[finding.track.unwrap_or(0)];
+        let track = &tracks[finding.track.map_or(0, |track| track - lead.info.index)];
         let late = duration(track.delay_samples(0) as f64, track.audio.map_or(1, |it| it.rate));
         finding.level = Level::Error;
         finding.message += ", and that of another layer does not";
@@ -110,14 +147,4 @@ fn judge_layers(tracks: &[Facts], profile: Profile, verdicts: &mut Verdicts) {
         finding.mendable = mending_evens;
     }
     verdicts.mends.retain(|mend| mending_evens || !matches!(mend, Mend::DropInfoFrames { .. }));
-}
-
-fn is_duplicate(bank: &FsbBank, track: usize) -> bool {
-    track > 0 && bank.entries[track].mode.contains(Mode::DUPLICATE)
-}
-
-/// Whether the file ends before the track's data does.
-fn is_cut(bank: &FsbBank, track: usize) -> bool {
-    let range = &bank.data_ranges[track];
-    !range.is_empty() && range.end > bank.source.len()
 }

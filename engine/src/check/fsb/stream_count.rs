@@ -1,8 +1,10 @@
 //! Tells from a track's frames that they rotate over another number of streams than its entry says.
 
+use std::io;
+
 use super::reservoir::Reservoir;
 use super::survey::{Slot, Survey};
-use crate::codec::mpeg::Padding;
+use crate::codec::mpeg::{Header, Padding};
 
 const MOST_STREAMS: usize = 16;
 /// Only a track of more than two channels is padded so.
@@ -14,29 +16,34 @@ pub(super) fn other_than_stated(
     survey: &Survey,
     claimed_samples: u64,
     is_whole: bool,
-) -> Option<usize> {
-    let (slots, stated) = (&survey.slots[..], survey.streams.len());
+) -> io::Result<Option<usize>> {
+    let (slots, stated) = (survey.slots, survey.streams.len());
     let is_padded_for_more = stated == 1 && survey.padding == MULTICHANNEL_PADDING;
-    let is_suspect = is_padded_for_more || !survey.damage.is_empty() && !decodes(slots, stated);
+    let is_suspect =
+        is_padded_for_more || !survey.damage.is_empty() && !survey.rotations()?.of(stated).decodes;
     let claimed_rows = claimed_samples.div_ceil(survey.sample_of(1)) as usize;
     // Less than a row too many or too few is no other rotation.
-    let is_misfit = is_whole && slots.len().abs_diff(claimed_rows * stated) >= stated;
-    (1..=MOST_STREAMS).filter(|&count| count != stated).find(|&count| {
-        let samples = survey.sample_of(slots.len() / count);
+    let is_misfit = is_whole && slots.abs_diff(claimed_rows * stated) >= stated;
+    for count in (1..=MOST_STREAMS).filter(|&count| count != stated) {
+        let samples = survey.sample_of(slots / count);
         let fits_nearly = samples.abs_diff(claimed_samples) <= survey.sample_of(2);
-        let fits_exactly = is_misfit && slots.len() == claimed_rows * count;
-        (is_suspect && fits_nearly
-            || fits_exactly && is_likelier_than_a_wrong_length(survey, count))
-            && decodes(slots, count)
-    })
+        let fits_exactly = is_misfit && slots == claimed_rows * count;
+        if (is_suspect && fits_nearly
+            || fits_exactly && is_likelier_than_a_wrong_length(survey, survey.rotations()?, count))
+            && survey.rotations()?.of(count).decodes
+        {
+            return Ok(Some(count));
+        }
+    }
+    Ok(None)
 }
 
 /// For frames without a reservoir, which decode in any rotation, and which make up the entry's
 /// length in `count` streams.
-fn is_likelier_than_a_wrong_length(survey: &Survey, count: usize) -> bool {
-    let (slots, stated) = (&survey.slots[..], survey.streams.len());
-    let in_step = [stated, count].map(|count| is_in_step(slots, count));
-    let is_doubtful = !slots.len().is_multiple_of(stated) || in_step == [false, true];
+fn is_likelier_than_a_wrong_length(survey: &Survey, rotations: &Rotations, count: usize) -> bool {
+    let (slots, stated) = (survey.slots, survey.streams.len());
+    let in_step = [stated, count].map(|count| rotations.of(count).is_in_step);
+    let is_doubtful = !slots.is_multiple_of(stated) || in_step == [false, true];
     match count {
         _ if in_step == [true, false] => false,
         // Builders add up the stems' lengths, which looks like one stream, or triple the length.
@@ -45,16 +52,47 @@ fn is_likelier_than_a_wrong_length(survey: &Survey, count: usize) -> bool {
     }
 }
 
-/// Whether every frame finds its share of the bit reservoir.
-fn decodes(slots: &[Slot], count: usize) -> bool {
-    let mut reservoirs = vec![Reservoir::default(); count];
-    slots.iter().enumerate().all(|(n, slot)| reservoirs[n % count].admit(slot.claim))
+/// How a track's frames fare when they are dealt out to each possible number of streams.
+pub(super) struct Rotations {
+    by_count: Vec<Rotation>,
+    slots: usize,
+    previous: Option<Header>,
 }
 
-/// Streams that were encoded alike have their padding bytes in the same rows.
-fn is_in_step(slots: &[Slot], count: usize) -> bool {
-    let neighbours = slots.chunks(count).flat_map(|row| row.iter().zip(&row[1..]));
-    neighbours.filter_map(|(a, b)| a.frame.zip(b.frame)).all(|((_, a), (_, b))| {
-        (a.kbps, a.rate) != (b.kbps, b.rate) || a.frame_bytes() == b.frame_bytes()
-    })
+struct Rotation {
+    /// One for each stream.
+    reservoirs: Vec<Reservoir>,
+    /// Whether every frame finds its share of the bit reservoir.
+    decodes: bool,
+    /// Streams that were encoded alike have their padding bytes in the same rows.
+    is_in_step: bool,
+}
+
+impl Rotations {
+    pub(super) fn new(stated_streams: usize) -> Self {
+        let rotation = |count| Rotation {
+            reservoirs: vec![Reservoir::default(); count],
+            decodes: true,
+            is_in_step: true,
+        };
+        let by_count = (1..=MOST_STREAMS.max(stated_streams)).map(rotation).collect();
+        Self { by_count, slots: 0, previous: None }
+    }
+
+    /// Takes in the next slot.
+    pub(super) fn follow(&mut self, slot: &Slot) {
+        let is_like_previous = self.previous.zip(slot.header).is_none_or(|(a, b)| {
+            (a.kbps, a.rate) != (b.kbps, b.rate) || a.frame_bytes() == b.frame_bytes()
+        });
+        for rotation in &mut self.by_count {
+            let stream = self.slots % rotation.reservoirs.len();
+            rotation.decodes &= rotation.reservoirs[stream].admit(slot.claim);
+            rotation.is_in_step &= stream == 0 || is_like_previous;
+        }
+        (self.slots, self.previous) = (self.slots + 1, slot.header);
+    }
+
+    fn of(&self, streams: usize) -> &Rotation {
+        &self.by_count[streams - 1]
+    }
 }

@@ -1,12 +1,15 @@
 //! One walk over an MPEG track's frames, and all that the rules and `repair` need to know of them.
+//! It keeps a summary, and no record for each frame, so a track of any length takes little memory.
 
+use std::cell::OnceCell;
 use std::io;
 use std::ops::Range;
 
 use super::reservoir::{Claim, Reservoir};
+use super::stream_count::Rotations;
 use crate::Warning;
 use crate::codec::mpeg::{
-    Decoder, Header, Layer, MAX_FRAME_SAMPLES, Padding, StatedPadding, Verdict, tag_bytes,
+    Decoder, FramePcm, Header, Layer, MAX_FRAME_SAMPLES, Padding, StatedPadding, Verdict,
 };
 use crate::format::fsb::FsbBank;
 use crate::source::Source;
@@ -15,12 +18,14 @@ use crate::stream::mpeg::{Frame, FrameWalker};
 /// Bad frames within this many rows of each other are one piece of damage: the reservoir reaches
 /// so far.
 const DAMAGE_REACH_ROWS: usize = 10;
+/// Damage in more places than this is counted with the last of them.
+const MOST_DAMAGE_RUNS: usize = 10_000;
 
 /// One place in the rotation over a track's streams.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Slot {
-    /// Where the frame starts, and its header, unless it is missing.
-    pub frame: Option<(usize, Header)>,
+    /// `None` if the frame is missing.
+    pub header: Option<Header>,
     pub claim: Option<Claim>,
     is_info: bool,
     /// Bytes that are no frame stand before it, though too few to be a missing one.
@@ -43,6 +48,8 @@ pub(super) struct Stream {
     pub bitrate_change: Option<(usize, [u32; 2])>,
     /// The first row with another number of channels.
     pub channel_change: Option<usize>,
+    first_kbps: Option<u32>,
+    reservoir: Reservoir,
 }
 
 /// A run of frames that are missing or will not decode.
@@ -63,15 +70,16 @@ struct Stated {
 }
 
 pub(super) struct Survey {
-    /// The track's data, in memory.
-    data: Source,
+    pub data: Source,
     stated: Stated,
+    /// A walker at the first frame.
+    start: FrameWalker,
     pub first: Header,
     pub padding: Padding,
-    /// The size of the tags and zeros before the frames.
-    pub lead_bytes: usize,
     pub warnings: Vec<Warning>,
-    pub slots: Vec<Slot>,
+    /// The number of frames, with the missing ones.
+    pub slots: usize,
+    rotations: OnceCell<Rotations>,
     pub streams: Vec<Stream>,
     pub damage: Vec<Damage>,
     /// The frames that an incomplete last row lacks.
@@ -81,67 +89,74 @@ pub(super) struct Survey {
 impl Survey {
     /// `None` if the track holds no frames at all.
     pub(super) fn of(bank: &FsbBank, track: usize) -> io::Result<Option<Self>> {
-        let (entry, padding) = (&bank.entries[track], bank.header.flags.padding());
-        let data = bank.source.window(bank.data_ranges[track].clone()).loaded()?;
-        Self::walk(
-            data,
-            Stated { channels: entry.channels, padding, samples: entry.samples.into() },
-        )
+        let (entry, padding) = (bank.entry(track), bank.header.flags.padding());
+        let stated = Stated { channels: entry.channels, padding, samples: entry.samples.into() };
+        Self::walk(bank.data(track), stated)
     }
 
     /// How the same entry would read other `data`.
-    pub(super) fn with_data(&self, data: Vec<u8>) -> Option<Self> {
-        Self::walk(Source::memory(data), self.stated).ok()?
+    pub(super) fn with_data(&self, data: Source) -> io::Result<Option<Self>> {
+        Self::walk(data, self.stated)
     }
 
     fn walk(data: Source, stated: Stated) -> io::Result<Option<Self>> {
         let Stated { channels, samples, padding } = stated;
-        let Some(mut walker) = FrameWalker::new(data.clone(), channels, samples, padding)? else {
+        let Some(start) = FrameWalker::new(data.clone(), channels, samples, padding)? else {
             return Ok(None);
         };
-        let frames = walker.by_ref().collect::<io::Result<Vec<_>>>()?;
-        let slots = slots(data.as_bytes().unwrap_or_default(), &frames, walker.padding());
-        let (mut streams, mut bad_slots) = (Vec::<Stream>::new(), Vec::new());
-        let count = walker.stream_channels.len();
-        for (index, &channels) in walker.stream_channels.iter().enumerate() {
-            let start = streams.last().map_or(0, |previous| previous.channels.end);
-            let own = slots.iter().skip(index).step_by(count);
-            let (stream, bad_rows) = follow(start..start + channels, own);
-            bad_slots.extend(bad_rows.iter().map(|row| row * count + index));
-            streams.push(stream);
+        let (mut streams, mut damage) = (Vec::<Stream>::new(), Vec::<Damage>::new());
+        for &channels in &start.stream_channels {
+            let first = streams.last().map_or(0, |previous| previous.channels.end);
+            streams.push(Stream { channels: first..first + channels, ..Stream::default() });
         }
-        bad_slots.sort_unstable();
-        let runs = bad_slots.chunk_by(|a, b| b - a <= DAMAGE_REACH_ROWS * count);
-        let damage = runs.map(|run| Damage {
-            stream: run[0] % count,
-            rows: run[0] / count..run[run.len() - 1] / count + 1,
-            frames: run.len(),
-        });
-        let (rows, stream) = (slots.len() / count, slots.len() % count);
+        let (count, mut slots, mut last_bad_slot) = (streams.len(), 0, 0);
+        let mut reader = SlotReader::new(start.clone());
+        while let Some(slot) = reader.next_slot()? {
+            let (row, stream) = (slots / count, slots % count);
+            if streams[stream].follow(row, &slot) {
+                let is_joined = slots - last_bad_slot <= DAMAGE_REACH_ROWS * count
+                    || damage.len() == MOST_DAMAGE_RUNS;
+                match damage.last_mut().filter(|_| is_joined) {
+                    Some(run) => (run.rows.end, run.frames) = (row + 1, run.frames + 1),
+                    None => damage.push(Damage { stream, rows: row..row + 1, frames: 1 }),
+                }
+                last_bad_slot = slots;
+            }
+            slots += 1;
+        }
+        let (rows, stream) = (slots / count, slots % count);
         let short_row = Damage { stream, rows: rows..rows + 1, frames: count - stream };
         Ok(Some(Self {
             short_row: (stream > 0).then_some(short_row),
-            first: walker.first,
-            padding: walker.padding(),
-            lead_bytes: walker.lead.end as usize,
-            warnings: walker.warnings().collect(),
-            damage: damage.collect(),
+            first: start.first,
+            padding: reader.walker.padding(),
+            warnings: reader.walker.warnings().collect(),
+            rotations: OnceCell::new(),
+            damage,
             data,
             stated,
+            start,
             slots,
             streams,
         }))
     }
 
-    pub(super) fn bytes(&self) -> &[u8] {
-        self.data.as_bytes().unwrap_or_default()
+    /// Walks the frames again.
+    pub(super) fn walker(&self) -> FrameWalker {
+        self.start.clone()
     }
 
-    /// The bytes of each frame, or `None` where one is missing.
-    pub(super) fn frames(&self) -> impl Iterator<Item = Option<&[u8]>> {
-        let bytes =
-            |(start, header): (usize, Header)| &self.bytes()[start..][..header.frame_bytes()];
-        self.slots.iter().map(move |slot| slot.frame.map(bytes))
+    /// How the frames would fare in other numbers of streams. The first call walks them again.
+    pub(super) fn rotations(&self) -> io::Result<&Rotations> {
+        if let Some(known) = self.rotations.get() {
+            return Ok(known);
+        }
+        let mut rotations = Rotations::new(self.streams.len());
+        let mut reader = SlotReader::new(self.walker());
+        while let Some(slot) = reader.next_slot()? {
+            rotations.follow(&slot);
+        }
+        Ok(self.rotations.get_or_init(|| rotations))
     }
 
     /// The sample at which a row begins.
@@ -150,7 +165,7 @@ impl Survey {
     }
 
     pub(super) fn rows(&self) -> usize {
-        self.slots.len() / self.streams.len()
+        self.slots / self.streams.len()
     }
 
     pub(super) fn samples(&self) -> u64 {
@@ -164,36 +179,41 @@ impl Survey {
     }
 }
 
-/// The first place in `data` from `offset` on that is not in an ID3v2 tag.
-pub(super) fn after_tags(data: &[u8], mut offset: usize) -> usize {
-    while let Some(bytes) = data.get(offset..).and_then(tag_bytes) {
-        offset += bytes as usize;
-    }
-    offset
+/// Reads what the rules need of each frame.
+struct SlotReader {
+    walker: FrameWalker,
+    decoder: Decoder,
+    pcm: Box<FramePcm>,
+    /// Where the next frame should start, unless the latest was missing.
+    expected_start: Option<u64>,
 }
 
-fn slots(data: &[u8], frames: &[Frame], padding: Padding) -> Vec<Slot> {
-    let (mut decoder, mut pcm) = (Decoder::new(), [0; 2 * MAX_FRAME_SAMPLES]);
-    let mut expected_start = None;
-    let slot = |frame: &Frame| {
-        let expected = expected_start.take();
-        let &Frame::Present { offset, header, .. } = frame else { return Slot::default() };
-        let start = offset as usize;
-        let bytes = &data[start..start + header.frame_bytes()];
-        expected_start = Some(after_tags(data, start + padding.stride(bytes.len())));
+impl SlotReader {
+    fn new(walker: FrameWalker) -> Self {
+        let pcm = Box::new([Default::default(); 2 * MAX_FRAME_SAMPLES]);
+        Self { walker, decoder: Decoder::new(), pcm, expected_start: None }
+    }
+
+    fn next_slot(&mut self) -> io::Result<Option<Slot>> {
+        let Some(frame) = self.walker.next().transpose()? else { return Ok(None) };
+        let expected = self.expected_start.take();
+        let Frame::Present { offset, header, .. } = frame else { return Ok(Some(Slot::default())) };
+        let size = header.frame_bytes();
+        let bytes = &self.walker.bytes_at(offset, size)?[..size];
         let is_info = is_info_frame(header, bytes);
         let claim = match header.layer {
             _ if is_info => Some(Claim::default()),
             Layer::Three => Claim::of(header, bytes),
             // Layer II has no side information to go by, but its frames stand alone.
             Layer::Two => {
-                (decoder.decode(bytes, &mut pcm) == Verdict::Decoded).then(Claim::default)
+                (self.decoder.decode(bytes, &mut self.pcm) == Verdict::Decoded).then(Claim::default)
             }
         };
-        let follows_stray_bytes = expected.is_some_and(|expected| expected != start);
-        Slot { frame: Some((start, header)), claim, is_info, follows_stray_bytes }
-    };
-    frames.iter().map(slot).collect()
+        let end = offset + self.walker.padding().stride(size) as u64;
+        self.expected_start = Some(self.walker.after_tags(end)?);
+        let follows_stray_bytes = expected.is_some_and(|expected| expected != offset);
+        Ok(Some(Slot { header: Some(header), claim, is_info, follows_stray_bytes }))
+    }
 }
 
 fn is_info_frame(header: Header, frame: &[u8]) -> bool {
@@ -204,34 +224,27 @@ fn is_info_frame(header: Header, frame: &[u8]) -> bool {
         && (has(36, b"VBRI") || places.iter().any(|&at| has(at, b"Xing") || has(at, b"Info")))
 }
 
-/// What one stream's `slots` are like, and the rows at which it is damaged.
-fn follow<'a>(
-    channels: Range<usize>,
-    slots: impl Iterator<Item = &'a Slot>,
-) -> (Stream, Vec<usize>) {
-    let mut stream = Stream { channels, ..Stream::default() };
-    let (mut reservoir, mut first_kbps, mut bad_rows) = (Reservoir::default(), None, Vec::new());
-    for (row, slot) in slots.enumerate() {
-        if slot.is_info && row == stream.info_frames {
-            stream.info_frames += 1;
-            continue;
+impl Stream {
+    /// Takes in the stream's `slot` of this `row`, and says whether it is damaged.
+    fn follow(&mut self, row: usize, slot: &Slot) -> bool {
+        if slot.is_info && row == self.info_frames {
+            self.info_frames += 1;
+            return false;
         }
-        let decodes = reservoir.admit(slot.claim);
-        if !decodes && slot.claim.is_some() && row == stream.info_frames + stream.cut_frames {
-            stream.cut_frames += 1;
-        } else if !decodes || slot.follows_stray_bytes {
-            bad_rows.push(row);
+        let decodes = self.reservoir.admit(slot.claim);
+        let is_cut = !decodes && slot.claim.is_some() && row == self.info_frames + self.cut_frames;
+        self.cut_frames += usize::from(is_cut);
+        if let (Some(header), Some(claim)) = (slot.header, slot.claim) {
+            self.uses_reservoir |= claim.borrowed_bytes > 0;
+            self.rate.get_or_insert(header.rate);
+            let kbps = *self.first_kbps.get_or_insert(header.kbps);
+            if header.kbps != kbps {
+                self.bitrate_change.get_or_insert((row, [kbps, header.kbps]));
+            }
+            if header.channels != self.channels.len() {
+                self.channel_change.get_or_insert(row);
+            }
         }
-        let (Some((_, header)), Some(claim)) = (slot.frame, slot.claim) else { continue };
-        stream.uses_reservoir |= claim.borrowed_bytes > 0;
-        stream.rate.get_or_insert(header.rate);
-        let kbps = *first_kbps.get_or_insert(header.kbps);
-        if header.kbps != kbps {
-            stream.bitrate_change.get_or_insert((row, [kbps, header.kbps]));
-        }
-        if header.channels != stream.channels.len() {
-            stream.channel_change.get_or_insert(row);
-        }
+        !is_cut && (!decodes || slot.follows_stray_bytes)
     }
-    (stream, bad_rows)
 }

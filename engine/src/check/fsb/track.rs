@@ -1,11 +1,11 @@
 //! Judges the tracks that share one piece of data: an original and its duplicates.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry::{Occupied, Vacant};
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry::{Occupied, Vacant};
 
 use super::frames::Frames;
 use super::survey::Survey;
-use super::{Verdicts, entry, is_cut, lbp, seek};
+use super::{Verdicts, entry, floats, lbp, seek};
 use crate::check::inspection::Facts;
 use crate::check::{Finding, Profile, Rule};
 use crate::format::fsb::FsbBank;
@@ -22,16 +22,18 @@ const MOST_VARIANTS: usize = 4;
 pub(super) struct Setting<'a> {
     pub bank: &'a FsbBank,
     pub profile: Profile,
-    /// Whether all tracks play together, and so start at track 0's startpoints.
+    /// Whether all tracks play together, and so start at the first one's startpoints.
     pub is_layered: bool,
 }
 
 pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, Verdicts)> {
     let bank = setting.bank;
     let (mut tracks, mut verdicts) = (Vec::with_capacity(sharers.len()), Verdicts::default());
-    let (mut surveys, mut variants) = (HashMap::new(), Vec::new());
+    let (mut surveys, mut variants) = (BTreeMap::new(), Vec::new());
+    // Like the surveys, by the entries' channel counts.
+    let mut seeks = BTreeMap::<usize, Vec<_>>::new();
     for &index in sharers {
-        let entry = &bank.entries[index];
+        let entry = bank.entry(index);
         let has_frames =
             entry.mode.codec().is_mpeg() && limits::CHANNELS.contains(&(entry.channels as u64));
         let survey = match surveys.entry(entry.channels) {
@@ -40,8 +42,11 @@ pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, 
             Vacant(place) => place.insert(Survey::of(bank, index)?).as_ref(),
         };
         let facts = Facts::stated(bank.info(index));
-        let mut track = Track { setting, facts, is_original: index == sharers[0] };
-        track.judge(survey, &mut verdicts);
+        let mut track = Track { setting, facts, original: sharers[0] };
+        let targets = track.judge(survey, &mut verdicts)?;
+        if !targets.is_empty() {
+            seeks.entry(entry.channels).or_default().push((index, targets));
+        }
         let mut facts = track.facts;
 
         let variant = (facts.audio, entry.mode.loop_mode(), facts.info.startpoints.is_empty());
@@ -59,6 +64,11 @@ pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, 
         }
         tracks.push(facts);
     }
+    for (channels, seeks) in seeks {
+        if let Some(survey) = &surveys[&channels] {
+            verdicts.findings.extend(seek::landings(survey, &seeks)?);
+        }
+    }
     // A small file may hold tens of thousands of faulty tracks.
     verdicts.findings.shrink_to_fit();
     verdicts.mends.shrink_to_fit();
@@ -68,41 +78,52 @@ pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, 
 struct Track<'a> {
     setting: Setting<'a>,
     facts: Facts,
-    /// Faults in the data are told once, of the track that owns it.
-    is_original: bool,
+    /// The track that owns its data: itself, unless it is a duplicate.
+    original: usize,
 }
 
 impl Track<'_> {
-    fn judge(&mut self, survey: Option<&Survey>, verdicts: &mut Verdicts) {
+    /// Faults in the data are told once, of the track that owns it.
+    fn is_original(&self) -> bool {
+        self.facts.info.index == self.original
+    }
+
+    /// Whether it is a duplicate that plays its original at another pitch.
+    fn is_pitched(&self, rate: u32) -> bool {
+        rate != self.setting.bank.entry(self.original).rate
+            && limits::RATE_HZ.contains(&rate.into())
+    }
+
+    /// Returns the seeks whose landings are still to be judged.
+    fn judge(&mut self, survey: Option<&Survey>, verdicts: &mut Verdicts) -> Result<seek::Targets> {
         let Setting { bank, profile, .. } = self.setting;
-        let (index, Some(stated)) = (self.facts.info.index, self.facts.info.audio) else { return };
+        let index = self.facts.info.index;
+        let Some(stated) = self.facts.info.audio else { return Ok(Vec::new()) };
         let measured = match survey {
-            Some(survey) => self.measure_frames(survey, stated, verdicts),
-            None => self.measure_samples(stated, verdicts),
+            Some(survey) => self.measure_frames(survey, stated, verdicts)?,
+            None => self.measure_samples(stated, verdicts)?,
         };
         // A cut-off file explains any shortfall.
         let real = match measured {
-            Some(real) if is_cut(bank, index) => Audio { samples: stated.samples, ..real },
+            Some(real) if bank.is_cut(index) => Audio { samples: stated.samples, ..real },
             Some(real) => Audio { samples: real.samples.min(stated.samples), ..real },
             None => stated,
         };
-        if is_cut(bank, index) {
+        if bank.is_cut(index) {
             self.facts.unheard = Some("it is cut off".into());
         }
         entry::judge(bank, &self.facts.info, real, verdicts);
         self.facts.audio =
             Some(Audio { loop_points: real.loop_points.clamped(real.samples), ..real });
         if profile == Profile::LittleBigPlanet {
-            verdicts.findings.extend(lbp::format(&self.facts, survey));
+            verdicts.findings.extend(lbp::format(bank, &self.facts, survey));
         }
         // Where FMOD cannot follow the frames at all, its seeks are no news.
         let is_followed = self.facts.unheard.is_none() && !verdicts.findings.iter().any(derails);
-        if let Some(survey) = survey.filter(|_| is_followed) {
-            let lead = self.setting.is_layered.then(|| Facts::stated(bank.info(0)));
-            let targets = seek::targets(lead.as_ref().unwrap_or(&self.facts));
-            let notes = seek::reservoir(survey).into_iter().chain(seek::landings(survey, &targets));
-            verdicts.findings.extend(notes.map(|note| note.in_track(index)));
-        }
+        let Some(survey) = survey.filter(|_| is_followed) else { return Ok(Vec::new()) };
+        verdicts.findings.extend(seek::reservoir(survey).map(|note| note.in_track(index)));
+        let lead = self.setting.is_layered.then(|| Facts::stated(bank.info(bank.first_track)));
+        Ok(seek::targets(lead.as_ref().unwrap_or(&self.facts)))
     }
 
     /// The length and the rate of an MPEG track's frames, unless they cannot be told.
@@ -111,17 +132,17 @@ impl Track<'_> {
         survey: &Survey,
         stated: Audio,
         verdicts: &mut Verdicts,
-    ) -> Option<Audio> {
+    ) -> Result<Option<Audio>> {
         let (track, layout) = (self.facts.info.index, self.facts.info.layout);
-        let is_cut = is_cut(self.setting.bank, track);
+        let is_cut = self.setting.bank.is_cut(track);
         let frames = Frames { track, survey, layout, claimed_samples: stated.samples, is_cut };
-        if let Some(finding) = frames.channels(stated.channels) {
+        if let Some(finding) = frames.channels(stated.channels)? {
             verdicts.findings.push(finding);
             self.facts.unheard = Some("its frames do not fit its channels".into());
-            return None;
+            return Ok(None);
         }
-        if self.is_original {
-            frames.judge(verdicts);
+        if self.is_original() {
+            frames.judge(verdicts)?;
         }
         self.facts.frame_samples = Some(survey.sample_of(1));
         self.facts.blemishes = frames.blemishes();
@@ -130,13 +151,14 @@ impl Track<'_> {
         let samples = if explained >= stated.samples { explained } else { survey.samples() };
         // No rate in the entry would be right for all of the stems.
         let mixed_rates = frames.mixed_rates(stated.rate);
-        let rate = if mixed_rates.is_some() { stated.rate } else { survey.first.rate };
-        verdicts.findings.extend(mixed_rates.filter(|_| self.is_original));
-        Some(Audio { samples, rate, ..stated })
+        let keeps_rate = mixed_rates.is_some() || self.is_pitched(stated.rate);
+        let rate = if keeps_rate { stated.rate } else { survey.first.rate };
+        verdicts.findings.extend(mixed_rates.filter(|_| self.is_original()));
+        Ok(Some(Audio { samples, rate, ..stated }))
     }
 
     /// The length of any other track's data, unless it cannot be told.
-    fn measure_samples(&mut self, stated: Audio, verdicts: &mut Verdicts) -> Option<Audio> {
+    fn measure_samples(&mut self, stated: Audio, verdicts: &mut Verdicts) -> Result<Option<Audio>> {
         let (bank, index) = (self.setting.bank, self.facts.info.index);
         let finding = match bank.describe(index).map(|description| description.content) {
             Ok(Content::Samples(Storage {
@@ -144,19 +166,26 @@ impl Track<'_> {
                 encoding: Encoding::Channels(codec, interleave),
                 ..
             })) => {
+                if self.is_original()
+                    && let Some(bad) = floats::scan(&bytes, &codec, &interleave, stated)?
+                {
+                    verdicts.findings.push(bad.finding(&self.facts.info, stated.rate));
+                    self.facts.blemishes.push(bad.blemish());
+                }
                 let samples = samples_held(&codec, interleave, stated.channels, bytes.len());
-                return Some(Audio { samples, ..stated });
+                return Ok(Some(Audio { samples, ..stated }));
             }
             Ok(_) => None,
             Err(Error::Corrupt { .. }) if stated.codec.is_mpeg() => {
                 self.facts.unheard = Some("it holds no MPEG frames".into());
-                self.is_original.then(no_frames)
+                self.is_original().then(no_frames)
             }
             Err(Error::Truncated { .. }) => None,
+            Err(cause @ Error::Io(_)) => return Err(cause),
             Err(problem) => Finding::of_error(&problem),
         };
         verdicts.findings.extend(finding.map(|finding| finding.in_track(index)));
-        None
+        Ok(None)
     }
 }
 

@@ -6,11 +6,17 @@ use crate::source::Source;
 
 const BUFFER_BYTES: u64 = 64 << 10;
 
-#[derive(Clone)]
 pub(crate) struct Window {
     source: Source,
     start: u64,
     buffer: Vec<u8>,
+}
+
+/// A clone starts with an empty buffer, so that many places in a walk can be kept cheaply.
+impl Clone for Window {
+    fn clone(&self) -> Self {
+        Self::new(self.source.clone())
+    }
 }
 
 impl Window {

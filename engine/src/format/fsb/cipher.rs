@@ -9,6 +9,8 @@ use crate::source::{Source, Store};
 #[derive(Clone)]
 pub(crate) struct Cipher {
     pad: Vec<u8>,
+    /// Whether the key runs on from earlier bytes of the file, and does not start afresh.
+    pub(super) is_continued: bool,
 }
 
 impl Cipher {
@@ -18,13 +20,20 @@ impl Cipher {
         let start = source.read_up_to(0..4)?;
         let mut pads = vec![key.to_vec(), key.iter().map(|byte| byte.reverse_bits()).collect()];
         pads.dedup();
-        let ciphers = pads.into_iter().filter(|pad| !pad.is_empty()).map(|pad| Self { pad });
+        pads.retain(|pad| !pad.is_empty());
+        let ciphers = pads.into_iter().map(|pad| Self { pad, is_continued: false });
         let gives_magic = |cipher: &Self| {
             let mut magic = start.clone();
             cipher.decrypt(0, &mut magic);
             matches!(magic[..], [b'F', b'S', b'B', b'1'..=b'5'])
         };
         Ok(ciphers.filter(gives_magic).collect())
+    }
+
+    /// The cipher of the bytes that begin at `offset`.
+    pub(super) fn continued_at(&self, offset: u64) -> Self {
+        let pad = self.pad_from(offset).take(self.pad.len()).copied().collect();
+        Self { pad, is_continued: true }
     }
 
     fn pad_from(&self, offset: u64) -> impl Iterator<Item = &u8> {
@@ -37,30 +46,41 @@ impl Cipher {
         }
     }
 
-    /// Encrypts `bytes`, which stand at `offset` in their file.
-    pub(crate) fn encrypt(&self, offset: u64, bytes: &mut [u8]) {
+    fn encrypt(&self, offset: u64, bytes: &mut [u8]) {
         for (byte, pad) in bytes.iter_mut().zip(self.pad_from(offset)) {
             *byte = (*byte ^ pad).reverse_bits();
         }
     }
 
-    /// The plain bytes of `encrypted`. What was in memory stays in memory.
-    pub(super) fn unlock(&self, encrypted: Source) -> io::Result<Source> {
-        let (len, in_memory) = (encrypted.len(), encrypted.as_bytes().is_some());
-        let plain = Source::new(Unlocked { encrypted, cipher: self.clone() }, len);
-        if in_memory { plain.loaded() } else { Ok(plain) }
+    /// The plain bytes of `encrypted`.
+    pub(super) fn unlock(&self, encrypted: Source) -> Source {
+        self.applied(encrypted, Self::decrypt)
+    }
+
+    /// The encrypted bytes of `plain`.
+    pub(super) fn lock(&self, plain: Source) -> Source {
+        self.applied(plain, Self::encrypt)
+    }
+
+    fn applied(&self, source: Source, convert: Convert) -> Source {
+        let len = source.len();
+        Source::new(Converted { source, cipher: self.clone(), convert }, len)
     }
 }
 
-struct Unlocked {
-    encrypted: Source,
+type Convert = fn(&Cipher, u64, &mut [u8]);
+
+/// A source that is encrypted or decrypted as it is read.
+struct Converted {
+    source: Source,
     cipher: Cipher,
+    convert: Convert,
 }
 
-impl Store for Unlocked {
+impl Store for Converted {
     fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
-        self.encrypted.read_at(offset, into)?;
-        self.cipher.decrypt(offset, into);
+        self.source.read_at(offset, into)?;
+        (self.convert)(&self.cipher, offset, into);
         Ok(())
     }
 }

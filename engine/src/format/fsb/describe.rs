@@ -2,32 +2,33 @@
 
 use std::io;
 
-use super::{BankFlags, Entry, FsbBank, Mode};
+use super::{BankFlags, Entry, FsbBank, Mode, Version, blank};
 use crate::codec::dsp::DspChannel;
 use crate::codec::mpeg::Layer;
 use crate::codec::pcm::PcmFormat;
 use crate::codec::vag;
+use crate::format::mpeg_lead::Found;
 use crate::format::{
     Audio, ChannelCodec, Codec, Content, Description, Encoding, Interleave, StartpointInfo,
     Storage, TrackInfo, TrackKind, Voicing, limits, mpeg_lead,
 };
-use crate::{Error, Result};
+use crate::{Error, Result, Warning};
 
 impl FsbBank {
     pub(crate) fn info(&self, index: usize) -> TrackInfo {
-        let blank = TrackInfo::new(index, self.name(index), TrackKind::Subsound);
-        let Some(entry) = self.entries.get(index) else {
-            return TrackInfo { problem: self.broken_entry.clone(), ..blank };
+        let defaults = TrackInfo::new(index, self.name(index), TrackKind::Subsound);
+        let Some(entry) = self.entries.get(index - self.first_track) else {
+            return TrackInfo { problem: self.broken_entry.clone(), ..defaults };
         };
         let has_startpoints = entry.mode.contains(Mode::STARTPOINTS);
         let startpoints = has_startpoints.then(|| entry.startpoint_table(&self.directory));
         let [min_distance, max_distance] =
-            entry.distances.unwrap_or([blank.min_distance, blank.max_distance]);
-        let layer = entry.mode.codec().is_mpeg().then(|| self.mpeg_layer(index));
-        let audio = audio(entry, layer.as_ref().and_then(|found| *found.as_ref().ok()?));
-        let problem = match (self.storage(index, audio), layer) {
+            entry.distances.unwrap_or([defaults.min_distance, defaults.max_distance]);
+        let found = self.search_frames(index).ok().flatten();
+        let audio = audio(entry, found);
+        let problem = match (self.storage(index, audio), found) {
             (Err(problem), _) => Some(problem),
-            (Ok(Storage { missing_bytes: 0, .. }), Some(Ok(None))) if audio.samples > 0 => {
+            (Ok(Storage { missing_bytes: 0, .. }), Some(Found::NoFrames)) if audio.samples > 0 => {
                 Some(Error::corrupt(format!("track {index}"), mpeg_lead::NO_FRAMES))
             }
             _ => None,
@@ -46,29 +47,28 @@ impl FsbBank {
             min_distance,
             max_distance,
             problem,
-            ..blank
+            ..defaults
         }
     }
 
     pub(crate) fn describe(&self, index: usize) -> Result<Description> {
         let info = self.info(index);
-        match (&info.problem, info.audio) {
-            (None, Some(audio)) => Ok(Description {
-                content: Content::Samples(self.storage(index, audio)?),
-                info,
-                voicing: Voicing {
-                    is_little_big_planet_stems: audio.channels == 6
-                        && self.entries[index].mode - Mode::STARTPOINTS
-                            == Mode::LITTLE_BIG_PLANET_STEMS,
-                    ..Voicing::default()
-                },
-                warnings: self.directory_warning().into_iter().collect(),
-            }),
-            (problem, _) => Err(problem.clone().unwrap_or(Error::invalid("no such track"))),
+        let (None, Some(audio)) = (&info.problem, info.audio) else {
+            return Err(info.problem.unwrap_or(Error::invalid("no such track")));
+        };
+        let mut storage = self.storage(index, audio)?;
+        let mut warnings = Vec::from_iter(self.directory_warning());
+        if self.search_frames(index)? == Some(Found::Zeros) {
+            storage = blank::storage(audio, storage.bytes.len());
+            warnings.push(Warning::BlankTrack);
         }
+        let is_little_big_planet_stems = audio.channels == 6
+            && self.entry(index).mode - Mode::STARTPOINTS == Mode::LITTLE_BIG_PLANET_STEMS;
+        let voicing = Voicing { is_little_big_planet_stems, ..Voicing::default() };
+        Ok(Description { info, content: Content::Samples(storage), voicing, warnings })
     }
 
-    /// Track 0's table of startpoints, with or without its mode bit, if it has any and every track
+    /// The first track's table of startpoints, with or without its mode bit, if it has any and every track
     /// is in one of LittleBigPlanet's modes.
     pub(crate) fn little_big_planet_startpoints(&self) -> Option<Vec<StartpointInfo>> {
         let table = self.entries.first()?.startpoint_table(&self.directory)?;
@@ -93,30 +93,38 @@ impl FsbBank {
         self.is_meant_as_layers() && self.entries.iter().enumerate().all(fits)
     }
 
-    /// The layer of a track's frames, or `None` if it has none.
-    fn mpeg_layer(&self, index: usize) -> io::Result<Option<Layer>> {
-        let range = &self.data_ranges[index];
-        let data = self.source.window(range.clone());
+    /// What an MPEG track's data holds. `None` for any other codec.
+    fn search_frames(&self, index: usize) -> io::Result<Option<Found>> {
+        if !self.entry(index).mode.codec().is_mpeg() {
+            return Ok(None);
+        }
+        let (range, data) = (self.data_range(index), self.data(index));
         if let Some(layer) = mpeg_lead::layer_at_start(&data) {
-            return Ok(Some(layer));
+            return Ok(Some(Found::Frames(layer)));
         }
-        if let Some(&known) = self.searched_layers.lock().get(range) {
-            return Ok(known);
+        if let Some(&known) = self.searches.lock().get(&range) {
+            return Ok(Some(known));
         }
-        let layer = mpeg_lead::find_layer(data)?;
-        self.searched_layers.lock().insert(range.clone(), layer);
-        Ok(layer)
+        // Blank tracks occur in FSB3 alone. In an FSB4, zeros are damage.
+        let may_be_blank = self.header.version != Version::V4 && !self.is_cut(index);
+        let found = match mpeg_lead::search(data)? {
+            Found::Zeros if !may_be_blank => Found::NoFrames,
+            found => found,
+        };
+        self.searches.lock().insert(range, found);
+        Ok(Some(found))
     }
 
     fn storage(&self, index: usize, audio: Audio) -> Result<Storage> {
         let track = format!("track {index}");
         limits::require_playable(&track, &audio)?;
-        let range = self.data_ranges[index].clone();
+        let range = self.data_range(index);
         let stated_bytes = range.end - range.start;
-        let encoding = self.encoding(&track, &self.entries[index], stated_bytes)?;
+        let encoding = self.encoding(&track, self.entry(index), stated_bytes)?;
         let bytes = self.source.window(range.clone());
         if bytes.len() == 0 && stated_bytes > 0 {
-            let (start, end, available) = (range.start, range.end, self.source.len());
+            let [start, end, available] =
+                [range.start, range.end, self.source.len()].map(|offset| self.start + offset);
             return Err(Error::Truncated { what: track, start, end, available });
         }
         Ok(Storage { audio, missing_bytes: stated_bytes - bytes.len(), bytes, encoding })
@@ -161,12 +169,12 @@ impl FsbBank {
     }
 }
 
-/// The `layer` of the frames wins over the mode's.
-fn audio(entry: &Entry, layer: Option<Layer>) -> Audio {
-    let codec = match layer {
-        Some(Layer::Two) => Codec::Mp2,
-        Some(Layer::Three) => Codec::Mp3,
-        None => entry.mode.codec(),
+/// The layer of the frames wins over the mode's.
+fn audio(entry: &Entry, found: Option<Found>) -> Audio {
+    let codec = match found {
+        Some(Found::Frames(Layer::Two)) => Codec::Mp2,
+        Some(Found::Frames(Layer::Three)) => Codec::Mp3,
+        _ => entry.mode.codec(),
     };
     let Entry { channels, rate, samples, loop_points, .. } = *entry;
     Audio { codec, channels, rate, samples: samples.into(), loop_points }

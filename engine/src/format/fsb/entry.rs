@@ -12,6 +12,9 @@ const NAME: Range<usize> = 0x02..0x20;
 const STARTPOINT_NAME_BYTES: usize = 256;
 /// A basic entry holds only a length in samples and one in bytes.
 pub(super) const BASIC_ENTRY_BYTES: usize = 8;
+/// XMA's extras begin with four u32, the last of which is the size of the seek table behind them.
+const XMA_FIXED_BYTES: usize = 16;
+const STARTPOINT_MAGIC: &[u8] = b"SYNC";
 
 /// The fields as stored. Ranges are offsets in the directory.
 #[derive(Debug, Clone)]
@@ -68,7 +71,8 @@ impl Entry {
 
     /// Reads the basic entry at `start`, which takes all but loops and startpoints from this one.
     pub(super) fn parse_basic(&self, directory: &[u8], start: usize) -> Result<Self, String> {
-        let end = start + BASIC_ENTRY_BYTES + self.codec_extra_bytes();
+        let extras = directory.get(start + BASIC_ENTRY_BYTES..).unwrap_or_default();
+        let end = (start + BASIC_ENTRY_BYTES).saturating_add(self.codec_extra_bytes(extras));
         let record = directory.get(start..end).ok_or("it lies past the end of the directory")?;
         let samples = u32_at(record, 0);
         let not_inherited =
@@ -85,8 +89,17 @@ impl Entry {
         })
     }
 
-    fn codec_extra_bytes(&self) -> usize {
-        if self.mode.codec() == Codec::Dsp { self.channels * dsp::RECORD_BYTES } else { 0 }
+    /// The size of the codec's records at the start of `extras`. It may exceed them.
+    fn codec_extra_bytes(&self, extras: &[u8]) -> usize {
+        match self.mode.codec() {
+            Codec::Dsp => self.channels * dsp::RECORD_BYTES,
+            Codec::Xma if !extras.starts_with(STARTPOINT_MAGIC) => {
+                let fixed = extras.get(..XMA_FIXED_BYTES);
+                let table_bytes = fixed.map_or(0, |fixed| u32_at(fixed, XMA_FIXED_BYTES - 4));
+                XMA_FIXED_BYTES.saturating_add(table_bytes as usize)
+            }
+            _ => 0,
+        }
     }
 
     /// The size of each channel's run, where the channels of `data_bytes` are not interleaved.
@@ -113,8 +126,9 @@ impl Entry {
 
     /// The table in the extras in playing order, whether or not the mode announces it.
     pub(crate) fn startpoint_table(&self, directory: &[u8]) -> Option<Vec<StartpointInfo>> {
-        let table = directory[self.extras.clone()].get(self.codec_extra_bytes()..)?;
-        let (count, points) = table.strip_prefix(b"SYNC")?.split_first_chunk()?;
+        let extras = &directory[self.extras.clone()];
+        let table = extras.get(self.codec_extra_bytes(extras)..)?;
+        let (count, points) = table.strip_prefix(STARTPOINT_MAGIC)?.split_first_chunk()?;
         let is_named = !self.mode.contains(Mode::STARTPOINTS_UNNAMED);
         let mut points: Vec<_> = points
             .chunks_exact(if is_named { 4 + STARTPOINT_NAME_BYTES } else { 4 })

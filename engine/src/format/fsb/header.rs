@@ -22,6 +22,15 @@ impl Version {
         if self == Self::V4 { 48 } else { 24 }
     }
 
+    /// What the header's version field should hold.
+    pub(crate) fn field(self) -> u32 {
+        match self {
+            Self::V3_0 => 0x3_0000,
+            Self::V3_1 => 0x3_0001,
+            Self::V4 => 0x4_0000,
+        }
+    }
+
     /// The size of a directory entry without its extras.
     pub(crate) fn entry_bytes(self) -> usize {
         if self == Self::V3_0 { 64 } else { 80 }
@@ -31,6 +40,8 @@ impl Version {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct BankHeader {
     pub version: Version,
+    /// As stored. An FSB4 is read whatever this holds.
+    pub version_field: u32,
     pub tracks: usize,
     pub directory_bytes: u64,
     pub data_bytes: u64,
@@ -41,7 +52,8 @@ impl BankHeader {
     pub(super) fn read(source: &Source) -> Result<Self> {
         let kind = if source.read_up_to(0..4)? == b"FSB4" { Version::V4 } else { Version::V3_0 };
         let bytes = read_part(source, 0..kind.header_bytes(), "the header")?;
-        let version = match (bytes[3], u32_at(&bytes, 0x10)) {
+        let version_field = u32_at(&bytes, 0x10);
+        let version = match (bytes[3], version_field) {
             (b'4', _) => Version::V4,
             (_, 0x3_0000) => Version::V3_0,
             (_, 0x3_0001) => Version::V3_1,
@@ -54,6 +66,7 @@ impl BankHeader {
         limits::require("the track count", tracks.into(), limits::TRACKS)?;
         Ok(Self {
             version,
+            version_field,
             tracks: tracks as usize,
             directory_bytes: u32_at(&bytes, 0x08).into(),
             data_bytes: u32_at(&bytes, 0x0C).into(),

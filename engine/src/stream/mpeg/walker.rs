@@ -124,6 +124,20 @@ impl FrameWalker {
         self.chain.padding()
     }
 
+    /// The track's bytes from `offset` on: at least `wanted` of them, unless the track ends first.
+    /// They come from the walk's own buffer, so those of the latest frame cost no read.
+    pub(crate) fn bytes_at(&mut self, offset: u64, wanted: usize) -> io::Result<&[u8]> {
+        self.chain.window.at(offset, wanted)
+    }
+
+    /// The first place from `offset` on that is not in an ID3v2 tag.
+    pub(crate) fn after_tags(&mut self, mut offset: u64) -> io::Result<u64> {
+        while let Some(bytes) = self.chain.tag_at(offset)? {
+            offset += bytes;
+        }
+        Ok(offset)
+    }
+
     /// The mistakes met so far, apart from missing frames.
     pub(crate) fn warnings(&self) -> impl Iterator<Item = Warning> {
         let (stated, found) = (self.stated_channels, self.stream_channels.iter().sum());

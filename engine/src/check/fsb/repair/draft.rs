@@ -5,33 +5,19 @@ use std::collections::BTreeMap;
 use super::frames::Rewrite;
 use super::{Change, Mend};
 use crate::check::Rule;
-use crate::check::fsb::is_duplicate;
 use crate::check::fsb::survey::Survey;
+use crate::format::fsb::write::BankEdit;
 use crate::format::fsb::{BankFlags, Entry, FsbBank, Mode};
 use crate::{LoopPoints, Result};
 
 pub(super) struct Draft<'a> {
-    pub original: &'a FsbBank,
-    pub flags: BankFlags,
-    pub entries: Vec<Entry>,
-    pub aligns_data: bool,
-    pub moves_tracks: bool,
-    /// The data of the tracks whose frames have moved.
-    pub new_data: BTreeMap<usize, Vec<u8>>,
+    pub edit: BankEdit<'a>,
     rewrites: BTreeMap<usize, Rewrite>,
 }
 
 impl<'a> Draft<'a> {
     pub(super) fn of(original: &'a FsbBank) -> Self {
-        Self {
-            original,
-            flags: original.header.flags,
-            entries: original.entries.clone(),
-            aligns_data: false,
-            moves_tracks: false,
-            new_data: BTreeMap::new(),
-            rewrites: BTreeMap::new(),
-        }
+        Self { edit: BankEdit::of(original), rewrites: BTreeMap::new() }
     }
 
     pub(super) fn apply(&mut self, mut mends: Vec<Mend>) -> Result<Vec<Change>> {
@@ -50,33 +36,40 @@ impl<'a> Draft<'a> {
         match mend {
             // Writing always counts the padding.
             Mend::CountDirectoryPadding => {}
-            Mend::AlignData => self.aligns_data = true,
-            Mend::AlignTracks => self.moves_tracks = true,
-            Mend::SetPaddingFlag => self.flags |= BankFlags::MPEG_PADDED_2,
+            Mend::SetVersion => self.edit.header.version_field = self.edit.header.version.field(),
+            Mend::AlignData => self.edit.aligns_data = true,
+            Mend::AlignTracks => self.edit.aligns_tracks = true,
+            Mend::SetPaddingFlag => self.edit.header.flags |= BankFlags::MPEG_PADDED_2,
             Mend::PadFrames { track, .. }
             | Mend::DropTag { track }
             | Mend::DropInfoFrames { track } => {
                 let rewrite = self.rewrites.entry(track).or_default();
                 *rewrite = rewrite.with(mend);
             }
-            Mend::SetLength { track, samples } => shorten(&mut self.entries[track], samples as u32),
-            Mend::SetRate { track, rate } => self.entries[track].rate = rate,
+            Mend::SetLength { track, samples } => {
+                shorten(self.edit.entry_mut(track), samples as u32)
+            }
+            Mend::SetRate { track, rate } => self.edit.entry_mut(track).rate = rate,
             Mend::ClampLoop { track } => {
-                let entry = &mut self.entries[track];
+                let entry = self.edit.entry_mut(track);
                 entry.loop_points = entry.loop_points.clamped(entry.samples.into());
             }
             Mend::ToggleStartpointBit { track } => {
-                self.entries[track].mode.toggle(Mode::STARTPOINTS)
+                self.edit.entry_mut(track).mode.toggle(Mode::STARTPOINTS)
             }
         }
     }
 
     /// Gives the values that are written, on which several mends may have worked.
     fn describe(&self, mend: Mend) -> Change {
-        let (old, new) = (&self.original.entries, &self.entries);
+        let (old, new) = (self.edit.original, &self.edit);
         let (rule, track, description) = match mend {
             Mend::CountDirectoryPadding => {
                 (Rule::DataOffset, None, "counted the directory's padding in its length".into())
+            }
+            Mend::SetVersion => {
+                let (old, new) = (old.header.version_field, new.header.version_field);
+                (Rule::Version, None, format!("changed the version from {old:#x} to {new:#x}"))
             }
             Mend::AlignData => {
                 (Rule::DataAlignment, None, "moved the data to a multiple of 32 bytes".into())
@@ -94,24 +87,24 @@ impl<'a> Draft<'a> {
             }
             Mend::DropTag { track } => (Rule::Id3Tag, Some(track), "removed the tag".into()),
             Mend::DropInfoFrames { track } => {
-                let samples = new[track].samples;
+                let samples = new.entry(track).samples;
                 let done = format!("removed the Info frame, which leaves {samples} samples");
                 (Rule::InfoFrame, Some(track), done)
             }
             Mend::SetLength { track, .. } => {
-                let (old, new) = (old[track].samples, new[track].samples);
+                let (old, new) = (old.entry(track).samples, new.entry(track).samples);
                 (Rule::Length, Some(track), format!("changed the length from {old} to {new}"))
             }
             Mend::SetRate { track, rate } => {
-                let old = old[track].rate;
+                let old = old.entry(track).rate;
                 (Rule::SampleRate, Some(track), format!("changed the rate from {old} to {rate} Hz"))
             }
             Mend::ClampLoop { track } => {
-                let LoopPoints { start, end } = new[track].loop_points;
+                let LoopPoints { start, end } = new.entry(track).loop_points;
                 (Rule::LoopRange, Some(track), format!("set the loop to {start}..{end}"))
             }
             Mend::ToggleStartpointBit { track } => {
-                let is_set = new[track].mode.contains(Mode::STARTPOINTS);
+                let is_set = new.entry(track).mode.contains(Mode::STARTPOINTS);
                 let verb = if is_set { "set" } else { "cleared" };
                 (Rule::StartpointFlag, Some(track), format!("{verb} mode bit 0x80000000"))
             }
@@ -120,15 +113,15 @@ impl<'a> Draft<'a> {
     }
 
     fn rewrite_frames(&mut self, track: usize, rewrite: Rewrite) -> Result<()> {
-        let bank = self.original;
+        let bank = self.edit.original;
         let Some(survey) = Survey::of(bank, track)? else { return Ok(()) };
-        self.new_data.insert(track, rewrite.data(&survey));
-        self.moves_tracks = true;
+        self.edit.new_data.insert(track, rewrite.data(&survey)?);
 
         let dropped = survey.sample_of(rewrite.dropped_rows(&survey)) as u32;
-        let duplicates = (track + 1..bank.entries.len()).take_while(|&it| is_duplicate(bank, it));
+        let duplicates =
+            (track + 1..bank.readable_tracks().end).take_while(|&it| bank.is_duplicate(it));
         for sharer in std::iter::once(track).chain(duplicates).filter(|_| dropped > 0) {
-            let entry = &mut self.entries[sharer];
+            let entry = self.edit.entry_mut(sharer);
             shorten(entry, entry.samples.saturating_sub(dropped));
         }
         Ok(())

@@ -1,8 +1,12 @@
-//! Lays a track's MPEG frames out afresh, with every frame's bytes as they were.
+//! The mends that move a track's MPEG frames, and whether they would take.
 
-use super::Mend;
-use crate::check::fsb::survey::{Survey, after_tags};
+use std::io;
+
+use super::{Mend, relayout};
+use crate::check::fsb::survey::Survey;
 use crate::codec::mpeg::Padding;
+use crate::source::Source;
+use crate::stream::mpeg::{Frame, FrameWalker};
 
 /// How the frames are to be written. Tags are always left out.
 #[derive(Debug, Clone, Copy, Default)]
@@ -24,55 +28,43 @@ impl Rewrite {
 
     /// Whether the new data reads back as the same frames, with the faults gone. Around damage,
     /// bytes that were passed over may come to look like frames or padding.
-    pub(in crate::check::fsb) fn succeeds(self, old: &Survey) -> bool {
-        let Some(new) = old.with_data(self.data(old)) else { return false };
-        let kept = old.frames().skip(self.dropped_rows(old) * old.streams.len());
-        // What follows the last whole frame may be told as damage or as the end.
-        let present = |(slot, frame): (usize, Option<_>)| Some((slot, frame?));
-        new.warnings.is_empty()
-            && (!self.drops_info_frames || new.info_rows() == Some(0))
-            && kept.enumerate().filter_map(present).eq(new.frames().enumerate().filter_map(present))
+    pub(in crate::check::fsb) fn succeeds(self, old: &Survey) -> io::Result<bool> {
+        let Some(new) = old.with_data(self.data(old)?)? else { return Ok(false) };
+        if !new.warnings.is_empty() || self.drops_info_frames && new.info_rows() != Some(0) {
+            return Ok(false);
+        }
+        let (mut kept, mut written) = (old.walker(), new.walker());
+        for dropped in kept.by_ref().take(self.dropped_rows(old) * old.streams.len()) {
+            dropped?;
+        }
+        loop {
+            let (old, new) = (next_present(&mut kept)?, next_present(&mut written)?);
+            if old != new || old.is_none() {
+                return Ok(old == new);
+            }
+        }
     }
 
     pub(super) fn dropped_rows(self, survey: &Survey) -> usize {
         survey.info_rows().filter(|_| self.drops_info_frames).unwrap_or(0)
     }
 
-    pub(super) fn data(self, survey: &Survey) -> Vec<u8> {
-        let (old, padding) = (survey.bytes(), self.padding.unwrap_or(survey.padding));
+    pub(super) fn data(self, survey: &Survey) -> io::Result<Source> {
         let dropped_slots = self.dropped_rows(survey) * survey.streams.len();
-        let typical_bytes = survey.first.frame_bytes();
-        // Damage is carried over, and grows or shrinks as the frames that it stands for would have.
-        let carry = |new: &mut Vec<u8>, damaged: &[u8], frames: usize| {
-            let end = new.len() + damaged.len() + frames * padding.stride(typical_bytes);
-            let end = end.saturating_sub(frames * survey.padding.stride(typical_bytes));
-            new.extend(damaged);
-            new.resize(end, 0);
-        };
-
-        let mut new = Vec::with_capacity(old.len());
-        let (mut taken, mut missing) = (survey.lead_bytes, 0);
-        for (index, slot) in survey.slots.iter().enumerate() {
-            let Some((start, header)) = slot.frame else {
-                missing += 1;
-                continue;
-            };
-            let [old_stride, new_stride] =
-                [survey.padding, padding].map(|it| it.stride(header.frame_bytes()));
-            if index > 0 && index >= dropped_slots {
-                carry(&mut new, old.get(taken..start).unwrap_or_default(), missing);
-            }
-            if index >= dropped_slots {
-                let end = new.len() + new_stride;
-                new.extend(&old[start..old.len().min(start + old_stride)]);
-                new.resize(end, 0);
-            }
-            (taken, missing) = (after_tags(old, start + old_stride), 0);
-        }
-        let rest = old.get(taken..).unwrap_or_default();
-        if missing > 0 || rest.iter().any(|&byte| byte != 0) && rest.len() >= 32 {
-            carry(&mut new, rest, missing);
-        }
-        new
+        relayout::data(survey, self.padding.unwrap_or(survey.padding), dropped_slots)
     }
+}
+
+/// The bytes of the next frame that is there, and how many are missing before it. Those missing
+/// behind the last one do not count, since they may be read as damage or as the end.
+fn next_present(walker: &mut FrameWalker) -> io::Result<Option<(usize, &[u8])>> {
+    let mut missing = 0;
+    while let Some(frame) = walker.next().transpose()? {
+        if let Frame::Present { offset, header, .. } = frame {
+            let size = header.frame_bytes();
+            return Ok(Some((missing, &walker.bytes_at(offset, size)?[..size])));
+        }
+        missing += 1;
+    }
+    Ok(None)
 }

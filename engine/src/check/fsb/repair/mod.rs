@@ -2,14 +2,17 @@
 
 mod draft;
 mod frames;
-mod write;
+mod relayout;
+
+use std::io::Read;
 
 use self::draft::Draft;
 pub(super) use self::frames::Rewrite;
-use super::{judge, lbp};
+use super::{judge, lbp, place};
 use crate::check::{Checker, Finding, Profile, Rule};
 use crate::control::Contents;
-use crate::format::fsb::FsbBank;
+use crate::format::fsb::{FsbFile, write};
+use crate::format::joined::SourceReader;
 use crate::{Bank, Error, Result};
 
 /// One mend can uncover another, as the padding flag does wrong padding; no chain is this long.
@@ -18,6 +21,7 @@ const MOST_ROUNDS: usize = 8;
 /// What to do about one finding.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Mend {
+    SetVersion,
     CountDirectoryPadding,
     AlignData,
     AlignTracks,
@@ -43,12 +47,13 @@ pub struct Change {
     pub description: String,
 }
 
-/// A mended bank.
+/// A mended bank. [`repair`] gives its bytes in memory, and [`Repair::streamed`] as a reader.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Repair {
+pub struct Repair<Bytes = Vec<u8>> {
     /// The whole new file, encrypted if the old one was. With no changes, it is the old file.
-    pub bytes: Vec<u8>,
+    /// Of a bank inside a larger file, it holds only what was opened: see [`Bank::offset`].
+    pub bytes: Bytes,
     /// The profile that it was mended for.
     pub profile: Profile,
     /// What was done, in order.
@@ -58,36 +63,64 @@ pub struct Repair {
 }
 
 /// Mends every [mendable](Finding::mendable) finding of an FSB bank, and keeps the bytes of every
-/// audio frame. With no `profile`, the bank's default is taken.
+/// audio frame, of every other bank in the file, and behind the last. With no `profile`, the bank's
+/// default is taken. The new file is held in memory: [`Repair::streamed`] takes one of any size.
+///
+/// # Errors
+/// If the bank is a Wii file, cannot be read, or would grow past the 4 GiB of an FSB.
 pub fn repair(bank: &Bank, profile: Option<Profile>) -> Result<Repair> {
-    let original = fsb_of(bank)?;
-    let profile = profile.unwrap_or_else(|| lbp::default_profile(original));
-    let (mended, changes) = mended(bank, profile)?;
-    let remaining = Checker::new().profile(profile).check(&mended)?.findings;
-    let source = &fsb_of(&mended)?.source;
-    let mut bytes = source.read_up_to(0..source.len())?;
-    if let Some(cipher) = &original.cipher {
-        cipher.encrypt(0, &mut bytes);
-    }
+    let Repair { bytes: mut reader, profile, changes, remaining } =
+        Repair::streamed(bank, profile)?;
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes)?;
     Ok(Repair { bytes, profile, changes, remaining })
+}
+
+impl Repair {
+    /// As [`repair`], but the new file's [`bytes`](Self::bytes) are made from the old one's as they
+    /// are read. Until then the old file must not change.
+    ///
+    /// # Errors
+    /// As [`repair`].
+    pub fn streamed(bank: &Bank, profile: Option<Profile>) -> Result<Repair<impl Read + use<>>> {
+        let original = fsb_of(bank)?;
+        let profile = profile.unwrap_or_else(|| lbp::default_profile(original));
+        let (mended, changes) = mended(bank, profile)?;
+        let remaining = Checker::new().profile(profile).check(&mended)?.findings;
+        let bytes = SourceReader(fsb_of(&mended)?.stored.clone());
+        Ok(Repair { bytes, profile, changes, remaining })
+    }
 }
 
 pub(super) fn mended(bank: &Bank, profile: Profile) -> Result<(Bank, Vec<Change>)> {
     let (mut bank, mut changes) = (bank.clone(), Vec::new());
     for _ in 0..MOST_ROUNDS {
-        let fsb = fsb_of(&bank)?;
-        let (_, verdicts) = judge(fsb, profile)?;
-        if verdicts.mends.is_empty() {
+        let old = fsb_of(&bank)?;
+        let judged = judge(old, profile)?;
+        if judged.iter().all(|(_, verdicts)| verdicts.mends.is_empty()) {
             break;
         }
-        let mut draft = Draft::of(fsb);
-        changes.extend(draft.apply(verdicts.mends)?);
-        bank = Bank::from_bytes(write::file(&draft)?)?;
+        let mut edits = Vec::new();
+        for (original, (_, verdicts)) in old.banks.iter().zip(judged) {
+            let mut draft = Draft::of(original);
+            for mut change in draft.apply(verdicts.mends)? {
+                if change.track.is_none() && old.banks.len() > 1 {
+                    change.description += &format!(" (in {})", place(edits.len(), old));
+                }
+                changes.push(change);
+            }
+            edits.push(draft.edit);
+        }
+        let new = FsbFile::open(write::file(old, &edits)?, old.key.as_deref())?;
+        if new.len() != old.len() {
+            return Err(Error::invalid("mending one of its banks would hide those that follow"));
+        }
+        bank = Bank::new(Contents::Fsb(new), None, 0);
     }
     Ok((bank, changes))
 }
 
-fn fsb_of(bank: &Bank) -> Result<&FsbBank> {
+fn fsb_of(bank: &Bank) -> Result<&FsbFile> {
     match bank.contents() {
         Contents::Fsb(fsb) => Ok(fsb),
         Contents::Wii(_) => {

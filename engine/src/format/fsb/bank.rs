@@ -1,0 +1,261 @@
+//! One bank of a file: its directory, and where its tracks' data is.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use parking_lot::Mutex;
+
+use super::file::is_zeros;
+use super::{
+    BankFlags, BankHeader, Cipher, DATA_ALIGNMENT, Entry, Mode, Placement, Version, entry,
+    read_part,
+};
+use crate::format::mpeg_lead::Found;
+use crate::format::refusal;
+use crate::source::Source;
+use crate::{Error, Result, Warning};
+
+/// Where the header's version field is.
+const VERSION_OFFSET: u64 = 0x10;
+
+/// A bank whose directory has been read, and nothing more. Offsets count from its magic.
+pub(crate) struct FsbBank {
+    /// The decrypted bytes, up to the next bank or the end of the file.
+    pub source: Source,
+    /// Where it begins in the file.
+    pub start: u64,
+    /// The number of its first track.
+    pub first_track: usize,
+    pub(super) cipher: Option<Cipher>,
+    pub header: BankHeader,
+    pub directory: Vec<u8>,
+    /// Fewer than the header's tracks if one is broken, since nothing after it can be found.
+    pub entries: Vec<Entry>,
+    /// Why the rest of the entries could not be read.
+    pub broken_entry: Option<Error>,
+    pub data_start: u64,
+    pub placement: Placement,
+    /// Each entry's bytes, from `data_start`.
+    pub(super) data_ranges: Vec<Range<u64>>,
+    /// What a search for MPEG frames found in these ranges, so that duplicates do not repeat it.
+    pub(super) searches: Mutex<HashMap<Range<u64>, Found>>,
+}
+
+impl FsbBank {
+    /// Reads the bank that `stored` begins with, plain or encrypted with `key`.
+    pub(super) fn open(stored: Source, key: Option<&[u8]>, first_track: usize) -> Result<Self> {
+        if has_magic(&stored)? {
+            return Self::open_plain(stored, first_track);
+        }
+        let Some(key) = key else { return Err(refusal(&stored)) };
+        let attempts = Cipher::candidates(&stored, key)?.into_iter().map(|cipher| {
+            let plain = cipher.unlock(stored.clone());
+            let bank = Self::open_decrypted(plain, key.len(), first_track)?;
+            Ok(Self { cipher: Some(cipher), ..bank })
+        });
+        let soundest = attempts.min_by_key(|attempt: &Result<Self>| match attempt {
+            Ok(bank) if bank.is_whole() => 0,
+            Ok(_) => 1,
+            Err(Error::WrongKey) => 3,
+            Err(_) => 2,
+        });
+        soundest.unwrap_or(Err(Error::WrongKey)).map_err(|cause| match (cause, refusal(&stored)) {
+            // No key would open it, and the user should not go looking for one.
+            (Error::WrongKey, known @ Error::Unsupported { .. }) => known,
+            (cause, _) => cause,
+        })
+    }
+
+    fn open_decrypted(plain: Source, key_bytes: usize, first_track: usize) -> Result<Self> {
+        if !has_magic(&plain)? {
+            return Err(refusal(&plain));
+        }
+        let version = read_part(&plain, VERSION_OFFSET..VERSION_OFFSET + 4, "the header")?;
+        let version = super::fields::u32_at(&version, 0);
+        let is_known =
+            [Version::V4, Version::V3_0, Version::V3_1].map(Version::field).contains(&version);
+        // A key that is wrong after its fourth byte gets past the magic, and garbles the version.
+        // The builder is at fault if it left the field 0, or if sound lengths have proved the key.
+        let may_be_as_built = version == 0 || key_bytes as u64 <= VERSION_OFFSET;
+        match Self::open_plain(plain, first_track) {
+            Ok(bank) if is_known || may_be_as_built && bank.lengths_agree() => Ok(bank),
+            Err(cause @ Error::Io(_)) => Err(cause),
+            Err(cause) if is_known => {
+                Err(Error::invalid(format!("either the key is wrong, or {cause}")))
+            }
+            _ => Err(Error::WrongKey),
+        }
+    }
+
+    fn open_plain(source: Source, first_track: usize) -> Result<Self> {
+        let header = BankHeader::read(&source)?;
+        let directory_range = header.version.header_bytes()..header.stated_data_start();
+        let directory = read_part(&source, directory_range, "the directory")?;
+        let (entries, broken_entry) = parse_entries(&header, &directory, first_track)?;
+        let placement = Placement::detect(&header, &entries);
+        Ok(Self {
+            data_start: header.find_data_start(&source)?,
+            data_ranges: placement.ranges(&entries).collect(),
+            source,
+            start: 0,
+            first_track,
+            cipher: None,
+            header,
+            directory,
+            entries,
+            broken_entry,
+            placement,
+            searches: Mutex::default(),
+        })
+    }
+
+    fn is_whole(&self) -> bool {
+        self.broken_entry.is_none() && self.missing_bytes() == 0
+    }
+
+    /// Whether the entries add up to the header's data length, and the file holds it.
+    fn lengths_agree(&self) -> bool {
+        let total = self.data_ranges.last().map_or(0, |last| last.end);
+        let stated = self.header.data_bytes;
+        self.is_whole() && (total..=total.next_multiple_of(DATA_ALIGNMENT)).contains(&stated)
+    }
+
+    /// The places where the bank may end, in ascending order: by its header, with padding that
+    /// the directory's length leaves out, and by its entries.
+    pub(super) fn possible_ends(&self) -> Result<Vec<u64>> {
+        let starts = [Some(self.data_start), self.header.padded_data_start(&self.source)?];
+        let by_header = starts.into_iter().flatten().map(|start| start + self.header.data_bytes);
+        let mut ends = Vec::from_iter(by_header.chain([self.data_end()]));
+        ends.sort_unstable();
+        ends.dedup();
+        ends.retain(|&end| end < self.source.len());
+        Ok(ends)
+    }
+
+    /// Ends the bank where `next` begins in the `stored` file, and settles where its data starts.
+    pub(super) fn end_before(&mut self, next: &Self, stored: &Source) -> Result<()> {
+        self.source = self.source.window(0..next.start - self.start);
+        self.data_start = self.header.stated_data_start();
+        let Some(padded) = self.header.padded_data_start(&self.source)? else { return Ok(()) };
+        // Zeros behind the stated end may only align the next bank. FSB3 has no padding to forget.
+        let padded_end = padded + self.header.data_bytes;
+        let excess = self.data_end()..padded_end;
+        let fits = self.header.version == Version::V4 && self.source.len() == padded_end;
+        let is_gap = is_zeros(&self.source.window(excess.clone()))?
+            || is_zeros(&stored.window(self.start..next.start).window(excess))?;
+        if fits || !is_gap {
+            self.data_start = padded;
+        }
+        Ok(())
+    }
+
+    /// Whether its key runs on from the bank before it.
+    pub(super) fn continues_cipher(&self) -> bool {
+        self.cipher.as_ref().is_some_and(|cipher| cipher.is_continued)
+    }
+
+    /// The numbers of its tracks.
+    pub(crate) fn tracks(&self) -> Range<usize> {
+        self.first_track..self.first_track + self.header.tracks
+    }
+
+    /// The numbers of the tracks whose entries could be read. The methods below take only these.
+    pub(crate) fn readable_tracks(&self) -> Range<usize> {
+        self.first_track..self.first_track + self.entries.len()
+    }
+
+    pub(crate) fn entry(&self, track: usize) -> &Entry {
+        &self.entries[track - self.first_track]
+    }
+
+    /// Where a track's data is. It may lie past the end.
+    pub(crate) fn data_range(&self, track: usize) -> Range<u64> {
+        let range = &self.data_ranges[track - self.first_track];
+        self.data_start + range.start..self.data_start + range.end
+    }
+
+    /// As much of a track's data as is there.
+    pub(crate) fn data(&self, track: usize) -> Source {
+        self.source.window(self.data_range(track))
+    }
+
+    /// Whether the track plays the data of an earlier one.
+    pub(crate) fn is_duplicate(&self, track: usize) -> bool {
+        track > self.first_track && self.entry(track).mode.contains(Mode::DUPLICATE)
+    }
+
+    /// Whether the bank ends before the track's data does.
+    pub(crate) fn is_cut(&self, track: usize) -> bool {
+        let range = self.data_range(track);
+        !range.is_empty() && range.end > self.source.len()
+    }
+
+    /// Where the data should end, by the header or by the entries.
+    pub(crate) fn data_end(&self) -> u64 {
+        let by_entries = self.data_ranges.last().map_or(0, |last| last.end);
+        self.data_start + self.header.data_bytes.max(by_entries)
+    }
+
+    /// The bytes between its data and the next bank, or the end of the file.
+    pub(super) fn tail(&self) -> Source {
+        self.source.window(self.data_end()..u64::MAX)
+    }
+
+    /// What a cut-off bank lacks.
+    pub(crate) fn missing_bytes(&self) -> u64 {
+        self.data_end().saturating_sub(self.source.len())
+    }
+
+    /// The mistake that concerns every track, if the bank has it.
+    pub(crate) fn directory_warning(&self) -> Option<Warning> {
+        let [stated, found] =
+            [self.header.stated_data_start(), self.data_start].map(|offset| self.start + offset);
+        (stated != found).then_some(Warning::DirectoryPadding { stated, found })
+    }
+
+    /// Empty if the track's entry could not be read.
+    pub(crate) fn name(&self, track: usize) -> String {
+        let entry = self.entries.get(track - self.first_track);
+        entry.map(|entry| entry.name(&self.directory)).unwrap_or_default()
+    }
+}
+
+fn has_magic(source: &Source) -> Result<bool> {
+    Ok(matches!(&source.read_up_to(0..4)?[..], b"FSB4" | b"FSB3"))
+}
+
+/// The entries up to the first broken one, and what is wrong with that.
+fn parse_entries(
+    header: &BankHeader,
+    directory: &[u8],
+    first_track: usize,
+) -> Result<(Vec<Entry>, Option<Error>)> {
+    let is_basic = header.flags.contains(BankFlags::BASIC_HEADERS);
+    let whole_bytes = header.version.entry_bytes();
+    let later_bytes = if is_basic { entry::BASIC_ENTRY_BYTES } else { whole_bytes };
+    let room = directory.len().checked_sub(whole_bytes).map_or(0, |rest| 1 + rest / later_bytes);
+    if header.tracks > room {
+        let claimed = header.tracks;
+        let problem =
+            format!("its track count is {claimed}, but the directory has room for {room}");
+        return Err(Error::corrupt("the header", problem));
+    }
+
+    let mut entries: Vec<Entry> = Vec::with_capacity(header.tracks);
+    for index in 0..header.tracks {
+        let start = entries.last().map_or(0, |previous| previous.record.end);
+        let parsed = match entries.first() {
+            Some(first) if is_basic => first.parse_basic(directory, start),
+            _ => Entry::parse(directory, start, header.version),
+        };
+        match parsed {
+            Ok(entry) => entries.push(entry),
+            Err(problem) => {
+                let place = format!("the directory entry of track {}", first_track + index);
+                let error = Error::corrupt(place, problem);
+                return if index == 0 { Err(error) } else { Ok((entries, Some(error))) };
+            }
+        }
+    }
+    Ok((entries, None))
+}

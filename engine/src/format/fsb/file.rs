@@ -1,0 +1,138 @@
+//! A file of one or more banks, with nothing or zeros between them. Its tracks are one list.
+
+use std::io;
+
+use super::FsbBank;
+use crate::format::{Description, Format, TrackInfo, limits};
+use crate::source::Source;
+use crate::{Error, Result, Warning};
+
+const MAGIC_BYTES: u64 = 4;
+
+/// A file whose banks' directories have been read, and nothing more.
+pub(crate) struct FsbFile {
+    /// The whole file as it is stored, encrypted or not.
+    pub stored: Source,
+    /// At least one, in stored order.
+    pub banks: Vec<FsbBank>,
+    /// The key that it was opened with.
+    pub key: Option<Vec<u8>>,
+    /// Where the bytes begin that follow the last bank, unless they are all zeros.
+    trailing_start: Option<u64>,
+}
+
+impl FsbFile {
+    /// Reads every bank. `key` is tried on those that are not plain.
+    pub(crate) fn open(stored: Source, key: Option<&[u8]>) -> Result<Self> {
+        let mut bank = FsbBank::open(stored.clone(), key, 0)?;
+        let mut banks = Vec::new();
+        while let Some(next) = following(&stored, &bank, key)? {
+            let tracks = next.tracks().end.max(banks.len()) as u64;
+            limits::require("the track count", tracks, limits::TRACKS)?;
+            bank.end_before(&next, &stored)?;
+            banks.push(std::mem::replace(&mut bank, next));
+        }
+        let end = bank.start + bank.data_end();
+        let is_padding = is_zeros(&stored.window(end..u64::MAX))? || is_zeros(&bank.tail())?;
+        banks.push(bank);
+        if stored.as_bytes().is_some() {
+            // What was in memory stays in memory, so that it plays without a loader.
+            for bank in &mut banks {
+                bank.source = bank.source.loaded()?;
+            }
+        }
+        let trailing_start = (!is_padding).then_some(end);
+        Ok(Self { stored, banks, key: key.map(Vec::from), trailing_start })
+    }
+
+    /// The first bank's.
+    pub(crate) fn format(&self) -> Format {
+        self.banks[0].header.version.format()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.banks[self.banks.len() - 1].tracks().end
+    }
+
+    /// The bank that holds `track`, or else the last.
+    pub(crate) fn bank_of(&self, track: usize) -> &FsbBank {
+        let index = self.banks.partition_point(|bank| bank.tracks().end <= track);
+        &self.banks[index.min(self.banks.len() - 1)]
+    }
+
+    pub(crate) fn name(&self, track: usize) -> String {
+        self.bank_of(track).name(track)
+    }
+
+    pub(crate) fn info(&self, track: usize) -> TrackInfo {
+        self.bank_of(track).info(track)
+    }
+
+    pub(crate) fn describe(&self, track: usize) -> Result<Description> {
+        let mut description = self.bank_of(track).describe(track)?;
+        description.warnings.extend(self.trailing_warning());
+        Ok(description)
+    }
+
+    /// The mistakes that concern a whole bank, or the whole file.
+    pub(crate) fn warnings(&self) -> Vec<Warning> {
+        let of_banks = self.banks.iter().filter_map(FsbBank::directory_warning);
+        of_banks.chain(self.trailing_warning()).collect()
+    }
+
+    fn trailing_warning(&self) -> Option<Warning> {
+        let start = self.trailing_start?;
+        Some(Warning::TrailingBytes { start, bytes: self.stored.len() - start })
+    }
+}
+
+/// The bank that comes after `bank`, if one does.
+fn following(stored: &Source, bank: &FsbBank, key: Option<&[u8]>) -> Result<Option<FsbBank>> {
+    let first_track = bank.tracks().end;
+    for end in bank.possible_ends()? {
+        let start = bank.start + end;
+        let zeros = leading_zeros(&stored.window(start..u64::MAX))?;
+        // A key that begins as the magic does turns those bytes into zeros.
+        for start in (start + zeros.saturating_sub(MAGIC_BYTES)..=start + zeros).rev() {
+            let next = FsbBank::open(stored.window(start..u64::MAX), key, first_track);
+            if let Some(next) = found(next)? {
+                return Ok(Some(FsbBank { start, ..next }));
+            }
+        }
+        // The file may have been encrypted as a whole, its zeros too.
+        if let Some(cipher) = &bank.cipher {
+            let start = end + leading_zeros(&bank.source.window(end..u64::MAX))?;
+            let next = FsbBank::open(bank.source.window(start..u64::MAX), None, first_track);
+            if let Some(next) = found(next)? {
+                let cipher = Some(cipher.continued_at(start));
+                return Ok(Some(FsbBank { start: bank.start + start, cipher, ..next }));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Bytes that cannot be read as a bank are trailing bytes, and no reason to refuse the file.
+fn found(attempt: Result<FsbBank>) -> Result<Option<FsbBank>> {
+    match attempt {
+        Err(cause @ Error::Io(_)) => Err(cause),
+        attempt => Ok(attempt.ok()),
+    }
+}
+
+pub(super) fn is_zeros(source: &Source) -> io::Result<bool> {
+    Ok(leading_zeros(source)? == source.len())
+}
+
+fn leading_zeros(source: &Source) -> io::Result<u64> {
+    let mut zeros = 0;
+    loop {
+        // Most runs are short, so the reads start small.
+        let bytes = source.read_up_to(zeros..zeros + zeros.clamp(64, 1 << 20))?;
+        let run = bytes.iter().take_while(|&&byte| byte == 0).count();
+        zeros += run as u64;
+        if run < bytes.len() || bytes.is_empty() {
+            return Ok(zeros);
+        }
+    }
+}
