@@ -137,6 +137,21 @@ impl Stream {
     /// The file. It has no ADPC block, which a player must not trust anyway.
     pub fn rstm(&self) -> Vec<u8> {
         let audio_start = 0x40 + block_bytes(&self.head(0)) + 0x20;
+        let blocks = [("HEAD", &self.head(audio_start)[..]), ("ADPC", &[]), ("DATA", &self.data())];
+        container("RSTM", 0, &blocks)
+    }
+
+    /// The file in version 0.1, which has no slots, references or tracks.
+    pub fn rstm_0_1(&self) -> Vec<u8> {
+        let mut adpcm = Vec::from_iter(self.wave.channels.iter().map(dsp::record));
+        adpcm.iter_mut().for_each(|record| record.resize(0x30, 0));
+        let (audio_start, data) = (0x48 + 0x30 * adpcm.len() + 0x20, self.data());
+        let head = record![b"HEAD", 8, self.record(audio_start)[..0x30], adpcm];
+        let blocks = record![head, b"DATA", 8 + data.len(), data];
+        record![b"RSTM", [0xFE_u8, 0xFF, 0, 1], 0x10 + blocks.len(), [0x10_u16, 2], blocks]
+    }
+
+    fn data(&self) -> Vec<u8> {
         let mut data = zeros(24);
         for row in 0..self.rows() {
             data.extend(vec![0x55; self.skip_bytes]);
@@ -146,20 +161,19 @@ impl Stream {
                 data.extend(vec![0x55; block.len().next_multiple_of(32) - block.len()]);
             }
         }
-        container("RSTM", 0, &[("HEAD", &self.head(audio_start)), ("ADPC", &[]), ("DATA", &data)])
+        data
     }
 
     fn rows(&self) -> usize {
         self.wave.channels[0].bytes.len().div_ceil(self.block_bytes)
     }
 
-    fn head(&self, audio_start: usize) -> Vec<u8> {
+    fn record(&self, audio_start: usize) -> Vec<u8> {
         let (wave, rows) = (&self.wave, self.rows());
         let (samples, block_samples) =
             (wave.decoded.frames(), wave.coding.samples_in(self.block_bytes));
         let last_bytes = wave.channels[0].bytes.len() - (rows - 1) * self.block_bytes;
-        let mut body = Body::new(24);
-        let stream = body.link(&record![
+        record![
             wave.shape(),
             self.skip_bytes as u16,
             [
@@ -177,7 +191,12 @@ impl Stream {
                 0,
                 0
             ],
-        ]);
+        ]
+    }
+
+    fn head(&self, audio_start: usize) -> Vec<u8> {
+        let (wave, mut body) = (&self.wave, Body::new(24));
+        let stream = body.link(&self.record(audio_start));
 
         let has_levels = self.tracks.iter().any(|(_, volume, pan)| (*volume, *pan) != (127, 64));
         let tracks = Vec::from_iter(self.tracks.iter().map(|(channels, volume, pan)| {

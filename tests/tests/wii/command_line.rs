@@ -119,3 +119,16 @@ fn a_sequence_that_hangs_fails_and_leaves_no_file() {
         assert_eq!(folder.list(""), ["game.brsar"]);
     }
 }
+
+#[test]
+fn a_stream_of_version_0_1_plays_and_checks_as_one_of_1_0_does() {
+    let folder = scratch();
+    for (coding, channels) in [(Coding::Dsp, 1), (Coding::Dsp, 4), (Coding::Pcm16, 2)] {
+        let stream = noise(coding, channels, 5_000).looping(0).stream();
+        folder.write("old.brstm", stream.rstm_0_1());
+        folder.write("new.brstm", stream.rstm());
+        assert_eq!(folder.render("old.brstm --raw"), stream.wave.decoded);
+        assert_eq!(folder.render("old.brstm --loops 2"), folder.render("new.brstm --loops 2"));
+        folder.fsbplay("check old.brstm").succeeded();
+    }
+}

@@ -8,6 +8,8 @@ use crate::{Error, Result};
 
 /// Enough for the three slots of the largest header.
 const HEADER_BYTES: u64 = 0x28;
+/// Where the slots begin, or the first block in a file that has none.
+const FIRST_SLOT: usize = 0x10;
 
 /// A range of a file, with what a cut-off file lacks of it.
 #[derive(Clone)]
@@ -68,9 +70,25 @@ impl Container {
 
     /// Where the body of the block in `slot` is, unless it is absent.
     fn body_range(&self, slot: usize) -> Result<Option<Range<u64>>> {
-        let slot = self.header.at(0x10 + 8 * slot);
+        let slot = self.header.at(FIRST_SLOT + 8 * slot);
         let (start, size) = (u64::from(slot.u32(0)?), u64::from(slot.u32(4)?));
         Ok((start != 0).then(|| start + BLOCK_HEADER_BYTES as u64..start + size))
+    }
+
+    /// Whether the header has no slots, and this block follows it directly.
+    pub(super) fn starts_with_block(&self, tag: &str) -> bool {
+        self.header.at(FIRST_SLOT).bytes::<4>(0).is_ok_and(|found| found == tag.as_bytes())
+    }
+
+    /// Up to `most_bytes` of such a block's body. The size that it states leaves its records out.
+    pub(super) fn first_block(&self, tag: &str, most_bytes: usize) -> Result<Block> {
+        let start = (FIRST_SLOT + BLOCK_HEADER_BYTES) as u64;
+        let body = self.part.bytes.read_up_to(start..start + most_bytes as u64)?;
+        Ok(Block { body, place: self.block_name(tag) })
+    }
+
+    fn block_name(&self, tag: &str) -> String {
+        format!("the {tag} block of {}", self.part.name)
     }
 
     fn lacks(&self, tag: &str) -> Error {
@@ -84,7 +102,7 @@ impl Container {
 
     pub(super) fn optional_block(&self, slot: usize, tag: &str) -> Result<Option<Block>> {
         let Some(range) = self.body_range(slot)? else { return Ok(None) };
-        let place = format!("the {tag} block of {}", self.part.name);
+        let place = self.block_name(tag);
         // A size that is too large in a whole file is harmless: the block's own offsets are checked.
         if range.end > self.part.bytes.len() && self.part.missing_bytes() > 0 {
             return Err(self.part.truncated(place, range));

@@ -1,7 +1,7 @@
 //! RSTM: a stream, stored as rows of one block per channel.
 
 use super::container::{Container, Part};
-use super::record::Record;
+use super::record::{Block, Record};
 use super::wave::{Shape, Wave};
 use super::{gain, pan};
 use crate::Result;
@@ -23,15 +23,11 @@ impl Stream {
     pub(super) fn open(part: Part) -> Result<Self> {
         let file = Container::open(part, "RSTM")?;
         let name = &file.part.name;
-        let head = file.block(0, "HEAD")?;
-        let record = head.at(0).follow(0, "the stream's record")?;
+        let head = Head::read(&file)?;
+        let record = head.stream_record()?;
         let shape = Shape::parse(record)?;
         let audio = shape.audio(name, record.u32(0x0C)?.into(), record.u32(8)?.into())?;
-        let codec = shape.coding.channel_codec(shape.channels, |channel| {
-            let list = head.at(0).follow(0x10, "the channel list")?;
-            let channels = list.at(4).reference_array(list.u8(0)?.into(), "channel")?;
-            channels.follow(channel)?.follow(0, "a channel's ADPCM coefficients")
-        })?;
+        let codec = shape.coding.channel_codec(shape.channels, |it| head.adpcm_record(it))?;
 
         let rows = rows(record, &shape)?;
         let row_bytes = |block_bytes| rows.skip_bytes + shape.channels as u64 * block_bytes;
@@ -49,7 +45,7 @@ impl Stream {
             bytes: data.bytes,
             encoding: Encoding::Channels(codec, Interleave::Rows(rows)),
         };
-        let listed = tracks(head.at(0).follow(8, "the track list")?)?;
+        let listed = head.tracks(shape.channels)?;
         let absent_channel = listed
             .iter()
             .flat_map(|track| &track.channels)
@@ -77,6 +73,58 @@ impl Stream {
         match picked.map(|index| self.tracks[index].clone()).collect::<Vec<_>>() {
             none if none.is_empty() => self.tracks.iter().take(1).cloned().collect(),
             picked => picked,
+        }
+    }
+}
+
+/// The HEAD block, whose layout depends on the file's version.
+enum Head {
+    /// Version 0.1: records at fixed offsets, and no track list.
+    Fixed(Block),
+    /// Version 1.0: references lead to the records.
+    Linked(Block),
+}
+
+impl Head {
+    const FIXED_STREAM_RECORD_BYTES: usize = 0x30;
+    const FIXED_ADPCM_RECORD_BYTES: usize = 0x30;
+
+    fn read(file: &Container) -> Result<Self> {
+        // Tools leave wrong versions in files of the later layout, so the tag decides.
+        if !file.starts_with_block("HEAD") {
+            return file.block(0, "HEAD").map(Self::Linked);
+        }
+        let adpcm_bytes = usize::from(u8::MAX) * Self::FIXED_ADPCM_RECORD_BYTES;
+        file.first_block("HEAD", Self::FIXED_STREAM_RECORD_BYTES + adpcm_bytes).map(Self::Fixed)
+    }
+
+    fn stream_record(&self) -> Result<Record<'_>> {
+        match self {
+            Self::Fixed(head) => Ok(head.at(0)),
+            Self::Linked(head) => head.at(0).follow(0, "the stream's record"),
+        }
+    }
+
+    fn adpcm_record(&self, channel: usize) -> Result<Record<'_>> {
+        match self {
+            Self::Fixed(head) => {
+                Ok(head
+                    .at(Self::FIXED_STREAM_RECORD_BYTES + channel * Self::FIXED_ADPCM_RECORD_BYTES))
+            }
+            Self::Linked(head) => {
+                let list = head.at(0).follow(0x10, "the channel list")?;
+                let channels = list.at(4).reference_array(list.u8(0)?.into(), "channel")?;
+                channels.follow(channel)?.follow(0, "a channel's ADPCM coefficients")
+            }
+        }
+    }
+
+    /// With no list, each pair of channels is a track.
+    fn tracks(&self, channels: usize) -> Result<Vec<StemSpec>> {
+        let track = |pair: &[usize]| StemSpec { channels: pair.into(), volume: 1.0, pan: 0.0 };
+        match self {
+            Self::Fixed(_) => Ok(Vec::from_iter(0..channels).chunks(2).map(track).collect()),
+            Self::Linked(head) => tracks(head.at(0).follow(8, "the track list")?),
         }
     }
 }
