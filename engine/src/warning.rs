@@ -1,8 +1,9 @@
-//! Builders' mistakes that leave the audio recoverable.
+//! Builders' mistakes that leave the audio recoverable, and what a limit or an export changes.
 
 use crate::text::Timestamp;
 
-/// A mistake in a bank that the engine plays around. FMOD or a console may not.
+/// A mistake in a bank that the engine plays around. FMOD or a console may not. Or a way in which
+/// an exported file differs from its track.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message explains its fields")]
@@ -62,4 +63,44 @@ pub enum Warning {
     /// An FSB3 MPEG track's data is all zeros.
     #[error("its data is all zeros, so it plays as silence")]
     BlankTrack,
+
+    /// A Wii sound's name is broken or too long.
+    #[error("{cause}, so this sound is listed without a name")]
+    #[non_exhaustive]
+    UnreadableName { cause: String },
+
+    /// A Wii wave sound asks for a speed that the engine does not have.
+    #[error("its pitch ratio is outside the limit of 1/256 to 16, so it plays at that limit")]
+    PitchLimit,
+
+    /// A sequence is slower than a MIDI file can state.
+    #[error("its tempo is below MIDI's limit of 3.58 beats a minute, so the file plays faster")]
+    MidiTempo,
+
+    /// A sequence that ends by itself has a jump back, which a MIDI file does not follow.
+    #[error("the MIDI file stops a track at its first jump back, though the sequence plays on")]
+    MidiEndsAtJump,
+
+    /// An exported file's name holds only the start of its track's.
+    #[error("the file's name holds only the first {bytes} bytes of the track's")]
+    #[non_exhaustive]
+    FileNameLimit { bytes: usize },
+
+    /// Six channels were exported in their stored order. `codec` is FFmpeg's name for the samples.
+    #[error(
+        "the channels stay in Pro Tools order (L C R LS RS LFE), so other programs will misplace \
+         them; to reorder a six-channel WAV: \
+         ffmpeg -i IN.wav -af 'channelmap=0|2|1|5|3|4:5.1' -c:a {codec} OUT.wav"
+    )]
+    #[non_exhaustive]
+    ProToolsOrder { codec: &'static str },
+
+    /// The loop that an export was given ends past the track.
+    #[error("the given loop reaches past the track, so it ends at sample {end}")]
+    #[non_exhaustive]
+    LoopPastEnd { end: u64 },
+
+    /// Loops, a fade or loop points were asked of a track that is exported as MPEG frames or MIDI.
+    #[error("it is written once through, since loops, loop points and a fade apply only to WAVs")]
+    NotLooped,
 }

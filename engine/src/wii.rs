@@ -12,6 +12,7 @@ use crate::format::TrackKind;
 use crate::format::wii::WiiFile;
 use crate::sequence;
 use crate::text::Printable;
+use crate::warning::Warning;
 
 impl Bank {
     /// The labels of the file that holds a sequence, in the order of their offsets. Other tracks
@@ -59,6 +60,7 @@ impl Bank {
 
 /// One pass of a sequence as a standard MIDI file: its notes, tempo, programs, volume, pan and bend,
 /// at its own ticks. It needs no instruments, so it works on a loose sequence too.
+/// [`Export`](crate::export::Export) also warns of what MIDI cannot hold.
 ///
 /// ```no_run
 /// let bank = fsbplay_engine::Bank::open("game.brsar")?;
@@ -67,8 +69,7 @@ impl Bank {
 /// # Ok::<(), fsbplay_engine::Error>(())
 /// ```
 pub fn midi(bank: &Bank, track: usize) -> Result<Vec<u8>> {
-    let name = bank.name(track)?;
-    sequence::midi(&wii_file(bank)?.score(track)?, &name)
+    transcribe(bank, track, None).map(|(file, _)| file)
 }
 
 /// The same as [`midi`], from the label [`name`](Bank::find_label).
@@ -77,8 +78,21 @@ pub fn midi(bank: &Bank, track: usize) -> Result<Vec<u8>> {
 ///
 /// There is no such label, the commands are broken, or they pass a limit.
 pub fn midi_from_label(bank: &Bank, track: usize, name: &str) -> Result<Vec<u8>> {
-    let label = bank.require_label(track, name)?;
-    sequence::midi(&wii_file(bank)?.score(track)?.starting_at(&label)?, &label.name)
+    transcribe(bank, track, Some(&bank.require_label(track, name)?)).map(|(file, _)| file)
+}
+
+/// A MIDI file, and what it could not hold of the sequence.
+pub(crate) fn transcribe(
+    bank: &Bank,
+    track: usize,
+    label: Option<&Label>,
+) -> Result<(Vec<u8>, Vec<Warning>)> {
+    let name = bank.name(track)?;
+    let score = wii_file(bank)?.score(track)?;
+    match label {
+        Some(label) => sequence::midi(&score.starting_at(label)?, &label.name),
+        None => sequence::midi(&score, &name),
+    }
 }
 
 /// Looks a name up in an archive's own tree, as a game does: it must match exactly.

@@ -1,30 +1,53 @@
 //! A track's loop and startpoints, as the WAV chunks that samplers and editors read.
 
 use super::wav::{chunk, words};
-use crate::{LoopMode, LoopPoints, Sound, StartpointInfo, TrackKind};
+use crate::control::Sound;
+use crate::error::Result;
+use crate::format::{LoopMode, LoopPoints, StartpointInfo, TrackKind, limits};
 
 /// The key at which a sampler plays the sound unchanged.
 const MIDDLE_C: u32 = 60;
 
-/// The `smpl`, `cue ` and label chunks of `sound`, as far as it has anything to put in them.
-pub(super) fn chunks(sound: &Sound) -> Vec<u8> {
-    let info = sound.info();
-    let is_mpeg = info.audio.is_some_and(|audio| audio.codec.is_mpeg());
-    let mut chunks = match sound.loop_points() {
-        // An FSB track has loop points whatever its bits say, but a Wii sound may have none.
-        Some(_) if info.loop_mode == LoopMode::Off && info.kind != TrackKind::Subsound => {
-            Vec::new()
+/// What a WAV says of its samples.
+pub(super) struct Markers {
+    pub loop_points: Option<LoopPoints>,
+    pub startpoints: Vec<StartpointInfo>,
+    is_ping_pong: bool,
+    rate: u32,
+}
+
+impl Markers {
+    pub(super) fn of(sound: &Sound) -> Self {
+        let info = sound.info();
+        let is_mpeg = info.audio.is_some_and(|audio| audio.codec.is_mpeg());
+        Self {
+            loop_points: sound.loop_points().filter(|&points| !is_one_shot(sound, points)),
+            startpoints: info.startpoints.clone(),
+            is_ping_pong: info.loop_mode == LoopMode::PingPong && !is_mpeg,
+            rate: sound.rate(),
         }
-        Some(points) => {
-            sampler(points, info.loop_mode == LoopMode::PingPong && !is_mpeg, sound.rate())
-        }
-        None => Vec::new(),
-    };
-    if !info.startpoints.is_empty() {
-        chunks.extend(cues(&info.startpoints));
-        chunks.extend(labels(&info.startpoints));
     }
-    chunks
+
+    /// The `smpl`, `cue ` and label chunks, as far as there is anything to put in them.
+    pub(super) fn chunks(&self) -> Result<Vec<u8>> {
+        let sampler = |points| sampler(points, self.is_ping_pong, self.rate);
+        let mut chunks = self.loop_points.map(sampler).unwrap_or_default();
+        if let Some(last) = self.startpoints.iter().map(|point| point.sample).max() {
+            limits::require("the sample of a WAV's cue", last, 0..=u32::MAX.into())?;
+            chunks.extend(cues(&self.startpoints));
+            chunks.extend(labels(&self.startpoints));
+        }
+        Ok(chunks)
+    }
+}
+
+/// A game can loop an FSB track whatever its bits say, so startpoints or a loop of part of the
+/// track outweigh the loop-off bit.
+fn is_one_shot(sound: &Sound, points: LoopPoints) -> bool {
+    let info = sound.info();
+    let is_whole = points.start == 0 && sound.samples().is_some_and(|all| points.end + 1 >= all);
+    info.loop_mode == LoopMode::Off
+        && (info.kind != TrackKind::Subsound || info.startpoints.is_empty() && is_whole)
 }
 
 fn sampler(points: LoopPoints, is_ping_pong: bool, rate: u32) -> Vec<u8> {

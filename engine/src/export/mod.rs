@@ -3,10 +3,13 @@
 //! [`Export`] turns tracks into files. [`WavWriter`] takes any samples, such as an
 //! [`Offline`](crate::Offline) render's. Both write through [`PendingFile`].
 
+mod destination;
+mod looping;
 mod markers;
 mod mpeg;
 mod name;
 mod pending;
+mod stems;
 mod track;
 mod wav;
 

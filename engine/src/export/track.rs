@@ -1,18 +1,21 @@
 //! From one track to its files.
 
-use std::collections::HashSet;
+use std::io;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
-use std::{fs, io};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::destination::Destination;
+use super::looping::{LoopOptions, LoopPlan};
 use super::name::base_name;
-use super::{PendingFile, SampleFormat, WavSpec, WavWriter, markers, mpeg};
+use super::{PendingFile, SampleFormat, WavSpec, WavWriter, mpeg, stems};
 use crate::codec::mpeg::Layer;
-use crate::format::{Content, Encoding, Storage};
+use crate::control::{Bank, Offline, Sound};
+use crate::error::Result;
+use crate::format::wii::rseq::Label;
+use crate::format::{Audio, Content, Encoding, Layout, LoopMode, LoopPoints, Storage, TrackKind};
 use crate::stream::mpeg::FrameWalker;
-use crate::{
-    Audio, Bank, Error, Layout, Looping, Offline, Play, Result, Sound, TrackKind, Warning,
-};
+use crate::warning::Warning;
 
 /// Writes a bank's tracks into a folder, each as `NNN_name.wav` with its loop and startpoints.
 /// Threads may share it, a track each.
@@ -28,9 +31,8 @@ use crate::{
 #[derive(Clone)]
 pub struct Export {
     bank: Bank,
-    folder: PathBuf,
-    /// Without links, so that one look-up serves for an archive with thousands of files.
-    inputs: HashSet<PathBuf>,
+    destination: Destination,
+    looping: LoopOptions,
     format: SampleFormat,
     stems: bool,
     mp3: bool,
@@ -43,10 +45,13 @@ pub struct Export {
 pub struct Exported {
     /// The files that were written.
     pub files: Vec<PathBuf>,
-    /// The builder's mistakes that were worked around, apart from [the whole bank's](Bank::warnings).
+    /// The builder's mistakes that were worked around, apart from [the whole bank's](Bank::warnings),
+    /// and the ways in which the files differ from the track.
     pub warnings: Vec<Warning>,
     /// The largest sample that was decoded. Above 1, it was clipped unless the format is float.
     pub peak: f32,
+    /// Whether the track would loop by itself, so that [`Export::loops`] and its like concern it.
+    pub loops: bool,
 }
 
 /// Is told the share of a track that is done, and fails to abandon it.
@@ -54,18 +59,30 @@ type KeepGoing<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
 
 impl Export {
     /// Creates `folder` and its parents.
+    ///
+    /// # Errors
+    ///
+    /// The folder cannot be created.
     pub fn new(bank: &Bank, folder: impl Into<PathBuf>) -> Result<Self> {
-        let folder = folder.into();
-        if folder.exists() && !folder.is_dir() {
-            return Err(Error::file(
-                folder,
-                io::Error::new(io::ErrorKind::NotADirectory, "this is a file, not a folder"),
-            ));
+        let export = Self::to(bank, Destination::folder(folder.into())?);
+        Ok(export.protect(bank.path().map(Path::to_owned)))
+    }
+
+    /// Writes to standard output instead of a folder. A track that makes several files is refused.
+    pub fn to_stdout(bank: &Bank) -> Self {
+        Self::to(bank, Destination::Stdout)
+    }
+
+    fn to(bank: &Bank, destination: Destination) -> Self {
+        Self {
+            bank: bank.clone(),
+            destination,
+            looping: LoopOptions::default(),
+            format: SampleFormat::default(),
+            stems: false,
+            mp3: false,
+            midi: false,
         }
-        fs::create_dir_all(&folder).map_err(|cause| Error::file(&folder, cause))?;
-        let inputs = bank.path().into_iter().flat_map(fs::canonicalize).collect();
-        let (bank, format) = (bank.clone(), SampleFormat::default());
-        Ok(Self { bank, folder, inputs, format, stems: false, mp3: false, midi: false })
     }
 
     /// How the WAV files store their samples.
@@ -73,7 +90,8 @@ impl Export {
         Self { format, ..self }
     }
 
-    /// Whether to write `NNN_name_stemK.wav` for each stem. Surround channels count as stems in pairs.
+    /// Whether to write `NNN_name_stemK.wav` for each stem. Surround channels count as stems in pairs,
+    /// and so do channels that a Wii stream's track list leaves out.
     pub fn stems(self, stems: bool) -> Self {
         Self { stems, ..self }
     }
@@ -89,17 +107,69 @@ impl Export {
         Self { midi, ..self }
     }
 
+    /// Writes the WAV of each track that [would loop by itself](Sound::game_choices) with this many
+    /// [passes](crate::Looping::Passes). Other tracks are written once. A WAV that is repeated or
+    /// faded has no loop marked in it.
+    pub fn loops(mut self, passes: u32) -> Self {
+        self.looping.passes = Some(passes);
+        self
+    }
+
+    /// [Fades](crate::Play::end_fade) the same tracks out. `frames` is given each track's rate:
+    /// `|rate| 8 * u64::from(rate)` is 8 seconds.
+    pub fn fade(mut self, frames: impl Fn(u32) -> u64 + Send + Sync + 'static) -> Self {
+        self.looping.fade = Some(Arc::new(frames));
+        self
+    }
+
+    /// Overrides the loop of the same tracks. `points` is given each track's rate. A start above 0
+    /// also makes a track loop whose bank states no loop mode.
+    pub fn loop_points(
+        mut self,
+        points: impl Fn(u32) -> LoopPoints + Send + Sync + 'static,
+    ) -> Self {
+        self.looping.points = Some(Arc::new(points));
+        self
+    }
+
     /// Names more files that must never be overwritten, as the bank's own is not.
     pub fn protect(mut self, inputs: impl IntoIterator<Item = PathBuf>) -> Self {
-        self.inputs.extend(inputs.into_iter().flat_map(fs::canonicalize));
+        self.destination.protect(inputs);
         self
     }
 
     /// Writes one track. `progress` is told the share that is done, from 0 to 1. If it breaks, or
     /// anything fails, no part of a file is left.
+    ///
+    /// # Errors
+    ///
+    /// The track does not play with these settings, a file cannot be written, or `progress` broke.
     pub fn track(
         &self,
         index: usize,
+        progress: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Exported> {
+        self.write(index, None, progress)
+    }
+
+    /// Writes a sequence from its [label](Bank::find_label) `name`, as `NNN_label`.
+    ///
+    /// # Errors
+    ///
+    /// There is no such label, or as for [`track`](Self::track).
+    pub fn track_from_label(
+        &self,
+        index: usize,
+        name: &str,
+        progress: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Exported> {
+        self.write(index, Some(&self.bank.require_label(index, name)?), progress)
+    }
+
+    fn write(
+        &self,
+        index: usize,
+        label: Option<&Label>,
         mut progress: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Exported> {
         let keep_going = &mut |share| match progress(share) {
@@ -107,32 +177,55 @@ impl Export {
             ControlFlow::Break(()) => Err(io::Error::from(io::ErrorKind::Interrupted).into()),
         };
         let info = self.bank.info(index)?;
-        let base = base_name(index, &info.name);
-        if self.midi && info.kind == TrackKind::Sequence {
-            let midi = crate::wii::midi(&self.bank, index)?;
-            let mut file = self.create(&base, None, "mid")?;
-            file.append(&midi)?;
-            return commit(vec![file], Vec::new(), 0.0);
-        }
-        let sound = self.bank.sound(index)?;
+        let (base, cut_name) = base_name(index, label.map_or(&info.name, |label| &label.name));
+        let mut exported = if self.midi && info.kind == TrackKind::Sequence {
+            let (midi, mut warnings) = crate::wii::transcribe(&self.bank, index, label)?;
+            let loops = info.loop_mode == LoopMode::Forward;
+            warnings.extend(self.not_looped(loops));
+            let mut files = self.destination.create(&base, None, "mid")?;
+            files[0].append(&midi)?;
+            Exported { files: commit(files)?, warnings, peak: 0.0, loops }
+        } else {
+            let sound = match label {
+                Some(label) => self.bank.sound_from_label(index, &label.name)?,
+                None => self.bank.sound(index)?,
+            };
+            self.write_sound(&base, &sound, keep_going)?
+        };
+        exported.warnings.extend(cut_name);
+        Ok(exported)
+    }
+
+    fn write_sound(&self, base: &str, sound: &Sound, keep_going: KeepGoing) -> Result<Exported> {
         sound.scan()?;
-        let (files, peak) = match self.mpeg_to_copy(index)? {
-            Some((storage, walker)) => (self.copy_mpeg(&base, &storage, walker, keep_going)?, 0.0),
-            None => self.decode(&base, &sound, keep_going)?,
+        let plan = self.looping.plan(sound);
+        let loops = plan.is_some();
+        let ((files, peak), of_loop) = match self.mpeg_to_copy(sound.info().index)? {
+            Some((storage, walker)) => {
+                ((self.copy_mpeg(base, &storage, walker, keep_going)?, 0.0), self.not_looped(loops))
+            }
+            None => {
+                let plan = plan.unwrap_or_default();
+                let warning = plan.check(sound)?;
+                (self.decode(base, sound, plan, keep_going)?, warning)
+            }
         };
         let (of_bank, all) = (self.bank.warnings(), sound.warnings().into_iter());
         let own = all.map(|(_, warning)| warning).filter(|warning| !of_bank.contains(warning));
-        commit(files, own.collect(), peak)
+        let warnings = own.chain(of_loop).chain(self.channel_order(sound)).collect();
+        Ok(Exported { files: commit(files)?, warnings, peak, loops })
     }
 
-    fn create(&self, base: &str, stem: Option<usize>, extension: &str) -> Result<PendingFile> {
-        let name = match stem {
-            Some(stem) => format!("{base}_stem{stem}.{extension}"),
-            None => format!("{base}.{extension}"),
+    fn not_looped(&self, loops: bool) -> Option<Warning> {
+        (loops && self.looping.are_given()).then_some(Warning::NotLooped)
+    }
+
+    fn channel_order(&self, sound: &Sound) -> Option<Warning> {
+        let codec = match self.format {
+            SampleFormat::S16 => "pcm_s16le",
+            SampleFormat::F32 => "pcm_f32le",
         };
-        let path = self.folder.join(name);
-        let input = fs::canonicalize(&path).ok().filter(|real| self.inputs.contains(real));
-        PendingFile::create(path, input.as_slice())
+        (sound.info().layout == Layout::ProTools).then_some(Warning::ProToolsOrder { codec })
     }
 
     fn mpeg_to_copy(&self, index: usize) -> Result<Option<(Storage, FrameWalker)>> {
@@ -156,11 +249,8 @@ impl Export {
     ) -> Result<Vec<PendingFile>> {
         let extension = if walker.first.layer == Layer::Two { "mp2" } else { "mp3" };
         let streams = walker.stream_channels.len();
-        let mut files = (0..streams)
-            .map(|stream| {
-                self.create(base, (self.stems || streams > 1).then_some(stream), extension)
-            })
-            .collect::<Result<Vec<_>>>()?;
+        let stems = (self.stems || streams > 1).then_some(streams);
+        let mut files = self.destination.create(base, stems, extension)?;
         mpeg::copy_streams(&storage.bytes, walker, &mut files, keep_going)?;
         Ok(files)
     }
@@ -170,13 +260,19 @@ impl Export {
         &self,
         base: &str,
         sound: &Sound,
+        plan: LoopPlan,
         keep_going: KeepGoing,
     ) -> Result<(Vec<PendingFile>, f32)> {
-        let mut render = Offline::raw(sound, Play::new().looping(Looping::Off))?;
-        let (frames, markers) = (render.frames(), markers::chunks(sound));
+        let mut render = Offline::raw(sound, plan.play())?;
+        let frames = render.frames();
+        let markers = plan.markers(sound, frames).chunks()?;
+        let parts = match self.stems {
+            true => stems::channels_of_each(sound)?,
+            false => vec![(0..sound.channels()).collect()],
+        };
+        let files = self.destination.create(base, self.stems.then_some(parts.len()), "wav")?;
         let mut outputs = Vec::new();
-        for (stem, channels) in self.channels_of_each_file(sound)?.into_iter().enumerate() {
-            let file = self.create(base, self.stems.then_some(stem), "wav")?;
+        for (file, channels) in files.into_iter().zip(parts) {
             let spec = WavSpec::new(sound.rate(), channels.len());
             let spec = WavSpec { format: self.format, frames, ..spec };
             outputs.push((WavWriter::with_trailer(file, spec, markers.clone())?, channels));
@@ -184,7 +280,7 @@ impl Export {
         let (mut picked, mut done) = (Vec::new(), 0);
         while let Some(block) = render.next_block()? {
             for (writer, channels) in &mut outputs {
-                writer.write(pick(block, sound.channels(), channels, &mut picked))?;
+                writer.write(stems::pick(block, sound.channels(), channels, &mut picked))?;
                 done = writer.frames();
             }
             keep_going(frames.map_or(0.0, |frames| done as f64 / frames as f64))?;
@@ -192,38 +288,10 @@ impl Export {
         let files = outputs.into_iter().map(|(writer, _)| writer.finish());
         Ok((files.collect::<Result<_>>()?, render.engine().stats().peak))
     }
-
-    fn channels_of_each_file(&self, sound: &Sound) -> Result<Vec<Vec<usize>>> {
-        if !self.stems {
-            return Ok(vec![(0..sound.channels()).collect()]);
-        }
-        let layout = match sound.info().layout {
-            Layout::MonoStems => Layout::MonoStems,
-            _ => Layout::Stems,
-        };
-        Ok(Play::new().layout(layout).stems(sound)?.into_iter().map(|stem| stem.channels).collect())
-    }
 }
 
-/// The `wanted` channels of a `block` of `channels`.
-fn pick<'a>(
-    block: &'a [f32],
-    channels: usize,
-    wanted: &[usize],
-    scratch: &'a mut Vec<f32>,
-) -> &'a [f32] {
-    if wanted.iter().copied().eq(0..channels) {
-        return block;
-    }
-    scratch.clear();
-    for frame in block.chunks_exact(channels) {
-        scratch.extend(wanted.iter().map(|&channel| frame[channel]));
-    }
-    scratch
-}
-
-fn commit(pending: Vec<PendingFile>, warnings: Vec<Warning>, peak: f32) -> Result<Exported> {
-    let files = pending.iter().map(|file| file.path().to_owned()).collect();
-    pending.into_iter().try_for_each(PendingFile::commit)?;
-    Ok(Exported { files, warnings, peak })
+/// Gives the files their names.
+fn commit(pending: Vec<PendingFile>) -> Result<Vec<PathBuf>> {
+    let paths = pending.iter().map(|file| file.path().to_owned()).collect();
+    pending.into_iter().try_for_each(PendingFile::commit).map(|()| paths)
 }

@@ -5,7 +5,7 @@ use super::stage::{Fault, Note, Stage, Stop};
 use super::track::{State, Track, Wait};
 use super::variables::Variables;
 use super::{SequenceSettings, TRACKS};
-use crate::format::wii::rseq::{Command, Instruction, Link, Score, op};
+use crate::format::wii::rseq::{Command, Instruction, Link, Operand, Score, op};
 
 /// The console has no such guard, and hangs. Real sequences need a few hundred at the most.
 pub(super) const COMMANDS_PER_FRAME: u32 = 16_384;
@@ -22,6 +22,8 @@ pub(super) struct Conductor {
     pub commands_left: u32,
     /// Whether a track has made a lap in the latest tick.
     pub has_lapped: bool,
+    /// Whether a transcript has ended a track at a jump back.
+    pub has_ended_at_jump: bool,
 }
 
 impl Conductor {
@@ -40,6 +42,7 @@ impl Conductor {
             timebase: 48,
             commands_left: 0,
             has_lapped: false,
+            has_ended_at_jump: false,
         }
     }
 
@@ -54,7 +57,30 @@ impl Conductor {
 
     /// Whether some track is neither over nor stalled for good.
     pub(super) fn can_go_on(&self) -> bool {
-        self.tracks.iter().any(|track| track.is_running() && track.wait != Wait::ForEver)
+        self.tracks.iter().any(Track::can_go_on)
+    }
+
+    /// At a tempo of 0 no further tick comes.
+    pub(super) fn is_frozen(&self) -> bool {
+        self.ticks_per_minute() == 0
+    }
+
+    /// Passes over the ticks in which no track would run a command, and counts them. Notes and
+    /// moving controls do not follow, so this is only for a rehearsal.
+    pub(super) fn skip_waiting(&mut self) -> u32 {
+        let running = self.tracks.iter().filter(|track| track.is_running());
+        let idle_ticks = running.filter_map(|track| match track.wait {
+            Wait::Ticks(ticks) => Some(ticks.saturating_sub(1)),
+            Wait::Silence => Some(0),
+            Wait::ForEver => None,
+        });
+        let skipped = idle_ticks.min().unwrap_or(0);
+        for track in &mut self.tracks {
+            if let Wait::Ticks(ticks) = &mut track.wait {
+                *ticks = ticks.saturating_sub(skipped);
+            }
+        }
+        skipped
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -111,7 +137,10 @@ impl Conductor {
             Command::OpenTrack { track, at } => {
                 self.open(index, track.into(), Link { from: next, to: at }, stage)
             }
-            Command::Jump(target) if S::IS_TRANSCRIPT && target <= at => self.end(index, stage),
+            Command::Jump(target) if S::IS_TRANSCRIPT && target <= at => {
+                self.has_ended_at_jump = true;
+                self.end(index, stage);
+            }
             Command::Jump(target) => track.at = target,
             Command::Call(target) => track.call(target),
             Command::Return => track.return_from_call(),
@@ -124,8 +153,12 @@ impl Conductor {
                 self.set(index, opcode, value as i16, ticks as i16, stage)
             }
             Command::Compute { operation, variable, .. } => {
-                let flag = self.variables.compute(index, operation, variable, value as i16);
-                track.flag = flag.unwrap_or(track.flag);
+                let x = value as i16;
+                if let Some(flag) = self.variables.compute(index, operation, variable, x) {
+                    track.flag = flag;
+                    let compared = self.variables.evaluate(index, Operand::Variable(variable));
+                    stage.compare(index, at, compared.abs_diff(x.into()), flag);
+                }
             }
             Command::ResetEnvelope => track.controls.envelope = EnvelopeOverrides::default(),
             Command::End => self.end(index, stage),

@@ -9,22 +9,26 @@ use midly::{
 use super::conductor::{COMMANDS_PER_FRAME, Conductor};
 use super::controls::Controls;
 use super::stage::{Fault, Note, Stage, Stop};
-use super::{LONGEST_PASS_MS, SequenceSettings, TRACKS};
+use super::{LONGEST_PASS_MS, Rehearsal, SequenceSettings, TRACKS};
 use crate::Result;
 use crate::format::limits;
 use crate::format::wii::rseq::Score;
+use crate::warning::Warning;
 
 const EVENTS: RangeInclusive<u64> = 0..=2_000_000;
 const LONGEST_QUARTER_MICROS: u64 = 0xFF_FFFF;
 
 /// The file has a track for the tempo, then one for each of the sequence's, on the channel of its number.
-pub(crate) fn midi(score: &Score, name: &str) -> Result<Vec<u8>> {
-    let mut conductor = Conductor::new(score.clone(), &SequenceSettings::default());
+/// The warnings say what it could not hold.
+pub(crate) fn midi(score: &Score, name: &str) -> Result<(Vec<u8>, Vec<Warning>)> {
+    let settings = SequenceSettings::default();
+    let mut conductor = Conductor::new(score.clone(), &settings);
     let mut recorder = Recorder::default();
     let mut tempos = Events::default();
     tempos.push(0, TrackEventKind::Meta(MetaMessage::TrackName(name.as_bytes())));
     let (mut division, mut speed, mut elapsed_ms) = (None, 0, 0.0);
-    loop {
+    let mut is_too_slow = false;
+    let division = loop {
         conductor.commands_left = COMMANDS_PER_FRAME;
         conductor.tick(&mut recorder).map_err(|fault| fault.error(&score.commands))?;
         for (index, track) in conductor.tracks.iter().enumerate().filter(|(_, t)| t.is_running()) {
@@ -37,19 +41,24 @@ pub(crate) fn midi(score: &Score, name: &str) -> Result<Vec<u8>> {
         let division = *division.get_or_insert(conductor.timebase.max(1));
         let before = std::mem::replace(&mut speed, conductor.ticks_per_minute());
         if speed != before && speed > 0 {
-            let micros =
-                (60_000_000 * u64::from(division) / u64::from(speed)).min(LONGEST_QUARTER_MICROS);
-            tempos.push(
-                recorder.now,
-                TrackEventKind::Meta(MetaMessage::Tempo((micros as u32).into())),
-            );
+            let micros = 60_000_000 * u64::from(division) / u64::from(speed);
+            is_too_slow |= micros > LONGEST_QUARTER_MICROS;
+            let tempo = MetaMessage::Tempo((micros.min(LONGEST_QUARTER_MICROS) as u32).into());
+            tempos.push(recorder.now, TrackEventKind::Meta(tempo));
+        }
+        if !conductor.can_go_on() || conductor.is_frozen() {
+            break division;
         }
         elapsed_ms += conductor.tick_ms();
-        if !conductor.can_go_on() || elapsed_ms > f64::from(LONGEST_PASS_MS) {
-            return recorder.write(tempos, division);
+        if elapsed_ms > f64::from(LONGEST_PASS_MS) {
+            return Err(Fault::TooLong.error(&score.commands));
         }
         recorder.now += 1;
-    }
+    };
+    let is_cut = conductor.has_ended_at_jump && Rehearsal::of(score, &settings, |_| ()).has_ended;
+    let warnings =
+        [is_too_slow.then_some(Warning::MidiTempo), is_cut.then_some(Warning::MidiEndsAtJump)];
+    Ok((recorder.write(tempos, division)?, warnings.into_iter().flatten().collect()))
 }
 
 /// Events in order of time.

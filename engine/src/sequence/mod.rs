@@ -41,5 +41,8 @@ const TRACKS: usize = 16;
 const DEFAULT_SEED: u32 = 0x1234_5678;
 /// How long a loop is given to lead to something new, before it is taken to be endless.
 const PATIENCE_MS: u32 = 3 * 60_000;
-/// A pass ends here whatever its commands do, so that every render ends.
-const LONGEST_PASS_MS: u32 = 30 * 60_000;
+/// A longer pass is refused unless it is played for a set time, so that every render ends.
+const LONGEST_PASS_HOURS: u32 = 2;
+const LONGEST_PASS_MS: u32 = LONGEST_PASS_HOURS * 3_600_000;
+/// The work that a rehearsal may take. A command is one step, and a busy song takes some 100,000.
+const MOST_REHEARSAL_STEPS: u64 = 4_000_000;

@@ -53,6 +53,8 @@ pub(crate) struct Sequencer {
     is_timed: bool,
     passes_done: u32,
     pass_ms: u32,
+    /// By this time in a pass, the rehearsal's forecasts should have come true.
+    forecast_deadline_ms: u32,
     fault: Option<Fault>,
 }
 
@@ -72,7 +74,8 @@ impl Sequencer {
             is_timed: settings.is_timed,
             passes_done: 0,
             pass_ms: 0,
-            fault: None,
+            forecast_deadline_ms: rehearsal.progress_ms.saturating_add(PATIENCE_MS),
+            fault: rehearsal.limit.filter(|_| settings.passes.is_some() && !settings.is_timed),
         }
     }
 
@@ -101,14 +104,17 @@ impl Sequencer {
         }
         let is_at_rest = self.pass_ms >= SHORTEST_IDLE_PASS_MS
             && self.running().all(|(n, track)| self.is_held(n, track));
-        if !self.is_timed && (is_at_rest || self.pass_ms >= LONGEST_PASS_MS) {
+        let is_too_long = self.pass_ms > LONGEST_PASS_MS;
+        if !self.is_timed && (is_at_rest || is_too_long) {
+            // While it plays for ever, the end of a pass is only reported, and cuts nothing.
+            if is_too_long && self.passes.is_some() {
+                return Err(Fault::TooLong);
+            }
             self.end_pass();
         }
         self.conductor.commands_left = COMMANDS_PER_FRAME;
-        if self.pass_ms >= PATIENCE_MS {
-            // The game's variables, or a note that never dies away, can belie a forecast.
-            let tracks = self.conductor.tracks.iter_mut();
-            tracks.for_each(|track| track.forecast.last_new_command = None);
+        if self.pass_ms >= self.forecast_deadline_ms {
+            self.drop_wrong_forecasts();
         }
         while self.clock.is_tick_due() {
             self.voices.now += 1;
@@ -120,6 +126,16 @@ impl Sequencer {
         }
         self.clock.end_frame();
         Ok(())
+    }
+
+    /// The game's variables, or a note that never dies away, can make the forecasts wrong. A track
+    /// that waits for its notes is only late, since they take no time in a rehearsal.
+    fn drop_wrong_forecasts(&mut self) {
+        if !self.running().any(|(n, track)| track.is_on_forecast() && !self.is_held(n, track)) {
+            let tracks = self.conductor.tracks.iter_mut();
+            tracks.for_each(|track| track.forecast.last_new_command = None);
+            self.forecast_deadline_ms = u32::MAX;
+        }
     }
 
     fn running(&self) -> impl Iterator<Item = (usize, &Track)> {

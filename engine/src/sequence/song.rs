@@ -46,6 +46,10 @@ impl Song {
                 self.data.instrument(strike).and_then(|it| it.as_ref().err())
             }
             Fault::BrokenWave(index) => self.waves.get(&index).and_then(|wave| wave.as_ref().err()),
+            Fault::TooLong | Fault::TooManySteps => {
+                let limit = fault.error(&self.data.score.commands);
+                return Error::unsupported(format!("{limit}, so it plays only for a set duration"));
+            }
             _ => None,
         };
         cause.cloned().unwrap_or_else(|| fault.error(&self.data.score.commands))

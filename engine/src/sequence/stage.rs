@@ -1,6 +1,7 @@
 //! What a sequence's commands act on: voices, a MIDI file, or nothing in a rehearsal.
 
 use super::controls::Controls;
+use super::{LONGEST_PASS_HOURS, MOST_REHEARSAL_STEPS};
 use crate::Error;
 use crate::format::wii::Strike;
 use crate::format::wii::rseq::{Commands, Unreadable};
@@ -43,6 +44,10 @@ pub(super) enum Fault {
     },
     BrokenInstrument(Strike),
     BrokenWave(usize),
+    /// A pass does not end within the limit.
+    TooLong,
+    /// A rehearsal ran out of steps while a counter was still leading somewhere.
+    TooManySteps,
 }
 
 pub(super) trait Stage {
@@ -52,6 +57,8 @@ pub(super) trait Stage {
 
     /// `track` runs the command at offset `at`.
     fn witness(&mut self, _track: usize, _at: usize) {}
+    /// That command compared two values that are `distance` apart, and gave `flag`.
+    fn compare(&mut self, _track: usize, _at: usize, _distance: u32, _flag: bool) {}
     /// A tick has passed for the notes of `track`.
     fn tick(&mut self, track: usize, controls: &Controls);
     fn is_sounding(&self, track: usize) -> bool;
@@ -70,6 +77,16 @@ impl Fault {
                 format!("its program {} cannot be read", strike.program)
             }
             Self::BrokenWave(index) => format!("its wave {index} cannot be read"),
+            Self::TooLong => {
+                return Error::unsupported(format!(
+                    "one pass of the sequence is longer than the limit of {LONGEST_PASS_HOURS} hours"
+                ));
+            }
+            Self::TooManySteps => {
+                return Error::unsupported(format!(
+                    "the sequence's end is not found within the limit of {MOST_REHEARSAL_STEPS} steps"
+                ));
+            }
         })
     }
 }

@@ -44,6 +44,8 @@ pub(super) enum Body {
 pub(super) struct Forecast {
     /// Its offset. Until the track has run it, any loop that it is in is one that it will leave.
     pub last_new_command: Option<usize>,
+    /// How often it goes round a loop on the way to that command.
+    pub rounds: u32,
     /// Of the loop that it stays in. Its first lap cannot tell that from what came before.
     pub body: Option<Body>,
 }
@@ -76,6 +78,8 @@ pub(super) struct Track {
     has_played: bool,
     /// The loop that it has gone round in this pass of the sequence, if it has.
     pub lap: Option<Body>,
+    /// How often it has gone round any loop that the commands do not count.
+    pub rounds: u32,
     stack: [Frame; STACK_DEPTH],
     depth: usize,
 }
@@ -92,6 +96,7 @@ impl Track {
             forecast: Forecast::default(),
             has_played: false,
             lap: None,
+            rounds: 0,
             stack: [Frame::Call { back_to: 0 }; STACK_DEPTH],
             depth: 0,
         }
@@ -107,6 +112,16 @@ impl Track {
         self.state == State::Running
     }
 
+    /// Whether it is neither over nor stalled for good.
+    pub(super) fn can_go_on(&self) -> bool {
+        self.is_running() && self.wait != Wait::ForEver
+    }
+
+    /// Whether it has something new ahead, and has looped no more often than in the rehearsal.
+    pub(super) fn is_on_forecast(&self) -> bool {
+        self.forecast.last_new_command.is_some() && self.rounds <= self.forecast.rounds
+    }
+
     /// Moves on to `next`, and gives the way by which it came to the command before that.
     pub(super) fn advance(&mut self, next: usize) -> Option<Link> {
         let to = std::mem::replace(&mut self.at, next);
@@ -120,6 +135,7 @@ impl Track {
 
     /// It has gone round a loop. That is a lap, unless it has yet to do something new.
     pub(super) fn go_round(&mut self) -> bool {
+        self.rounds = self.rounds.saturating_add(1);
         let is_lap = self.forecast.last_new_command.is_none();
         if is_lap {
             let body = if std::mem::take(&mut self.has_played) { Body::Notes } else { Body::Idle };

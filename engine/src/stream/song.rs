@@ -108,7 +108,9 @@ pub(crate) fn song_samples(
     let (mut samples, mut wrapped) = (0, 0);
     while samples < max_samples {
         match sequencer.frame(None) {
-            ending @ (Outcome::Ended | Outcome::Stuck) => return (samples, ending),
+            Outcome::Ended => return (samples, Outcome::Ended),
+            // The frame that fails counts, or a fade that ends here would hide the failure.
+            Outcome::Stuck => return (samples + FRAME_SAMPLES as u64, Outcome::Stuck),
             Outcome::Looped => wrapped += 1,
             Outcome::Playing => {}
         }

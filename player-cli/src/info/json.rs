@@ -1,13 +1,16 @@
 //! A bank's contents, for scripts. Numbers are as the bank stores them.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
+use std::path::Path;
 
-use fsbplay_engine::Bank;
-use fsbplay_engine::wii::ArchiveInfo;
+use fsbplay_engine::wii::{self, ArchiveInfo};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::Listed;
+use super::{Listed, Listing};
+use crate::failure::Outcome;
+use crate::json::write_line;
 use crate::play::layout_name;
 
 #[derive(Serialize)]
@@ -18,12 +21,21 @@ struct Contents<'a> {
     archive: Option<Value>,
 }
 
+impl<'a> From<&'a Listing> for Contents<'a> {
+    fn from(listing: &'a Listing) -> Self {
+        let (format, archive) = (listing.bank.format().name(), listing.archive.as_ref());
+        Self { format, tracks: Tracks(listing), archive: archive.map(tables) }
+    }
+}
+
 /// Read one at a time, as they are written.
-struct Tracks<'a>(&'a Bank, &'a [usize]);
+struct Tracks<'a>(&'a Listing);
 
 impl Serialize for Tracks<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.1.iter().map(|&index| Track::from(Listed::new(self.0, index))))
+        let label = |it: &wii::Label| Label { name: it.name.clone(), offset: it.offset };
+        let labels = || self.0.labels.as_ref().map(|labels| labels.iter().map(label).collect());
+        serializer.collect_seq(self.0.tracks().map(|it| Track { labels: labels(), ..it.into() }))
     }
 }
 
@@ -46,6 +58,14 @@ struct Track {
     pan: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     problem: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    labels: Option<Vec<Label>>,
+}
+
+#[derive(Serialize)]
+struct Label {
+    name: String,
+    offset: usize,
 }
 
 #[derive(Serialize)]
@@ -79,6 +99,7 @@ impl From<Listed> for Track {
             volume: info.map(|info| info.volume),
             pan: info.map(|info| info.pan),
             problem: track.problem.map(|problem| problem.to_string()),
+            labels: None,
             name: track.name,
             startpoints: (track.info.into_iter().flat_map(|info| info.startpoints).enumerate())
                 .map(|(index, point)| Startpoint { index, sample: point.sample, name: point.name })
@@ -87,14 +108,43 @@ impl From<Listed> for Track {
     }
 }
 
-pub fn write(
-    out: &mut impl Write,
-    bank: &Bank,
-    tracks: &[usize],
-    archive: Option<&ArchiveInfo>,
-) -> io::Result<()> {
-    let (format, tracks) = (bank.format().name(), Tracks(bank, tracks));
-    crate::json::write_line(out, &Contents { format, tracks, archive: archive.map(tables) })
+pub(super) fn write(out: &mut impl Write, listing: &Listing) -> io::Result<()> {
+    write_line(out, &Contents::from(listing))
+}
+
+/// Writes `{"banks": [...]}` a bank at a time, so that only one file is open.
+#[derive(Default)]
+pub(super) struct Banks {
+    has_begun: bool,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    path: Cow<'a, str>,
+    /// Why the file could not be listed.
+    error: Option<String>,
+    #[serde(flatten)]
+    contents: Option<Contents<'a>>,
+}
+
+impl Banks {
+    pub(super) fn write(
+        &mut self,
+        out: &mut impl Write,
+        path: &Path,
+        listing: &Outcome<Listing>,
+    ) -> io::Result<()> {
+        let has_begun = std::mem::replace(&mut self.has_begun, true);
+        out.write_all(if has_begun { b"," } else { br#"{"banks":["# })?;
+        let error = listing.as_ref().err().map(ToString::to_string);
+        let contents = listing.as_ref().ok().map(Contents::from);
+        write_line(out, &Entry { path: path.to_string_lossy(), error, contents })
+    }
+
+    /// After at least one bank.
+    pub(super) fn finish(self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "]}}")
+    }
 }
 
 fn tables(archive: &ArchiveInfo) -> Value {

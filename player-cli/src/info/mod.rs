@@ -1,34 +1,40 @@
 //! `fsbplay info`.
 
 mod json;
+pub mod selection;
 mod table;
 mod text;
 
+use std::cell::Cell;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
+use fsbplay_engine::wii::{ArchiveInfo, Label};
 use fsbplay_engine::{Bank, Error, Format, LoopMode, TrackInfo, TrackKind, Warning};
 
-use crate::failure::{About, Outcome, warn};
-use crate::open::{OpenArgs, picked_tracks};
-use crate::words::of_track;
+use self::selection::{Found, Pick};
+use crate::failure::{Outcome, warn};
+use crate::open::OpenArgs;
+use crate::words::{counted, of_track};
 pub use table::Table;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   fsbplay info song.fsb
-  fsbplay info song.fsb --json | jq '.tracks[0].startpoints'")]
+  fsbplay info song.fsb --json | jq '.tracks[0].startpoints'
+  fsbplay info sounds/ --json | jq '.banks[].path'")]
 pub struct InfoArgs {
-    /// An FSB bank, or a Wii archive, stream, wave or sequence
-    file: PathBuf,
+    /// FSB banks or Wii files, or folders to search for them; - is stdin
+    #[arg(required = true, value_name = "FILE|FOLDER")]
+    paths: Vec<PathBuf>,
 
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
 
-    /// List only this track; may be repeated
+    /// List only this track, or this label of a loose sequence; may be repeated
     #[arg(short, long = "track", value_name = "N|NAME")]
     tracks: Vec<String>,
 
@@ -37,26 +43,96 @@ pub struct InfoArgs {
 }
 
 pub fn run(args: InfoArgs) -> Outcome {
-    let bank = args.open.bank(&args.file)?;
-    let tracks = picked_tracks(&bank, &args.tracks).about(&args.file)?;
-    for warning in bank.warnings() {
-        warn(&args.file, warning);
-    }
-    if let Some(warning) = cut_off(&bank, &tracks) {
-        warn(&args.file, warning);
-    }
-    let archive = bank.archive().filter(|_| args.tracks.is_empty());
     let mut out = BufWriter::new(io::stdout().lock());
-    if args.json {
-        json::write(&mut out, &bank, &tracks, archive.as_ref())?;
-    } else {
-        text::write_tracks(&mut out, &args.file, &bank, &tracks)?;
-        if let Some(archive) = archive {
-            text::write_archive(&mut out, &archive)?;
-        }
+    let Some(file) = selection::only_file(&args.paths) else { return list_all(&mut out, &args) };
+    let listing = Listing::new(file, args.open.bank(file)?, &args.tracks)?;
+    match args.json {
+        true => json::write(&mut out, &listing)?,
+        false => text::write(&mut out, file, &listing)?,
     }
     out.flush()?;
+    listing.warn_of_unread_sequences(file);
     Ok(ExitCode::SUCCESS)
+}
+
+/// A file that fails is reported, and the others are still listed.
+fn list_all(out: &mut impl Write, args: &InfoArgs) -> Outcome {
+    let opener = args.open.opener()?;
+    let (mut banks, mut status) = (json::Banks::default(), ExitCode::SUCCESS);
+    let mut separator = "";
+    for Found { path, bank, .. } in selection::banks(&args.paths, &opener) {
+        let listing = bank.and_then(|bank| Listing::new(&path, bank, &args.tracks));
+        if let Err(failure) = &listing {
+            status = failure.report();
+        }
+        if args.json {
+            banks.write(out, &path, &listing)?;
+        } else if let Ok(listing) = &listing {
+            write!(out, "{}", std::mem::replace(&mut separator, "\n"))?;
+            text::write(out, &path, listing)?;
+        }
+        // Before any further message goes to stderr.
+        out.flush()?;
+        if let Ok(listing) = &listing {
+            listing.warn_of_unread_sequences(&path);
+        }
+    }
+    if args.json {
+        banks.finish(out)?;
+    }
+    out.flush()?;
+    Ok(status)
+}
+
+/// What is listed of one bank.
+struct Listing {
+    bank: Bank,
+    tracks: Vec<usize>,
+    /// Only a loose sequence has them.
+    labels: Option<Vec<Label>>,
+    archive: Option<ArchiveInfo>,
+    /// Those listed so far that the engine's limit on the work of a listing has left unread.
+    unread_sequences: Cell<usize>,
+}
+
+impl Listing {
+    /// Also prints the bank's warnings.
+    fn new(file: &Path, bank: Bank, names: &[String]) -> Outcome<Self> {
+        let picks = selection::picks(file, &bank, names)?;
+        let mut tracks = Vec::from_iter(picks.iter().map(|pick| pick.track));
+        tracks.dedup();
+        let of_bank = bank.warnings().into_iter().map(|warning| warning.to_string());
+        for warning in of_bank.chain(cut_off(&bank, &tracks)) {
+            warn(file, warning);
+        }
+        let labels = (bank.format() == Format::Rseq).then(|| picked_labels(file, &bank, &picks));
+        let archive = bank.archive().filter(|_| names.is_empty());
+        Ok(Self { bank, tracks, labels, archive, unread_sequences: Cell::new(0) })
+    }
+
+    /// Reads the tracks one at a time.
+    fn tracks(&self) -> impl Iterator<Item = Listed> {
+        self.tracks.iter().map(|&index| Listed::new(&self.bank, index)).inspect(|track| {
+            self.unread_sequences.update(|count| count + usize::from(track.is_unread_sequence()));
+        })
+    }
+
+    /// Once the tracks have been written.
+    fn warn_of_unread_sequences(&self, file: &Path) {
+        if let count @ 1.. = self.unread_sequences.get() {
+            let sequences = counted(count, "sequence");
+            let limit = "the limit on the work of one listing";
+            warn(file, format!("{limit} left {sequences} without a loop mode; -t lists one whole"));
+        }
+    }
+}
+
+fn picked_labels(file: &Path, bank: &Bank, picks: &[Pick]) -> Vec<Label> {
+    let mut labels = bank.labels(0).inspect_err(|error| warn(file, error)).unwrap_or_default();
+    labels.retain(|label| {
+        picks.iter().any(|pick| pick.label.as_ref().is_none_or(|name| *name == label.name))
+    });
+    labels
 }
 
 /// Names the track that an FSB file ends in. Those behind it are listed as broken, so it can only
@@ -82,7 +158,8 @@ fn cut_off(bank: &Bank, tracks: &[usize]) -> Option<String> {
 /// Prints the table of all tracks.
 pub fn list(file: &Path, bank: &Bank) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    text::write_tracks(&mut out, file, bank, &Vec::from_iter(0..bank.len()))?;
+    let tracks = (0..bank.len()).map(|index| Listed::new(bank, index));
+    text::write_tracks(&mut out, file, bank, tracks)?;
     out.flush()
 }
 
@@ -106,6 +183,12 @@ impl Listed {
                 Self { index, name, info: None, problem: Some(error) }
             }
         }
+    }
+
+    /// A sequence that has been read states its loop mode, or has a problem.
+    fn is_unread_sequence(&self) -> bool {
+        let is_sequence = self.info.as_ref().is_some_and(|info| info.kind == TrackKind::Sequence);
+        is_sequence && self.loop_mode().is_none() && self.problem.is_none()
     }
 
     /// Only Wii sounds have one.

@@ -6,15 +6,25 @@ use std::path::Path;
 use fsbplay_engine::wii::ArchiveInfo;
 use fsbplay_engine::{Audio, Bank, Printable, Timestamp};
 
-use super::{Listed, Table};
+use super::{Listed, Listing, Table};
 use crate::failure::shown;
 use crate::words::{counted, of_track};
 
-pub fn write_tracks(
+pub(super) fn write(out: &mut impl Write, file: &Path, listing: &Listing) -> io::Result<()> {
+    write_tracks(out, file, &listing.bank, listing.tracks())?;
+    let mut labels = Table::new([">offset", "label"]);
+    for label in listing.labels.iter().flatten() {
+        labels.push([label.offset.to_string(), Printable(&label.name).to_string()]);
+    }
+    write_table(out, &labels)?;
+    listing.archive.as_ref().map_or(Ok(()), |archive| write_archive(out, archive))
+}
+
+pub(super) fn write_tracks(
     out: &mut impl Write,
     file: &Path,
     bank: &Bank,
-    tracks: &[usize],
+    tracks: impl Iterator<Item = Listed>,
 ) -> io::Result<()> {
     writeln!(out, "{}: {}, {}", shown(file), bank.format(), counted(bank.len(), "track"))?;
     let mut table = Table::new([
@@ -22,8 +32,8 @@ pub fn write_tracks(
     ]);
     let mut startpoints = Table::new([">track", ">startpoint", ">time", ">sample", "name"]);
     let mut problems = Table::new(["will not play"]);
-    for &index in tracks {
-        let track = Listed::new(bank, index);
+    for track in tracks {
+        let index = track.index;
         table.push(track_row(&track));
         if let Some(problem) = &track.problem {
             problems.push([of_track(index, problem)]);
@@ -66,7 +76,7 @@ fn track_row(track: &Listed) -> [String; 9] {
     ]
 }
 
-pub fn write_archive(out: &mut impl Write, archive: &ArchiveInfo) -> io::Result<()> {
+fn write_archive(out: &mut impl Write, archive: &ArchiveInfo) -> io::Result<()> {
     let safe = |name: &str| Printable(name).to_string();
     let mut banks = Table::new([">bank", "name", ">file"]);
     for bank in &archive.banks {

@@ -7,7 +7,7 @@ use fsbplay_tests::{
     fsb::{Channels, Entry, Fsb, PcmForm, mode},
     mpeg::Encoder,
     program::{fsbplay, json_contains},
-    signal,
+    scratch, signal, wii,
 };
 use serde_json::json;
 
@@ -129,10 +129,152 @@ fn a_track_that_fails_is_reported_and_the_others_are_written() {
 
 #[test]
 fn the_bank_is_not_overwritten_even_if_it_has_an_exported_files_name() {
-    let (bank, folder) = (noise(1, 100).bank(), fsbplay_tests::scratch());
+    let (bank, folder) = (noise(1, 100).bank(), scratch());
     folder.write("000_track.wav", &bank);
     folder.fsbplay("export 000_track.wav -o .").exited(1).said(&["input"]);
     assert_eq!(folder.read("000_track.wav"), bank);
+}
+
+#[test]
+fn each_of_several_banks_gets_a_folder_of_its_own() {
+    let folder = scratch();
+    let banks = ["in/song.fsb", "in/Song.sbk", "in/song/a.fsb", "in/...fsb", "song.fsb"];
+    fs::create_dir_all(folder.join("in/song")).unwrap();
+    for (index, name) in banks.iter().enumerate() {
+        folder.write(name, noise(1, 100 + index).bank());
+    }
+    folder.write("in/loose.wav", noise(1, 9).decoded.to_wav());
+    let bank_in =
+        |name: &str| Wav::read(folder.join(name).join("000_track.wav")).pcm().frames() - 100;
+
+    let ran = folder.fsbplay("export in/ -o one").succeeded();
+    assert_eq!((&*ran.text(), &*ran.stderr), ("exported 4 of 4 tracks to 4 files in one\n", ""));
+    assert_eq!(["one/song-3", "one/Song", "one/song-2/a", "one/bank"].map(bank_in), [0, 1, 2, 3]);
+
+    let ran = folder.fsbplay("export song.fsb gone.fsb in/song.fsb in/song -o two");
+    assert!(ran.exited(1).said(&["gone.fsb"]).text().contains("nothing from 1 input"));
+    assert_eq!(["two/song", "two/song-2", "two/song-3/a"].map(bank_in), [4, 0, 2]);
+    folder.fsbplay("export two -o three").exited(1).said(&["holds no bank"]);
+}
+
+#[test]
+fn loops_and_fades_are_as_in_play_for_the_tracks_that_loop() {
+    let (looped, plain) = (marked(noise(2, 16_000)), noise(2, 16_000));
+    let folder = folder_with(Fsb::new([looped, plain.clone()]).bytes());
+    for options in
+        ["--loops 3", "--loops 2 --fade 0.1", "--fade 0.1", "--loops 2 --loop-points 0..0.2"]
+    {
+        folder.fsbplay(&format!("export bank.fsb -o out {options}")).succeeded();
+        let wav = Wav::read(folder.join("out/000_theme.wav"));
+        assert!(wav.pcm() == folder.render(&format!("bank.fsb -t 0 --raw {options}")), "{options}");
+        assert_eq!(wav.chunk(b"smpl"), None, "{options}");
+        assert!(Wav::read(folder.join("out/001_track.wav")).pcm() == plain.decoded, "{options}");
+    }
+    folder.fsbplay("export bank.fsb -t 1 -o out --loops 2").succeeded().said(&["no track loops"]);
+}
+
+#[test]
+fn a_cue_behind_the_loop_moves_with_the_repeats() {
+    let track = noise(1, 1000).with_loop(100, 499).with_startpoints(&[200, 700]);
+    let folder = folder_with(track.bank());
+    let cues = |options| {
+        folder.fsbplay(&format!("export bank.fsb -o out {options}")).succeeded();
+        let wav = Wav::read(folder.join("out/000_track.wav"));
+        let cues = wav.chunk(b"cue ").unwrap()[4..].chunks(24);
+        Vec::from_iter(cues.map(|cue| u32::from_le_bytes(*cue.last_chunk().unwrap())))
+    };
+    assert_eq!(cues("--loops 3"), [200, 1500]);
+    assert_eq!(cues("--loops 3 --fade 10smp"), [200]);
+}
+
+#[test]
+fn given_loop_points_are_marked_and_must_lie_in_the_track() {
+    let folder = folder_with(noise(1, 1000).bank());
+    let export = |points| folder.fsbplay(&format!("export bank.fsb -o out --loop-points {points}"));
+    export("10smp..5000smp").succeeded().said(&["ends at sample 999"]);
+    let wav = Wav::read(folder.join("out/000_track.wav"));
+    assert_eq!(wav.chunk(b"smpl").unwrap()[44..52], [10u32, 999].map(u32::to_le_bytes).concat());
+    export("1000smp..5000smp").exited(1).said(&["no loop from sample 1000"]);
+    export("0.2..0.1").exited(2).said(&["before its end"]);
+}
+
+#[test]
+fn copied_frames_say_that_they_are_not_looped() {
+    let folder = folder_with(marked(song(2, 1)).bank());
+    folder.fsbplay("export bank.fsb -o out --mp3 --loops 2").succeeded().said(&["only to WAVs"]);
+}
+
+#[test]
+fn a_one_shot_has_no_loop() {
+    let off = || noise(1, 1000).with_loop(0, 999).with_mode(mode::LOOP_OFF);
+    let tracks = [off(), off().with_loop(1, 999), off().with_startpoints(&[5]), noise(1, 1000)];
+    let folder = folder_with(Fsb::new(tracks).bytes());
+    folder.fsbplay("export bank.fsb -o out").succeeded();
+    let wav = |track| Wav::read(folder.join(format!("out/00{track}_track.wav")));
+    assert_eq!([0, 1, 2, 3].map(|n| wav(n).chunk(b"smpl").is_some()), [false, true, true, true]);
+}
+
+#[test]
+fn stems_include_the_channels_that_a_streams_track_list_leaves_out() {
+    let (pcm, folder) = (signal::noise(RATE, 6, 1000, 1), scratch());
+    let stream = wii::Wave::new(wii::Coding::Pcm16, &pcm).stream();
+    folder.write("a.brstm", wii::Stream { tracks: vec![(vec![2], 127, 64)], ..stream }.rstm());
+    folder.fsbplay("export a.brstm --stems -o out").succeeded();
+    let stems =
+        folder.list("out").into_iter().map(|it| Wav::read(folder.join("out").join(it)).pcm());
+    assert!(stems.eq([&[2][..], &[0, 1], &[3], &[4, 5]].map(|channels| pcm.pick(channels))));
+}
+
+#[test]
+fn the_command_in_the_pro_tools_warning_puts_the_channels_in_wav_order() {
+    let track = noise(6, 1000).with_mode(mode::PRO_TOOLS);
+    for format in ["s16", "f32"] {
+        let folder = folder_with(track.bank());
+        let ran = folder.fsbplay(&format!("export bank.fsb -o . --format {format}")).succeeded();
+        assert_eq!(Wav::read(folder.join("000_track.wav")).pcm(), track.decoded);
+        let command = &ran.stderr[ran.stderr.find("ffmpeg").unwrap()..];
+        fs::rename(folder.join("000_track.wav"), folder.join("IN.wav")).unwrap();
+        Ran::of(folder.command("sh").args(["-c", command])).succeeded();
+        let wav = Wav::read(folder.join("OUT.wav"));
+        assert_eq!((wav.channel_mask(), wav.is_float()), (Some(0x3F), format == "f32"));
+        assert_eq!(wav.pcm(), track.decoded.pick(&[0, 2, 1, 5, 3, 4]));
+    }
+}
+
+#[test]
+fn one_cause_gets_one_line_however_many_tracks_and_banks_meet_it() {
+    let bank = Fsb::new(vec![noise(1, 9); 2000]).bytes();
+    let folder = folder_with(bank.clone());
+    folder.write("other.fsb", bank);
+    // A limit on file size stops root too, which a read-only folder does not.
+    let script = r#"trap '' XFSZ; ulimit -f 0; exec "$0" export bank.fsb other.fsb -o out"#;
+    let ran = Ran::of(folder.command("sh").args(["-c", script]).arg(fsbplay()));
+    let ran = ran.exited(1).said(&["2000 tracks (0-1999)", "too large"]);
+    assert!(ran.stderr.lines().count() == 1 && ran.text().contains("4000 failed"), "{ran:?}");
+}
+
+#[test]
+fn each_kind_of_error_and_warning_gets_its_own_line() {
+    let short = |frames| noise(1, frames).with(|track| track.samples = 5000);
+    let xma = || noise(1, 100).with_mode(mode::XMA);
+    let folder = folder_with(Fsb::new([short(96), xma(), short(128), short(160), xma()]).bytes());
+    let stderr = folder.fsbplay("export bank.fsb -o out").exited(1).stderr;
+    let [warning, error] = Vec::from_iter(stderr.lines())[..] else { panic!("{stderr}") };
+    assert!(warning.contains("3 tracks (0, 2-3); the first: track 0: the length"), "{warning}");
+    assert!(error.contains("2 tracks (1, 4)") && error.contains("XMA"), "{error}");
+}
+
+#[test]
+fn one_file_can_go_to_stdout_and_several_cannot() {
+    let folder = folder_with(Fsb::new([noise(1, 9), marked(noise(4, 16_000))]).bytes());
+    let piped = folder.fsbplay("export bank.fsb -t 1 -o -").succeeded().stdout;
+    for (options, status) in [("", 2), ("bank.fsb -t 1", 2), ("-t 1 --stems", 1)] {
+        let ran = folder.fsbplay(&format!("export bank.fsb {options} -o -"));
+        assert!(ran.exited(status).said(&["only one", "folder"]).stdout.is_empty());
+    }
+    assert_eq!(folder.list(""), ["bank.fsb"]);
+    folder.fsbplay("export bank.fsb -t 1 -o out").succeeded();
+    assert!(piped == folder.read("out/001_theme.wav"));
 }
 
 /// The bank is a sparse file, and only the start of the WAV is kept.

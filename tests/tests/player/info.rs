@@ -89,3 +89,24 @@ fn a_stereo_track_is_not_listed_as_mono_stems_since_it_plays_as_one_stem() {
     let expected = json!({"tracks": [{"layout": "surround"}, {"layout": "mono-stems"}]});
     assert!(json_contains(&listed, &expected), "{listed}");
 }
+
+#[test]
+fn several_banks_are_listed_in_turn_as_each_is_alone() {
+    let folder = folder_with(noise(1, 100).bank());
+    std::fs::create_dir(folder.join("more")).unwrap();
+    folder.write("more/music.dat", noise(2, 200).bank());
+    folder.write("more/loose.wav", noise(1, 9).decoded.to_wav());
+    let info = |arguments: &str| folder.fsbplay(&format!("info {arguments}"));
+    let paths = ["bank.fsb", "more/music.dat"];
+    let texts = paths.map(|path| info(path).succeeded().text());
+    assert_eq!(info("bank.fsb more").succeeded().text(), texts.join("\n"));
+
+    let listed = info("bank.fsb more gone.fsb --json").exited(1).said(&["gone.fsb"]).json();
+    for (index, path) in paths.into_iter().enumerate() {
+        let mut alone = info(&format!("{path} --json")).json();
+        assert_eq!(alone.as_object().unwrap().len(), 2);
+        (alone["path"], alone["error"]) = (path.into(), json!(null));
+        assert_eq!(listed["banks"][index], alone);
+    }
+    assert!(listed["banks"][2]["error"].as_str().unwrap().contains("gone.fsb"));
+}

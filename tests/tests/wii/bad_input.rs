@@ -156,6 +156,10 @@ fn the_work_of_a_listing_is_bounded_and_shared_among_sounds_that_play_the_same()
         let bank = Bank::from_bytes(archive.build()).unwrap();
         let modes = Vec::from_iter((0..400).map(|index| bank.info(index).unwrap().loop_mode));
         assert_eq!(bank.sound(399).unwrap().info().loop_mode, LoopMode::Off);
+        let folder = fsbplay_tests::scratch();
+        folder.write("game.brsar", archive.build());
+        let warnings = folder.fsbplay("info game.brsar").succeeded().stderr;
+        assert_eq!(warnings.contains("limit on the work"), modes[399] == LoopMode::Unstated);
         modes[399]
     };
     assert_eq!([0, 5].map(last_loop_mode), [LoopMode::Off, LoopMode::Unstated]);

@@ -2,7 +2,8 @@
 
 use fsbplay_engine::wii::midi_from_label;
 use fsbplay_engine::{Bank, Offline, Play};
-use fsbplay_tests::wii;
+use fsbplay_tests::{scratch, wii};
+use serde_json::json;
 
 use crate::midi::events;
 use crate::rig::*;
@@ -55,4 +56,20 @@ fn broken_labels_leave_the_notes_alone() {
     assert!(bank.labels(0).unwrap_err().to_string().contains("limit of 1024 bytes"));
     let notes = fsbplay_engine::wii::midi(&bank, 0).unwrap();
     assert_eq!(events(&notes, "down"), ["0 #0 key 60 down 100"]);
+}
+
+#[test]
+fn info_lists_labels_and_export_starts_at_them() {
+    let folder = scratch();
+    folder.write("Bass.brseq", wii::rseq(TWO_SONGS));
+    let text = folder.fsbplay("info Bass.brseq").succeeded().text();
+    assert!(text.contains("1 track") && text.contains("     7  BGM_Start\n"), "{text}");
+    let listed = folder.fsbplay("info Bass.brseq -t bgm_begin --json").succeeded().json();
+    assert_eq!(listed["tracks"][0]["labels"], json!([{"name": "BGM_Begin", "offset": 4}]));
+
+    folder.fsbplay("export Bass.brseq --midi -t Bass -t SE_BEEP -o out").succeeded();
+    assert_eq!(events(&folder.read("out/000_Bass.mid"), "down"), ["0 #0 key 36 down 100"]);
+    assert_eq!(events(&folder.read("out/000_SE_BEEP.mid"), "down"), ["0 #0 key 60 down 100"]);
+    folder.fsbplay("export Bass.brseq -t Bass -o out").exited(1).said(&["instruments", "MIDI"]);
+    folder.fsbplay("info Bass.brseq -t Treble").exited(1).said(&["no label", "Treble"]);
 }

@@ -10,6 +10,7 @@ mod damage;
 mod flow;
 mod instruments;
 mod labels;
+mod limits;
 mod midi;
 mod notes;
 mod passes;

@@ -113,7 +113,7 @@ fn a_held_note_is_heard_until_its_envelope_has_settled() {
 }
 
 #[test]
-fn sequences_that_never_go_round_end_all_the_same() {
+fn a_sequence_whose_counter_never_runs_out_ends_all_the_same() {
     let frames = |commands| {
         Play::new()
             .looping(Looping::Passes(1))
@@ -121,7 +121,6 @@ fn sequences_that_never_go_round_end_all_the_same() {
     };
     let never_counts_out = "F0 80 00 0001  top: 80 01  F0 90 00 0001  A2 89 @top  FF";
     assert_eq!(frames(never_counts_out).unwrap(), Some((IDLE_FRAMES * FRAME) as u64));
-    assert_eq!(frames("80 FFFFFF7F  FF").unwrap(), Some(30 * 60 * u64::from(RATE)));
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::format::{
     Content, Description, Layout, LoopMode, PanLaw, Polyphony, StemSpec, TrackInfo, TrackKind,
     Voicing, WiiPan,
 };
+use crate::mix::PITCH;
 use crate::{Error, Result, Warning};
 
 impl WiiFile {
@@ -28,6 +29,9 @@ impl WiiFile {
         let broken_tree = self.as_archive().and_then(|a| a.find(Item::Sound, &info.name).err());
         let mut warnings = Vec::new();
         warnings.extend(broken_tree.map(|cause| Warning::NameTree { cause: cause.to_string() }));
+        let no_name = self.as_archive().and_then(|archive| archive.name(Item::Sound, index).err());
+        warnings.extend(no_name.map(|cause| Warning::UnreadableName { cause: cause.to_string() }));
+        warnings.extend((!PITCH.contains(&info.pitch)).then_some(Warning::PitchLimit));
         if let Content::Sequence(data) = &content {
             let missing = data.waves().flatten().map(|wave| wave.storage.missing_bytes);
             let missing = missing.max().filter(|&bytes| bytes > 0);

@@ -1,0 +1,65 @@
+//! Where an export's files go.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::{fs, io};
+
+use super::pending::PendingFile;
+use crate::error::{Error, Result};
+
+#[derive(Clone)]
+pub(super) enum Destination {
+    Folder {
+        path: PathBuf,
+        /// Without links, so that one look-up serves for an archive with thousands of files.
+        inputs: HashSet<PathBuf>,
+    },
+    Stdout,
+}
+
+impl Destination {
+    /// Creates the folder and its parents.
+    pub(super) fn folder(path: PathBuf) -> Result<Self> {
+        if path.exists() && !path.is_dir() {
+            let cause =
+                io::Error::new(io::ErrorKind::NotADirectory, "this is a file, not a folder");
+            return Err(Error::file(path, cause));
+        }
+        fs::create_dir_all(&path).map_err(|cause| Error::file(&path, cause))?;
+        Ok(Self::Folder { path, inputs: HashSet::new() })
+    }
+
+    pub(super) fn protect(&mut self, files: impl IntoIterator<Item = PathBuf>) {
+        if let Self::Folder { inputs, .. } = self {
+            inputs.extend(files.into_iter().flat_map(fs::canonicalize));
+        }
+    }
+
+    /// Begins `base.extension`, or that many `stems` as `base_stemK.extension`.
+    pub(super) fn create(
+        &self,
+        base: &str,
+        stems: Option<usize>,
+        extension: &str,
+    ) -> Result<Vec<PendingFile>> {
+        let Self::Folder { path: folder, inputs } = self else {
+            return match stems {
+                None | Some(1) => Ok(vec![PendingFile::stdout()?]),
+                Some(count) => Err(Error::invalid(format!(
+                    "it makes {count} files, but standard output takes only one: export to a folder"
+                ))),
+            };
+        };
+        let create = |name: String| {
+            let path = folder.join(name);
+            let input = fs::canonicalize(&path).ok().filter(|real| inputs.contains(real));
+            PendingFile::create(path, input.as_slice())
+        };
+        match stems {
+            None => Ok(vec![create(format!("{base}.{extension}"))?]),
+            Some(count) => {
+                (0..count).map(|stem| create(format!("{base}_stem{stem}.{extension}"))).collect()
+            }
+        }
+    }
+}

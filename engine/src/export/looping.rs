@@ -1,0 +1,89 @@
+//! How often an export goes round a track's loop, and where that leaves its markers.
+
+use std::sync::Arc;
+
+use super::markers::Markers;
+use crate::control::{Looping, Play, Sound};
+use crate::error::{Error, Result};
+use crate::format::{LoopMode, LoopPoints};
+use crate::text::Timestamp;
+use crate::warning::Warning;
+
+/// Gives a value in samples for a track's rate, since a bank's tracks differ in theirs.
+type AtRate<T> = Arc<dyn Fn(u32) -> T + Send + Sync>;
+
+/// What is asked of the tracks that loop.
+#[derive(Clone, Default)]
+pub(super) struct LoopOptions {
+    pub passes: Option<u32>,
+    pub fade: Option<AtRate<u64>>,
+    pub points: Option<AtRate<LoopPoints>>,
+}
+
+/// The same for one track. The default is once through.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LoopPlan {
+    passes: Option<u32>,
+    fade_frames: u64,
+    points: Option<LoopPoints>,
+}
+
+impl LoopOptions {
+    pub(super) fn are_given(&self) -> bool {
+        self.passes.is_some() || self.fade.is_some() || self.points.is_some()
+    }
+
+    /// `None` for a sound that would not loop by itself.
+    pub(super) fn plan(&self, sound: &Sound) -> Option<LoopPlan> {
+        let points = self.points.as_ref().map(|points| points(sound.rate()));
+        // A given loop start counts as the bank's own would.
+        let has_intro = sound.info().loop_mode == LoopMode::Unstated
+            && points.is_some_and(|points| points.start > 0);
+        let fade_frames = self.fade.as_ref().map_or(0, |fade| fade(sound.rate()));
+        let plan = LoopPlan { passes: self.passes, fade_frames, points };
+        (sound.game_choices().loops || has_intro).then_some(plan)
+    }
+}
+
+impl LoopPlan {
+    /// Refuses a given loop that is not in the track, and warns of one that ends past it.
+    pub(super) fn check(&self, sound: &Sound) -> Result<Option<Warning>> {
+        let (Some(LoopPoints { start, end }), Some(samples)) = (self.points, sound.samples())
+        else {
+            return Ok(None);
+        };
+        let last = samples.saturating_sub(1);
+        if start >= end.min(last) {
+            return Err(Error::invalid(format!(
+                "there is no loop from sample {start} to {end} in a track of {} ({samples} samples)",
+                Timestamp::new(samples, sound.rate())
+            )));
+        }
+        Ok((end > last).then_some(Warning::LoopPastEnd { end: last }))
+    }
+
+    pub(super) fn play(&self) -> Play {
+        let looping = self.passes.map_or(Looping::Off, Looping::Passes);
+        let play = Play::new().looping(looping).end_fade(self.fade_frames);
+        self.points.into_iter().fold(play, Play::loop_points)
+    }
+
+    /// For a file of `frames`. One that is repeated or faded has its ending, so it gets no loop.
+    pub(super) fn markers(&self, sound: &Sound, frames: Option<u64>) -> Markers {
+        let mut markers = Markers::of(sound);
+        let (Some(samples), Some(frames)) = (sound.samples(), frames) else { return markers };
+        markers.loop_points = self.points.map(|it| it.clamped(samples)).or(markers.loop_points);
+        if self.passes.unwrap_or(1) == 1 && self.fade_frames == 0 {
+            return markers;
+        }
+        let Some(LoopPoints { end, .. }) = markers.loop_points.take() else { return markers };
+        if self.passes.is_some() && self.fade_frames > 0 {
+            // It fades within the loop, and never comes to what lies behind that.
+            markers.startpoints.retain(|point| point.sample <= end);
+        }
+        for point in markers.startpoints.iter_mut().filter(|point| point.sample > end) {
+            point.sample += frames.saturating_sub(samples);
+        }
+        markers
+    }
+}
