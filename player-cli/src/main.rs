@@ -24,7 +24,7 @@ mod words;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::error::ContextKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use failure::Outcome;
@@ -75,6 +75,14 @@ fn parse() -> Command {
     let mut definition = with_choices_in_any_case(Cli::command());
     let cli = Cli::from_arg_matches(&definition.get_matches_mut());
     let cli = cli.unwrap_or_else(|error| error.format(&mut definition).exit());
+    // After an option, a command's name is parsed as the first of several files.
+    if let [first, _, ..] = &cli.play.paths[..]
+        && definition.find_subcommand(first).is_some()
+        && !first.exists()
+    {
+        let problem = format!("the command '{}' must come before its options", first.display());
+        definition.error(ErrorKind::InvalidSubcommand, problem).exit();
+    }
     cli.command.unwrap_or_else(|| Command::Play(cli.play.into()))
 }
 

@@ -62,9 +62,10 @@ fn a_wav_and_a_watch_take_one_bank() {
 }
 
 #[test]
-fn a_misspelt_command_is_not_taken_for_a_file() {
+fn a_misspelt_or_misplaced_command_is_not_taken_for_a_file() {
     let folder = folder_with(noise(2, 300).bank());
     folder.fsbplay("inof bank.fsb").exited(2).said(&["'info'"]);
+    folder.fsbplay("--key k info bank.fsb").exited(2).said(&["'info'", "before"]);
 }
 
 #[test]

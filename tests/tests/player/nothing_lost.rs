@@ -97,6 +97,19 @@ fn a_hang_up_or_a_repeated_interrupt_leaves_no_file() {
 }
 
 #[test]
+fn a_signal_leaves_no_file_of_a_blocked_export() {
+    for (signals, number) in [("HUP", 1), ("INT INT", 2), ("TERM", 15)] {
+        let folder = folder_with(noise(4, 1000).named("a").bank());
+        folder.shell("mkfifo 000_a_stem1.wav").succeeded();
+        let player = start(&folder, "env", "export bank.fsb --stems -o .");
+        wait_for_part_file(&folder);
+        send(&folder, &player, signals);
+        assert_eq!(cause_of_death(player), Some(number));
+        assert_eq!(folder.list(""), ["000_a_stem1.wav", "bank.fsb"]);
+    }
+}
+
+#[test]
 fn under_nohup_a_hang_up_is_ignored() {
     let folder = folder_with(noise(2, 1000).bank());
     let player = start(&folder, "nohup", "bank.fsb --loops 500 -o - --events log");
@@ -122,6 +135,20 @@ fn a_bank_rewritten_during_a_render_is_an_error_and_one_renamed_over_is_not() {
         assert_eq!(stderr.contains("has changed"), !is_renamed, "{stderr}");
         assert!(output.stdout.iter().all(|&byte| byte == 1));
     }
+}
+
+#[test]
+fn a_bank_rewritten_during_an_export_is_an_error() {
+    let bank = |level| Entry::pcm16(&signal::constant(RATE, 3_000_000, &[level])).named("a").bank();
+    let folder = folder_with(bank(1));
+    folder.shell("mkfifo 000_a.wav").succeeded();
+    let player = start(&folder, "env", "export bank.fsb -o .");
+    let mut wav = fs::File::open(folder.join("000_a.wav")).unwrap();
+    folder.write("bank.fsb", bank(2));
+    wav.read_to_end(&mut Vec::new()).unwrap();
+    let output = player.wait_with_output().unwrap();
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.code() == Some(1) && stderr.contains("has changed"), "{stderr}");
 }
 
 #[test]
