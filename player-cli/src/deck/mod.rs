@@ -156,12 +156,16 @@ impl<'log> Deck<'log> {
     }
 
     fn take_events(&mut self) -> Outcome<()> {
+        let may_have_lost_end = self.voice.is_finished() && self.player.stats().lost_events > 0;
         while let Some(event) = self.player.next_event() {
             if event.voice.is_none_or(|voice| voice == self.voice.id()) {
                 let first_frame = self.first_frame().unwrap_or(event.frame);
                 self.log.record(&event, first_frame, &self.plan.args);
                 self.take_event(event)?;
             }
+        }
+        if may_have_lost_end && !self.has_ended() {
+            self.state = State::Ended { sample: self.position().unwrap_or(0) };
         }
         self.log.flush()
     }

@@ -152,9 +152,12 @@ fn a_bank_rewritten_during_an_export_is_an_error() {
 }
 
 #[test]
-fn events_that_come_too_fast_for_a_device_get_a_warning() {
-    let track = noise(1, 1000).with_startpoints(&[5; 9000]).with_mode(mode::STARTPOINTS_UNNAMED);
+fn events_that_come_too_fast_for_a_device_get_a_warning_and_it_still_ends() {
+    // The end is in the same block as the startpoints, so its event is lost too.
+    let track = noise(1, 10).with_startpoints(&[5; 9000]).with_mode(mode::STARTPOINTS_UNNAMED);
     let folder = folder_with(track.bank());
-    let ran = folder.fsbplay("bank.fsb -q --device null --loops 1 --events log").succeeded();
-    ran.said(&["warning", "too fast"]);
+    let mut player = start(&folder, "env", "bank.fsb -q --device null --loops 1 --events log");
+    wait_until("it ends", || player.try_wait().unwrap().is_some());
+    let stderr = String::from_utf8(player.wait_with_output().unwrap().stderr).unwrap();
+    assert!(stderr.starts_with("warning") && stderr.contains("too fast"), "{stderr}");
 }
