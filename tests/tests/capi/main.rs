@@ -1,5 +1,8 @@
 //! The C library, as C programs meet it.
 
+mod install;
+mod linking;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -16,17 +19,20 @@ fn capi(file: &str) -> PathBuf {
     repository().join("engine/capi").join(file)
 }
 
+/// The library that cargo built, by its extension.
+fn library(extension: &str) -> &'static Path {
+    static FILES: LazyLock<Vec<PathBuf>> =
+        LazyLock::new(|| program::build(&["--lib"], "fsbplay_c"));
+    FILES.iter().find(|file| file.extension().unwrap() == extension).unwrap()
+}
+
 /// Builds `./program` against the static library, with the libraries that the guide names.
 fn compile(folder: &Scratch, source: &Path, more: &[&str]) {
-    static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
-        let files = program::build(&["--lib"], "fsbplay_c");
-        files.into_iter().find(|file| file.ends_with("libfsbplay_c.a")).unwrap()
-    });
     let mut cc = folder.command("cc");
     cc.args(WARNINGS).args(["-g", "-o", "program", "-I"]).args([
         &capi("include"),
         source,
-        &LIBRARY,
+        library("a"),
     ]);
     stdout_of(cc.args(["-lm", "-lpthread", "-ldl", "-lasound"]).args(more));
 }
@@ -164,24 +170,4 @@ fn every_call_refuses_null_pointers() {
         format!("#include <assert.h>\n#include <fsbplay.h>\nint main(void) {{\n{calls}}}\n");
     compile(&folder, &folder.write("nulls.c", program), &[]);
     stdout_of(&mut folder.command("./program"));
-}
-
-/// Nothing of the checkout is named but the example, and the prefix has a space in it.
-#[test]
-fn the_example_builds_from_an_installed_prefix_alone() {
-    let folder = folder_with_song();
-    let mut install = folder.command(repository().join("scripts/install-c"));
-    install.env("PROFILE", if cfg!(debug_assertions) { "dev" } else { "release" });
-    stdout_of(install.args(["the prefix", "--workspace"]));
-    fs::copy(capi("examples/render.c"), folder.join("render.c")).unwrap();
-
-    let shared = "eval cc render.c $(pkg-config --cflags --libs fsbplay)";
-    let fixed = "rm */lib/*.so && eval cc render.c $(pkg-config --static --cflags --libs fsbplay)";
-    for build in [shared, fixed] {
-        let mut shell = folder.command("sh");
-        shell.env("PKG_CONFIG_PATH", folder.join("the prefix/lib/pkgconfig"));
-        shell.env_remove("LD_LIBRARY_PATH");
-        let raw = stdout_of(shell.args(["-c", &format!("{build} && ./a.out song.fsb 1")]));
-        assert_is_the_players_render(&folder, &raw);
-    }
 }

@@ -1,7 +1,9 @@
 //! The boundary with minimp3.
 #![expect(unsafe_code, reason = "minimp3 is a C library")]
 
-use minimp3_sys::{mp3dec_decode_frame, mp3dec_frame_info_t, mp3dec_t};
+mod ffi;
+
+use ffi::{mp3dec_decode_frame, mp3dec_frame_info_t, mp3dec_t};
 
 use super::{Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
 
