@@ -45,7 +45,7 @@ pub use mix::{
     EndReason, Event, EventKind, Listener, OutputClock, Progress, Renderer, Resampler, Rolloff,
     Speakers, VoiceId, When,
 };
-pub use output::{Device, DeviceInfo, Player, PlayerConfig, devices};
+pub use output::{Device, DeviceInfo, Player, PlayerConfig, Scheduling, devices};
 pub use text::{Printable, Timestamp};
 pub use warning::Warning;
 

@@ -237,6 +237,27 @@ typedef int32_t FsbplayEndReason;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How the system schedules an engine's mixer thread.
+enum FsbplayScheduling
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Like any other thread. A busy machine can cause underruns.
+  FSBPLAY_SCHEDULING_NORMAL,
+  // With a larger share of the processor: on Linux, the lowest nice level that is allowed.
+  FSBPLAY_SCHEDULING_RAISED,
+  // Ahead of every normal thread.
+  FSBPLAY_SCHEDULING_REAL_TIME,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayScheduling FsbplayScheduling;
+#else
+typedef int32_t FsbplayScheduling;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How much a finding matters.
 enum FsbplayLevel
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -998,6 +1019,11 @@ FsbplayStatus fsbplay_engine_open(const struct FsbplayConfig *config, struct Fsb
 // Describes the device of an engine from `fsbplay_engine_open`.
 FsbplayStatus fsbplay_engine_output(const struct FsbplayEngine *engine,
                                     struct FsbplayOutputInfo *out);
+
+// The scheduling that the mixer thread has at present, for an engine from `fsbplay_engine_open`.
+// The engine takes the best that is granted. It gives real time up while the mixer is overloaded,
+// and on Linux while RLIMIT_RTTIME is set.
+FsbplayStatus fsbplay_engine_scheduling(const struct FsbplayEngine *engine, FsbplayScheduling *out);
 
 // Blocks until `voice` has ended and its end has been heard. If it has ended already, or is 0,
 // this waits only for what has been rendered so far: call it before `fsbplay_engine_free` to keep

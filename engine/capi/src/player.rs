@@ -3,9 +3,9 @@
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use fsbplay_engine::{Device, Engine, Player, PlayerConfig};
+use fsbplay_engine::{Device, Engine, Player, PlayerConfig, Scheduling};
 
-use crate::boundary::{create, describe, required, settings, size};
+use crate::boundary::{create, describe, put, required, settings, size};
 use crate::engine::{FsbplayConfig, FsbplayEngine, FsbplayVoice};
 use crate::enums::resampler;
 use crate::status::{Failure, FsbplayStatus, Outcome, call};
@@ -80,6 +80,35 @@ pub unsafe extern "C" fn fsbplay_engine_output(
     };
     // SAFETY: the header's rules.
     unsafe { describe(out, || player_of(engine).map(info)) }
+}
+
+/// How the system schedules an engine's mixer thread.
+#[repr(i32)]
+pub enum FsbplayScheduling {
+    /// Like any other thread. A busy machine can cause underruns.
+    Normal,
+    /// With a larger share of the processor: on Linux, the lowest nice level that is allowed.
+    Raised,
+    /// Ahead of every normal thread.
+    RealTime,
+}
+
+/// The scheduling that the mixer thread has at present, for an engine from `fsbplay_engine_open`.
+/// The engine takes the best that is granted. It gives real time up while the mixer is overloaded,
+/// and on Linux while RLIMIT_RTTIME is set.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_engine_scheduling(
+    engine: Option<&FsbplayEngine>,
+    out: Option<&mut MaybeUninit<FsbplayScheduling>>,
+) -> FsbplayStatus {
+    call(|| {
+        let scheduling = match player_of(engine)?.scheduling() {
+            Scheduling::RealTime => FsbplayScheduling::RealTime,
+            Scheduling::Raised => FsbplayScheduling::Raised,
+            _ => FsbplayScheduling::Normal,
+        };
+        put(out, scheduling)
+    })
 }
 
 /// Blocks until `voice` has ended and its end has been heard. If it has ended already, or is 0,

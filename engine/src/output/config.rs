@@ -12,7 +12,8 @@ pub enum Device {
     #[default]
     Default,
     /// The one of [`devices`](crate::devices) with this id or name; failing that, the only one
-    /// whose id or name contains this, in any case.
+    /// whose id or name contains this, in any case; failing that, on Linux, the ALSA device of this
+    /// name, such as `plug:dmix` or `hw:0,0`.
     Named(String),
     /// Nowhere, in real time. It needs no sound card.
     Null,
@@ -74,7 +75,8 @@ impl PlayerConfig {
         Self { rate: Some(rate), ..self }
     }
 
-    /// Mixes at this rate in Hz if the device takes it. [`rate`](Self::rate) overrides it.
+    /// Mixes at this rate in Hz if the device takes it. [`rate`](Self::rate) overrides it. On macOS
+    /// it is ignored, because it would change the device's rate for every program.
     pub fn preferred_rate(self, rate: u32) -> Self {
         Self { preferred_rate: Some(rate), ..self }
     }

@@ -8,6 +8,7 @@ use ringbuf::HeapRb;
 use ringbuf::traits::Observer;
 
 use super::config::Shape;
+use super::scheduling::SharedScheduling;
 use crate::OutputClock;
 
 /// The least that the ring is kept filled to.
@@ -26,10 +27,14 @@ pub(super) struct Link {
     /// The engine's frame that is next out of the ring.
     pub next_frame: AtomicU64,
     pub callbacks: AtomicU64,
+    /// The period that the device in use granted, or 0 if it did not say.
+    period_frames: AtomicUsize,
+    /// Of that device's recent callbacks.
     pub largest_callback_frames: AtomicUsize,
     pub underruns: AtomicU64,
     pub device_latency_us: AtomicU64,
     pub is_lost: AtomicBool,
+    pub scheduling: SharedScheduling,
     /// Never touched by the mixer or the callback.
     pub device_name: Mutex<String>,
 }
@@ -44,10 +49,12 @@ impl Link {
             clock,
             next_frame: AtomicU64::new(0),
             callbacks: AtomicU64::new(0),
-            largest_callback_frames: AtomicUsize::new(buffer_frames),
+            period_frames: AtomicUsize::new(0),
+            largest_callback_frames: AtomicUsize::new(0),
             underruns: AtomicU64::new(0),
             device_latency_us: AtomicU64::new(0),
             is_lost: AtomicBool::new(false),
+            scheduling: SharedScheduling::default(),
             device_name: Mutex::new(device_name),
         }
     }
@@ -56,11 +63,40 @@ impl Link {
         self.shape.speakers.channels()
     }
 
+    /// The most frames that the device is expected to ask for at once.
+    pub fn callback_frames(&self) -> usize {
+        let granted = self.period_frames.load(Relaxed).max(self.shape.buffer_frames as usize);
+        granted.max(self.largest_callback_frames.load(Relaxed))
+    }
+
     /// How full the mixer keeps the ring. Two callbacks, since a device that was held up asks
     /// twice in a row; no more, since every frame queued makes a command a frame later.
     pub fn fill_frames(&self) -> usize {
         let least = self.shape.rate as usize * LEAST_FILL_MS / 1000;
         let room = self.ring.capacity().get() / self.channels();
-        (2 * self.largest_callback_frames.load(Relaxed)).clamp(least, room)
+        (2 * self.callback_frames()).clamp(least, room)
+    }
+
+    /// Waits for the mixer to fill the ring for a device that is about to start. Its period may be
+    /// longer than was asked for, and it takes two at once.
+    #[cfg(feature = "cpal")]
+    pub fn fill_for_period(&self, frames: usize) {
+        use std::time::{Duration, Instant};
+
+        self.period_frames.store(frames, Relaxed);
+        let deadline = Instant::now() + Duration::from_secs(1);
+        while self.ring.occupied_len() < self.fill_frames() * self.channels()
+            && Instant::now() < deadline
+        {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    /// An empty ring for 48 kHz stereo, with a buffer of 10 ms.
+    #[cfg(test)]
+    pub fn for_tests() -> Arc<Self> {
+        let (_, renderer) = crate::Engine::new(crate::Config::new(48_000)).unwrap();
+        let shape = Shape { rate: 48_000, speakers: crate::Speakers::Stereo, buffer_frames: 480 };
+        Arc::new(Self::new(shape, renderer.output_clock(), String::new()))
     }
 }

@@ -1,7 +1,6 @@
 //! The thread that renders into the ring.
 
 use std::sync::Arc;
-use std::thread;
 use std::time::Duration;
 
 use ringbuf::HeapProd;
@@ -9,7 +8,8 @@ use ringbuf::traits::{Observer, Producer};
 
 use super::config::{PlayerConfig, Shape};
 use super::link::Link;
-use super::worker::{self, Worker};
+use super::scheduling::Scheduler;
+use super::worker::Worker;
 use crate::{Engine, Renderer, Result};
 
 /// The most that is rendered before the device can have any of it.
@@ -26,22 +26,27 @@ pub(super) struct Mix {
 }
 
 impl Mix {
-    /// Returns with the ring already filled.
+    /// Returns with the ring filled, and the thread's scheduling settled.
     pub fn start(config: &PlayerConfig, shape: Shape, device_name: String) -> Result<Self> {
         let (engine, renderer) = Engine::new(config.for_engine(shape))?;
         let link = Arc::new(Link::new(shape, renderer.output_clock(), device_name));
         // Nothing is heard until the device says so.
         link.clock.report(0, 0, Duration::ZERO);
         let mut mixer = Mixer::new(renderer, &link);
-        mixer.top_up();
+        mixer.top_up(|| {});
+        let (starting, started) = crossbeam_channel::bounded::<()>(0);
+        let shared = Arc::clone(&link);
         let thread = Worker::spawn("fsbplay mixer", move |stop| {
-            worker::raise_priority();
+            let mut scheduler = Scheduler::new(shape, &shared.scheduling);
+            drop(starting);
             // On a timer, because a signal from the callback would be a system call there.
             while !stop.is_requested() {
-                mixer.top_up();
-                thread::sleep(shape.duration_of(mixer.link.fill_frames()) / WAKES_PER_FILL);
+                mixer.top_up(|| scheduler.review());
+                scheduler.sleep(shape.duration_of(shared.fill_frames()) / WAKES_PER_FILL);
             }
         })?;
+        // Returns when `starting` is dropped.
+        let _ = started.recv();
         Ok(Self { engine, link, _thread: thread })
     }
 }
@@ -65,10 +70,11 @@ impl Mixer {
 
     /// Renders what the ring lacks. Even an empty block takes the waiting commands, so they do
     /// not pile up while the device is away.
-    fn top_up(&mut self) {
+    fn top_up(&mut self, mut before_block: impl FnMut()) {
         let fill = self.link.fill_frames() * self.link.channels();
         let mut lacking = fill.saturating_sub(self.ring.occupied_len());
         loop {
+            before_block();
             let samples = lacking.min(self.block.len());
             let block = &mut self.block[..samples];
             self.renderer.render(block);

@@ -5,6 +5,7 @@
 //! Renderer::render --Ring--> Feed::fill             opens the card, watches it, reopens it
 //! ```
 
+mod callback_size;
 #[cfg_attr(not(feature = "cpal"), path = "no_card.rs")]
 mod card;
 mod config;
@@ -13,8 +14,10 @@ mod link;
 mod mixer;
 mod null;
 mod player;
+mod scheduling;
 mod worker;
 
 pub use card::devices;
 pub use config::{Device, DeviceInfo, PlayerConfig};
 pub use player::Player;
+pub use scheduling::Scheduling;

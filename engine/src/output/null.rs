@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use super::config::{PlayerConfig, Shape};
 use super::feed::Feed;
 use super::mixer::Mix;
-use super::worker::{self, Stop};
+use super::scheduling::raise_priority;
+use super::worker::Stop;
 use crate::{Result, Speakers};
 
 const DEFAULT_RATE: u32 = 48_000;
@@ -25,7 +26,7 @@ impl Null {
     }
 
     pub fn run(mut self, stop: &Stop) {
-        worker::raise_priority();
+        raise_priority();
         let mut due = Instant::now();
         while !stop.is_requested_within(due.saturating_duration_since(Instant::now())) {
             self.feed.take(self.shape.buffer_frames as usize, Duration::ZERO, |_| {});

@@ -9,6 +9,7 @@ use super::card::Supervisor;
 use super::config::{Device, PlayerConfig};
 use super::mixer::Mix;
 use super::null::Null;
+use super::scheduling::Scheduling;
 use super::worker::{Stop, Worker};
 use crate::format::limits;
 use crate::{Engine, Error, Result, Voice};
@@ -77,6 +78,13 @@ impl Player {
         self.mix.link.underruns.load(Relaxed)
     }
 
+    /// How the system schedules the mixer thread at present. The player asks for real time, and
+    /// failing that for the highest normal priority that is allowed. It gives real time up while
+    /// the mixer is overloaded, and on Linux while `RLIMIT_RTTIME` is set.
+    pub fn scheduling(&self) -> Scheduling {
+        self.mix.link.scheduling.get()
+    }
+
     /// How long a command given now takes to be heard, at most: the ring, and the device's own
     /// latency as it last reported it.
     pub fn latency(&self) -> Duration {
@@ -103,7 +111,7 @@ impl Player {
     /// does not wait for voices that are still playing.
     pub fn drain(&self) {
         let link = &self.mix.link;
-        let end = self.now() + TAIL_BUFFERS * u64::from(link.shape.buffer_frames);
+        let end = self.now() + TAIL_BUFFERS * link.callback_frames() as u64;
         while self.audible_frame() < end && !link.is_lost.load(Relaxed) {
             thread::sleep(POLL_INTERVAL);
         }

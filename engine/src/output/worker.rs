@@ -5,7 +5,6 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, TryRecvError, bounded};
-use thread_priority::{ThreadPriority, set_current_thread_priority};
 
 use crate::Result;
 
@@ -13,7 +12,7 @@ use crate::Result;
 /// is left behind, so that the program can still close.
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// Both channels carry nothing: they speak by closing.
+/// The channels are signals only: dropping a sender wakes the receiver.
 pub(super) struct Worker {
     running: Option<(Sender<Infallible>, JoinHandle<()>)>,
     ended: Receiver<Infallible>,
@@ -55,10 +54,4 @@ impl Stop {
     pub fn is_requested_within(&self, time: Duration) -> bool {
         self.0.recv_timeout(time) == Err(RecvTimeoutError::Disconnected)
     }
-}
-
-/// Asks for this thread to be run before others. On Linux the threads that it starts inherit that.
-pub(super) fn raise_priority() {
-    // Many systems refuse an ordinary user, and sound still plays.
-    let _ = set_current_thread_priority(ThreadPriority::Max);
 }

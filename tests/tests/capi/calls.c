@@ -465,6 +465,9 @@ static void without_a_card_only_the_null_device_plays(void) {
     FsbplayOutputInfo output = {.size = sizeof output};
     OK(fsbplay_engine_output(live, &output));
     assert(!strcmp(output.name, "null") && output.latency_seconds == 0.1);
+    FsbplayScheduling scheduling = -1;
+    OK(fsbplay_engine_scheduling(live, &scheduling));
+    assert(scheduling >= FSBPLAY_SCHEDULING_NORMAL && scheduling <= FSBPLAY_SCHEDULING_REAL_TIME);
     fsbplay_engine_free(live);
 }
 

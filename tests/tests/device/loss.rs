@@ -6,13 +6,13 @@ use std::process::{Command, Stdio};
 use fsbplay_engine::{Device, EventKind, Play, Player, Voice};
 use fsbplay_tests::{Card, Pcm, program::stdout_of, scratch, wait_until};
 
-use crate::playback::add_device;
+use crate::playback::{add_device, add_settings};
 use crate::rig::*;
 
-const FRAMES: usize = 100_000;
+pub const FRAMES: usize = 100_000;
 
 /// Starts the noise, and kills the server once it has been heard for a while.
-fn play_and_kill_the_server(device: Device) -> (Player, Voice) {
+pub fn play_and_kill_the_server(device: Device) -> (Player, Voice) {
     let player = Player::open(patient_config().device(device)).unwrap();
     let voice = player.play(&sound_of(&stereo_noise(FRAMES)), Play::new().raw()).unwrap();
     wait_until("it is heard", || voice.audible().is_some_and(|heard| heard.sample > 10_000));
@@ -20,7 +20,7 @@ fn play_and_kill_the_server(device: Device) -> (Player, Voice) {
     (player, voice)
 }
 
-fn next_device_event(player: &Player) -> String {
+pub fn next_device_event(player: &Player) -> String {
     let mut said = None;
     wait_until("the device is reported on", || {
         said = match player.next_event().map(|event| event.kind) {
@@ -86,6 +86,14 @@ fn assert_play_carries_on(device: Device, name: &str) {
 #[test]
 fn play_carries_on_where_it_was_when_the_server_is_back() {
     on_card(Card::STEREO, || assert_play_carries_on(Device::Default, "Default Audio Device"));
+}
+
+#[test]
+fn the_default_device_takes_over_from_an_unlisted_one_that_has_gone() {
+    on_card(Card::STEREO, || {
+        add_settings("pcm.unlisted { type pulse }");
+        assert_play_carries_on("unlisted".into(), "unlisted");
+    });
 }
 
 #[test]

@@ -58,12 +58,17 @@ fn a_card_that_takes_only_integers_gets_the_same_samples() {
     heard.assert_within(0, &stereo_noise(9000), "the card");
 }
 
+/// Appends to ALSA's configuration.
+pub fn add_settings(more: &str) {
+    let path = env::var("ALSA_CONFIG_PATH").unwrap();
+    let settings = fs::read_to_string(&path).unwrap();
+    fs::write(path, format!("{settings}\n{more}\n")).unwrap();
+}
+
 /// Adds a device that ALSA lists as "The `id` card".
 pub fn add_device(id: &str, definition: &str) {
-    let path = env::var("ALSA_CONFIG_PATH").unwrap();
     let hint = format!("hint {{ show on description \"The {id} card\" }}");
-    let settings = fs::read_to_string(&path).unwrap();
-    fs::write(path, format!("{settings}\npcm.{id} {{ {definition} {hint} }}\n")).unwrap();
+    add_settings(&format!("pcm.{id} {{ {definition} {hint} }}"));
 }
 
 #[test]
@@ -77,6 +82,7 @@ fn devices_that_open_are_listed_and_found_by_name() {
         let open = |name: &str| Player::open(PlayerConfig::new().device(name.into()));
         assert_eq!(open("SPARE").unwrap().device_name(), "The spare card");
         assert!(open("broken").unwrap_err().to_string().contains("The broken card"));
+        assert!(open("nul\0byte").unwrap_err().to_string().starts_with("no sound device"));
         assert_eq!(open("piano").unwrap_err().to_string(), "no sound device is named \"piano\"");
     });
 }

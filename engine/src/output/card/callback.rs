@@ -1,18 +1,30 @@
 //! What runs on the card's thread: copy, reorder, convert. No lock, no heap, no I/O, no panic.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use cpal::{Data, FromSample, I24, SampleFormat, SizedSample, U24};
 
+use super::backend::Backend;
+use super::negotiate::Terms;
+use super::speaker_order::Order;
 use crate::output::feed::Feed;
+use crate::output::link::Link;
 
 pub(super) struct Callback {
-    pub feed: Feed,
+    feed: Feed,
     /// For each channel of the card, the channel of the mix that it plays.
-    pub routes: Box<[Option<usize>]>,
+    routes: Box<[Option<usize>]>,
 }
 
 impl Callback {
+    /// The link must have no other callback.
+    pub fn new(link: &Arc<Link>, terms: Terms) -> Self {
+        let order = Backend::NATIVE.speaker_order().unwrap_or(Order::Wav);
+        let routes = order.routes(link.shape.speakers, terms.stream.channels.into());
+        Self { feed: Feed::new(link), routes }
+    }
+
     pub fn fill(&mut self, out: &mut Data, latency: Duration) {
         match out.sample_format() {
             SampleFormat::F32 => self.write::<f32>(out.as_slice_mut(), latency),
@@ -29,7 +41,7 @@ impl Callback {
         }
     }
 
-    fn write<T: SizedSample + FromSample<f32>>(
+    pub fn write<T: SizedSample + FromSample<f32>>(
         &mut self,
         out: Option<&mut [T]>,
         latency: Duration,
@@ -59,22 +71,16 @@ fn convert<T: SizedSample + FromSample<f32>>(value: f32) -> T {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
     use std::sync::atomic::Ordering::Relaxed;
 
     use ringbuf::HeapProd;
     use ringbuf::traits::Producer;
 
     use super::*;
-    use crate::output::config::Shape;
-    use crate::output::link::Link;
-    use crate::{Config, Engine, Speakers};
 
     /// A callback for a card with its two channels swapped, and a ring of `frames` of (n, -n).
     fn callback_with(frames: i16) -> (Callback, Arc<Link>) {
-        let (_, renderer) = Engine::new(Config::new(48_000)).unwrap();
-        let shape = Shape { rate: 48_000, speakers: Speakers::Stereo, buffer_frames: 480 };
-        let link = Arc::new(Link::new(shape, renderer.output_clock(), String::new()));
+        let link = Link::for_tests();
         let samples = (1..=frames).flat_map(|n| [n, -n]).map(|n| f32::from(n) / 32_768.0);
         HeapProd::new(Arc::clone(&link.ring)).push_iter(samples);
         (Callback { feed: Feed::new(&link), routes: [Some(1), Some(0)].into() }, link)

@@ -4,7 +4,9 @@ use std::thread;
 
 use cpal::traits::{DeviceTrait, HostTrait};
 
-use super::speaker_order::Order;
+use super::backend::Backend;
+#[cfg(target_os = "linux")]
+use super::unlisted::Pcm;
 use super::{cause, refusal, silence_alsa};
 use crate::{Device, DeviceInfo, Error, Printable, Result};
 
@@ -17,13 +19,22 @@ pub fn devices() -> Result<Vec<DeviceInfo>> {
     lister.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
+/// ALSA's `null` has no clock, so it would play as fast as the mixer can render.
+const UNCLOCKED: &str = "null";
+
 /// A device that the system names. It may yet refuse to open.
-pub(super) struct Card {
-    pub device: cpal::Device,
+pub(super) struct Card<H = Handle> {
+    pub handle: H,
     pub name: String,
-    pub order: Order,
     id: String,
     is_default: bool,
+}
+
+/// How a card is reached.
+pub(super) enum Handle {
+    Listed(cpal::Device),
+    #[cfg(target_os = "linux")]
+    Unlisted(Pcm),
 }
 
 impl Card {
@@ -34,7 +45,19 @@ impl Card {
         };
         let mut cards = all()?;
         let labels = Vec::from_iter(cards.iter().map(|card| (&*card.id, &*card.name)));
-        Ok(cards.swap_remove(pick(&labels, wanted)?))
+        if let Some(index) = pick(&labels, wanted)? {
+            return Ok(cards.swap_remove(index));
+        }
+        #[cfg(target_os = "linux")]
+        if wanted != UNCLOCKED
+            && let Some(pcm) = Pcm::open(wanted).map_err(|error| refusal(wanted, cause(&error)))?
+        {
+            let (name, id) = (wanted.clone(), wanted.clone());
+            return Ok(Self { handle: Handle::Unlisted(pcm), name, id, is_default: false });
+        }
+        Err(Error::Device {
+            problem: format!("no sound device is named \"{}\"", Printable(wanted)),
+        })
     }
 
     pub fn failed(&self, error: &cpal::Error) -> Error {
@@ -46,25 +69,24 @@ impl Card {
     }
 
     fn new(device: cpal::Device, is_default: bool) -> Option<Self> {
-        let (name, id) = (device.description().ok()?.name().into(), device.id().ok()?);
-        let order = if id.host().name() == "ALSA" { Order::Alsa } else { Order::Wav };
-        Some(Self { device, name, order, id: id.id().into(), is_default })
+        let (name, id) = (device.description().ok()?.name().into(), device.id().ok()?.id().into());
+        Some(Self { handle: Handle::Listed(device), name, id, is_default })
     }
 
     fn info(self) -> Option<DeviceInfo> {
-        let own = self.device.default_output_config().ok()?;
-        let Self { name, id, is_default, .. } = self;
+        let Self { handle, name, id, is_default } = self;
+        let own = match handle {
+            Handle::Listed(device) => device.default_output_config().ok()?,
+            #[cfg(target_os = "linux")]
+            Handle::Unlisted(_) => return None,
+        };
         let (channels, rate) = (own.channels().into(), own.sample_rate());
         Some(DeviceInfo { name, id, is_default, channels, rate })
     }
 }
 
 fn host() -> Result<cpal::Host> {
-    // Asked for by name, because `default_host` panics on a mistake in ALSA's configuration.
-    #[cfg(target_os = "linux")]
-    return cpal::host_from_id(cpal::HostId::Alsa).map_err(out_of_reach);
-    #[cfg(not(target_os = "linux"))]
-    Ok(cpal::default_host())
+    Backend::NATIVE.host().map_err(out_of_reach)
 }
 
 fn out_of_reach(error: cpal::Error) -> Error {
@@ -74,22 +96,29 @@ fn out_of_reach(error: cpal::Error) -> Error {
 fn all() -> Result<Vec<Card>> {
     let host = host()?;
     let listed = host.output_devices().map_err(out_of_reach)?;
-    // ALSA lists its default only if that has a hint. Its "null" has no clock, and would race.
-    let mut cards = Vec::from_iter(Card::default(&host));
-    for card in listed.filter_map(|device| Card::new(device, false)) {
-        if card.id != "null" && cards.iter().all(|known| known.id != card.id) {
-            cards.push(card);
-        }
-    }
-    Ok(cards)
+    Ok(merge(Card::default(&host), listed.filter_map(|device| Card::new(device, false))))
 }
 
-/// Which of the `(id, name)` pairs is meant. ALSA gives one card many ids under one name, and the
-/// first of those will do.
-fn pick(labels: &[(&str, &str)], wanted: &str) -> Result<usize> {
+/// Each card once, the default first. ALSA lists its default only if that has a hint.
+fn merge<H>(default: Option<Card<H>>, listed: impl Iterator<Item = Card<H>>) -> Vec<Card<H>> {
+    let mut cards = Vec::from_iter(default);
+    for card in listed.filter(|card| card.id != UNCLOCKED) {
+        match cards.iter_mut().find(|known| known.id == card.id) {
+            // On Windows and macOS the default's handle follows the system's choice. A card that
+            // is chosen by name must stay that card.
+            Some(known) => known.handle = card.handle,
+            None => cards.push(card),
+        }
+    }
+    cards
+}
+
+/// Which of the `(id, name)` pairs is meant, if any. ALSA gives one card many ids under one name,
+/// and the first of those will do.
+fn pick(labels: &[(&str, &str)], wanted: &str) -> Result<Option<usize>> {
     let by_id = labels.iter().position(|&(id, _)| id == wanted);
     if let Some(exact) = by_id.or_else(|| labels.iter().position(|&(_, name)| name == wanted)) {
-        return Ok(exact);
+        return Ok(Some(exact));
     }
     let part = wanted.to_lowercase();
     let fits = |&index: &usize| {
@@ -97,16 +126,11 @@ fn pick(labels: &[(&str, &str)], wanted: &str) -> Result<usize> {
         id.to_lowercase().contains(&part) || name.to_lowercase().contains(&part)
     };
     let fitting = Vec::from_iter((0..labels.len()).filter(fits));
-    let problem = match fitting[..] {
-        [] => format!("no sound device is named \"{wanted}\""),
-        [first, ..] if fitting.iter().all(|&other| labels[other].1 == labels[first].1) => {
-            return Ok(first);
-        }
-        _ => {
-            let ids = Vec::from_iter(fitting.iter().map(|&index| labels[index].0));
-            format!("\"{wanted}\" could be any of these sound devices: {}", ids.join(", "))
-        }
-    };
+    if fitting.iter().all(|&index| labels[index].1 == labels[fitting[0]].1) {
+        return Ok(fitting.first().copied());
+    }
+    let ids = Vec::from_iter(fitting.iter().map(|&index| labels[index].0));
+    let problem = format!("\"{wanted}\" could be any of these sound devices: {}", ids.join(", "));
     Err(Error::Device { problem: Printable(&problem).to_string() })
 }
 
@@ -123,14 +147,28 @@ mod tests {
 
     #[test]
     fn a_whole_id_or_name_wins_over_a_part_of_another() {
-        assert_eq!(pick(&CARDS, "hw:USB").unwrap(), 1);
-        assert_eq!(pick(&CARDS, "Screen").unwrap(), 2);
+        assert_eq!(pick(&CARDS, "hw:USB").unwrap(), Some(1));
+        assert_eq!(pick(&CARDS, "Screen").unwrap(), Some(2));
     }
 
     #[test]
     fn a_part_of_a_name_must_fit_one_card() {
-        assert_eq!(pick(&CARDS, "headset").unwrap(), 0);
+        assert_eq!(pick(&CARDS, "headset").unwrap(), Some(0));
         assert!(pick(&CARDS, "hdmi").unwrap_err().to_string().ends_with("hdmi:0, hdmi:1"));
-        assert!(pick(&CARDS, "piano").unwrap_err().to_string().starts_with("no sound device"));
+        assert_eq!(pick(&CARDS, "piano").unwrap(), None);
+    }
+
+    #[test]
+    fn the_default_card_chosen_by_name_does_not_follow_the_default() {
+        let card = |id: &str, handle, is_default| Card {
+            handle,
+            name: id.into(),
+            id: id.into(),
+            is_default,
+        };
+        let listed = [card("screen", "pinned", false), card("headset", "pinned", false)];
+        let cards = merge(Some(card("headset", "follows", true)), listed.into_iter());
+        let cards = Vec::from_iter(cards.iter().map(|c| (&*c.id, c.handle, c.is_default)));
+        assert_eq!(cards, [("headset", "pinned", true), ("screen", "pinned", false)]);
     }
 }

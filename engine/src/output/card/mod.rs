@@ -1,10 +1,14 @@
 //! Sound cards, through cpal.
 
+mod backend;
 mod callback;
 mod find;
 mod negotiate;
 mod speaker_order;
+mod stream;
 mod supervisor;
+#[cfg(target_os = "linux")]
+mod unlisted;
 
 pub use find::devices;
 pub(super) use supervisor::Supervisor;

@@ -20,7 +20,7 @@ use Speaker::*;
 /// The order of a card's channels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Order {
-    /// The engine's own, and that of Windows and macOS.
+    /// The engine's own, and that of Windows.
     Wav,
     /// The rear pair comes before the centre.
     Alsa,

@@ -1,21 +1,19 @@
 //! Opens a card, notices when it is gone, and opens one again.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use cpal::ErrorKind;
-use cpal::traits::{DeviceTrait, StreamTrait};
 use ringbuf::traits::Observer;
 
-use super::callback::Callback;
 use super::find::Card;
-use super::negotiate::{Offer, Terms};
+use super::negotiate::Offer;
 use super::silence_alsa;
-use crate::output::feed::Feed;
+use super::stream::Stream;
 use crate::output::link::Link;
 use crate::output::mixer::Mix;
-use crate::output::worker::{self, Stop};
+use crate::output::scheduling::raise_priority;
+use crate::output::worker::Stop;
 use crate::{Device, Engine, EventKind, PlayerConfig, Result};
 
 /// The least time between two looks at the card. Looks are counted, and not seconds, so that a
@@ -46,8 +44,9 @@ impl Supervisor {
         let shape = offer.shape(config);
         let terms = offer.terms(shape, &card.name)?;
         let mix = Mix::start(config, shape, card.name.clone())?;
-        // For the threads that the driver is about to start.
-        worker::raise_priority();
+        // For the threads that the driver is about to start. They must not be real-time, because
+        // cpal's spins when a sound server dies.
+        raise_priority();
         let stream = Some(Stream::start(card, terms, &mix.link)?);
         let (engine, link) = (mix.engine.clone(), Arc::clone(&mix.link));
         Ok((Self { wanted: config.device.clone(), engine, link, stream }, mix))
@@ -107,40 +106,5 @@ impl Supervisor {
         let card = Card::find(device).ok()?;
         let terms = Offer::of(&card).ok()?.terms(self.link.shape, &card.name).ok()?;
         Stream::start(card, terms, &self.link).ok()
-    }
-}
-
-/// A card that has been started. Dropping it closes the card.
-struct Stream {
-    _stream: cpal::Stream,
-    name: String,
-    callbacks_before: u64,
-    has_failed: Arc<AtomicBool>,
-}
-
-impl Stream {
-    fn start(card: Card, terms: Terms, link: &Arc<Link>) -> Result<Self> {
-        let routes = card.order.routes(link.shape.speakers, terms.stream.channels.into());
-        let mut callback = Callback { feed: Feed::new(link), routes };
-        let on_data = move |out: &mut cpal::Data, info: &cpal::OutputCallbackInfo| {
-            let time = info.timestamp();
-            callback.fill(out, time.playback.saturating_duration_since(time.callback));
-        };
-        let has_failed = Arc::new(AtomicBool::new(false));
-        let on_error = {
-            let (link, has_failed) = (Arc::clone(link), Arc::clone(&has_failed));
-            // When a sound server dies this is called without pause, so it only takes note.
-            move |error: cpal::Error| match error.kind() {
-                ErrorKind::Xrun => _ = link.underruns.fetch_add(1, Relaxed),
-                _ => has_failed.store(true, Relaxed),
-            }
-        };
-        let callbacks_before = link.callbacks.load(Relaxed);
-        let stream = card
-            .device
-            .build_output_stream_raw(terms.stream, terms.format, on_data, on_error, None)
-            .and_then(|stream| stream.play().map(|()| stream))
-            .map_err(|error| card.failed(&error))?;
-        Ok(Self { _stream: stream, name: card.name, callbacks_before, has_failed })
     }
 }

@@ -1,0 +1,86 @@
+//! Gets the mixer thread the best scheduling that the system grants, for as long as that is safe.
+
+mod load;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "other.rs")]
+mod system;
+
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::config::Shape;
+use load::Load;
+use system::RealTime;
+pub(super) use system::raise_priority;
+
+/// How the system schedules a [`Player`](crate::Player)'s mixer thread.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scheduling {
+    /// Like any other thread. A busy machine can cause underruns.
+    Normal,
+    /// With a larger share of the processor: on Linux, the lowest nice level that is allowed.
+    Raised,
+    /// Ahead of every normal thread.
+    RealTime,
+}
+
+/// A [`Scheduling`] that the mixer thread sets, and any thread reads.
+#[derive(Default)]
+pub(super) struct SharedScheduling(AtomicU8);
+
+impl SharedScheduling {
+    pub fn get(&self) -> Scheduling {
+        use Scheduling::*;
+        [Normal, Raised, RealTime][usize::from(self.0.load(Relaxed))]
+    }
+
+    fn set(&self, scheduling: Scheduling) {
+        self.0.store(scheduling as u8, Relaxed);
+    }
+}
+
+/// Sets the scheduling of the thread that made it. A real-time thread that never sleeps locks
+/// everything else out of its core, so this gives real time up during an overload.
+pub(super) struct Scheduler<'a> {
+    shape: Shape,
+    granted: &'a SharedScheduling,
+    real_time: Option<RealTime>,
+    /// What the thread has when it is not real-time.
+    fallback: Scheduling,
+    load: Load,
+    wants_real_time: bool,
+}
+
+impl<'a> Scheduler<'a> {
+    pub fn new(shape: Shape, granted: &'a SharedScheduling) -> Self {
+        let (fallback, load) = (raise_priority(), Load::new(Instant::now()));
+        granted.set(fallback);
+        let mut scheduler =
+            Self { shape, granted, real_time: None, fallback, load, wants_real_time: false };
+        scheduler.review();
+        scheduler
+    }
+
+    /// All other time counts as load, including any spent waiting for a core.
+    pub fn sleep(&mut self, time: Duration) {
+        thread::sleep(time);
+        self.load.add_sleep(time);
+    }
+
+    /// Takes or gives up real time, if that is due. Call it before each block.
+    pub fn review(&mut self) {
+        let wanted = !self.load.is_too_high(Instant::now()) && RealTime::is_safe();
+        if wanted == self.wants_real_time {
+            return;
+        }
+        self.wants_real_time = wanted;
+        if wanted {
+            self.real_time = RealTime::request(self.shape);
+        } else if let Some(real_time) = self.real_time.take() {
+            real_time.release();
+        }
+        self.granted.set(self.real_time.as_ref().map_or(self.fallback, |_| Scheduling::RealTime));
+    }
+}
