@@ -96,7 +96,7 @@ impl Route {
         let Some(song) = sound.sequence() else {
             return self.transport.samples_to_last_loop_end(&self.course);
         };
-        let settings = SequenceSettings { passes: None, ..self.settings.clone() };
+        let settings = SequenceSettings { passes: Some(u32::MAX), ..self.settings.clone() };
         let (samples, outcome) =
             song_samples(Arc::clone(song), &settings, self.settings.passes, u64::MAX);
         samples.checked_sub(self.transport.position).filter(|_| outcome == Outcome::Looped)

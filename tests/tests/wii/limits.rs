@@ -70,6 +70,7 @@ fn a_pass_of_over_2_hours_is_refused_unless_it_has_a_duration() {
         for arguments in [
             "game.brsar -t 0 -o a.wav",
             "game.brsar -t 0 --fade 1 -o a.wav",
+            "game.brsar -t 0 --loops 1 --fade 1 -o a.wav",
             "export game.brsar -o .",
         ] {
             folder.fsbplay(arguments).exited(1).said(&["limit of 2 hours", "duration"]);
