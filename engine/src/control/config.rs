@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::format::limits;
-use crate::mix::{MAX_CHANNELS, Resampler, Speakers};
+use crate::mix::{EVENTS, MAX_CHANNELS, Resampler, Speakers};
 
 const MAX_VOICES: u64 = 65_536;
 
@@ -15,6 +15,8 @@ pub struct Config {
     pub(super) resampler: Resampler,
     pub(super) voices: usize,
     pub(super) is_offline: bool,
+    /// How many events may wait for the game.
+    pub(super) events: usize,
 }
 
 impl Config {
@@ -26,6 +28,7 @@ impl Config {
             resampler: Resampler::Sinc,
             voices: 256,
             is_offline: false,
+            events: EVENTS,
         }
     }
 

@@ -40,9 +40,9 @@ impl Engine {
     /// An engine with no device, and the renderer for the caller to drive.
     pub fn new(config: Config) -> Result<(Self, Renderer)> {
         config.require_valid()?;
-        let Config { rate, speakers, voices, is_offline, .. } = config;
+        let Config { rate, speakers, voices, events, is_offline, .. } = config;
         let status = Arc::new(EngineStatus::default());
-        let setup = RendererSetup { rate, speakers, voices, decodes_ahead: is_offline };
+        let setup = RendererSetup { rate, speakers, voices, events, decodes_ahead: is_offline };
         let (mut renderer, queues) = Renderer::new(setup, Arc::clone(&status));
         let master = Seat::master();
         let desk = Mutex::new(Desk::new(queues, &master));

@@ -19,7 +19,10 @@ pub struct Offline {
 impl Offline {
     /// Plays `sound` on an engine of its own.
     pub fn new(sound: &Sound, play: Play, config: Config) -> Result<Self> {
-        let (engine, renderer) = Engine::new(config.decode_on_every_core())?;
+        // All startpoints may be on one sample, so the queue must hold whole passes of the loop.
+        let events_per_pass = sound.startpoints.len() + 1;
+        let events = EVENTS.max(4 * events_per_pass);
+        let (engine, renderer) = Engine::new(Config { events, ..config.decode_on_every_core() })?;
         // A fade is placed by the length, which the bank may overstate.
         if play.end_fade_frames > 0 {
             sound.scan()?;
@@ -29,7 +32,7 @@ impl Offline {
         // A very short loop gets short blocks, so that the events of one block always fit.
         let range = route.course.loop_range();
         let pass_frames = (range.end - range.start) as f64 / route.tuning.ratio(route.pitch);
-        let passes = EVENTS as f64 / 2.0 / (sound.startpoints.len() + 1) as f64;
+        let passes = events as f64 / 2.0 / events_per_pass as f64;
         let block_frames = (pass_frames * passes).clamp(1.0, MAX_BLOCK_FRAMES) as usize;
         let block = vec![0.0; block_frames * engine.speakers().channels()];
         Ok(Self { voice: engine.play(sound, play)?, engine, renderer, frames, block })

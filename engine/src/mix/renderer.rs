@@ -27,6 +27,7 @@ pub(crate) struct RendererSetup {
     pub rate: u32,
     pub speakers: Speakers,
     pub voices: usize,
+    pub events: usize,
     pub decodes_ahead: bool,
 }
 
@@ -67,7 +68,7 @@ impl Renderer {
     pub(crate) fn new(setup: RendererSetup, status: Arc<EngineStatus>) -> (Self, Queues) {
         let voice_room = setup.voices + COMMANDS;
         let (command_sender, commands) = HeapRb::new(COMMANDS).split();
-        let (event_sender, events) = HeapRb::new(EVENTS).split();
+        let (event_sender, events) = HeapRb::new(setup.events).split();
         let (garbage, garbage_receiver) = HeapRb::new(2 * voice_room + COMMANDS + 1).split();
         let renderer = Self {
             now: 0,

@@ -161,3 +161,13 @@ fn events_that_come_too_fast_for_a_device_get_a_warning_and_it_still_ends() {
     let stderr = String::from_utf8(player.wait_with_output().unwrap().stderr).unwrap();
     assert!(stderr.starts_with("warning") && stderr.contains("too fast"), "{stderr}");
 }
+
+#[test]
+fn a_render_logs_every_event_however_close_they_are() {
+    for samples in [vec![5; 16_000], Vec::from_iter(0..16_000)] {
+        let track = noise(1, 20_000).with_startpoints(&samples);
+        let folder = folder_with(track.with_mode(mode::STARTPOINTS_UNNAMED).bank());
+        folder.fsbplay("bank.fsb --loops 2 -o out.wav --events log").succeeded();
+        assert_eq!(json_lines(&folder.read("log")).len(), 32_002);
+    }
+}
