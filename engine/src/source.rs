@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -90,6 +90,26 @@ impl Store for DiskFile {
     }
 }
 
+/// The same as a [`DiskFile`], but open only during a read.
+struct ReopenedFile {
+    path: PathBuf,
+    version: Version,
+}
+
+impl Store for ReopenedFile {
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
+        self.version.read(&open_file(&self.path)?, offset, into)
+    }
+}
+
+fn open_file(path: &Path) -> io::Result<File> {
+    // Asked first, because opening a pipe waits for its writer.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("this is a folder, pipe or device, not a file"));
+    }
+    File::open(path)
+}
+
 /// A window on a [`Store`]. Cloning and narrowing it cost nothing.
 #[derive(Clone)]
 pub(crate) struct Source {
@@ -114,14 +134,16 @@ impl Source {
     }
 
     pub(crate) fn file(path: &Path) -> io::Result<Self> {
-        // Asked first, because opening a pipe waits for its writer.
-        if !fs::metadata(path)?.is_file() {
-            return Err(io::Error::other("this is a folder, pipe or device, not a file"));
-        }
-        let file = File::open(path)?;
+        let file = open_file(path)?;
         let version = Version::of(&file)?;
         let len = version.bytes;
         Ok(Self::new(DiskFile { file: Mutex::new(file), version }, len))
+    }
+
+    pub(crate) fn reopened_file(path: &Path) -> io::Result<Self> {
+        let version = Version::of(&open_file(path)?)?;
+        let len = version.bytes;
+        Ok(Self::new(ReopenedFile { path: std::path::absolute(path)?, version }, len))
     }
 
     pub(crate) fn len(&self) -> u64 {

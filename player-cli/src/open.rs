@@ -43,6 +43,15 @@ pub struct Opener {
 }
 
 impl Opener {
+    /// A watched file is not kept open, so that a builder on Windows can replace it.
+    pub fn watching(self, is_watched: bool) -> Self {
+        if is_watched {
+            Self { options: self.options.reopen_for_each_read(), ..self }
+        } else {
+            self
+        }
+    }
+
     /// `-` is standard input, which can be opened only once.
     pub fn open(&self, path: &Path) -> fsbplay_engine::Result<Bank> {
         let opened = match stdio::is_stdin(path) {

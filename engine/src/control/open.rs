@@ -18,6 +18,7 @@ pub struct OpenOptions {
     root: Option<PathBuf>,
     start: u64,
     end: Option<u64>,
+    reopens: bool,
 }
 
 impl OpenOptions {
@@ -46,9 +47,17 @@ impl OpenOptions {
         Self { start, end: None, ..self }
     }
 
+    /// Opens the file for each read instead of keeping it open, which on Windows would stop a
+    /// builder from renaming a new file over it. Reads fail once the file has been replaced, so
+    /// [`load`](Bank::load) the tracks that must play on.
+    pub fn reopen_for_each_read(self) -> Self {
+        Self { reopens: true, ..self }
+    }
+
     /// Opens a file, and reads its directory.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Bank> {
-        self.open_source(Source::file(path.as_ref())?, Some(path.as_ref()))
+        let open = if self.reopens { Source::reopened_file } else { Source::file };
+        self.open_source(open(path.as_ref())?, Some(path.as_ref()))
     }
 
     /// Opens a bank in memory, without copying it unless it is encrypted.

@@ -62,7 +62,8 @@ impl Deck<'_> {
 
     fn reload(&mut self, watcher: &Watcher) -> Outcome<()> {
         let (args, file) = (self.plan.args.clone(), self.plan.args.file());
-        let plan = Plan::new(args, self.plan.args.open.bank(file)?)?;
+        let bank = args.open.opener()?.watching(true).open(file).about(file)?;
+        let plan = Plan::new(args, bank)?;
         if !watcher.is_settled() {
             return Err(Failure::about(file, "it is still being written"));
         }

@@ -42,7 +42,7 @@ enum Opened {
 
 pub fn run(args: PlayArgs) -> Outcome {
     refuse_contradictions(&args)?;
-    let opener = args.open.opener()?;
+    let opener = args.open.opener()?.watching(args.watch);
     let files = find_files(&args, &opener)?;
     let Some(output) = &args.out.output else { return play_in_turn(&args, &files, &opener) };
     let args = args.for_file(&files, 0);

@@ -124,3 +124,18 @@ fn a_bank_that_was_always_cut_off_is_reloaded() {
     folder.write("song.fsb", cut_off("new"));
     session.shows("track 0 \"new\"");
 }
+
+/// Windows lets no builder rename a file over one that is open.
+#[test]
+fn the_watched_file_is_not_kept_open() {
+    let folder = folder_with(steady_stems(&[100]));
+    let session = Session::start(&folder, "song.fsb --watch");
+    let is_closed = |_: &str| {
+        !folder.shell("ls -l /proc/$(cat pid)/fd").succeeded().text().contains("song.fsb")
+    };
+    session.shows("playing");
+    session.until("the file closed", is_closed);
+    folder.write("song.fsb", steady_stems(&[200]));
+    session.shows("check: no errors");
+    session.until("the rebuilt file closed", is_closed);
+}
