@@ -3,11 +3,20 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use super::finding::{Finding, Rule};
 use super::words::{counted, listed};
-use super::{Finding, Rule};
-use crate::{Printable, TrackInfo};
+use crate::format::{Format, LoopMode, TrackInfo};
+use crate::text::Printable;
 
-pub(super) fn judge(tracks: &[&TrackInfo], originals: &[TrackInfo]) -> Vec<Finding> {
+/// `formats` are those of the two banks.
+pub(super) fn judge(
+    tracks: &[&TrackInfo],
+    originals: &[TrackInfo],
+    formats: [Format; 2],
+) -> Vec<Finding> {
+    // A loose Wii file holds no name: its track is only called after the file.
+    let has_names =
+        !formats.iter().any(|it| matches!(it, Format::Rstm | Format::Rwav | Format::Rseq));
     let twins = pair_up(tracks, originals);
     let pairs =
         || tracks.iter().zip(&twins).filter_map(|(new, old)| Some((*new, &originals[(*old)?])));
@@ -29,7 +38,8 @@ pub(super) fn judge(tracks: &[&TrackInfo], originals: &[TrackInfo]) -> Vec<Findi
             WRONG_TRACK,
         ));
     }
-    findings.extend(pairs().flat_map(|(new, old)| differences(new, old)));
+    findings.extend(pairs().flat_map(|(new, old)| differences(new, old, has_names)));
+    findings.extend(pairs().filter_map(|(new, old)| other_settings(new, old)));
     findings
 }
 
@@ -67,10 +77,14 @@ fn other_count(tracks: &[&TrackInfo], originals: &[TrackInfo], twins: &[Option<u
     changed(format!("the bank has {now}, and the original {before}; {what}: {names}"), WRONG_TRACK)
 }
 
-fn differences(new: &TrackInfo, old: &TrackInfo) -> impl Iterator<Item = Finding> {
+fn differences(new: &TrackInfo, old: &TrackInfo, has_names: bool) -> impl Iterator<Item = Finding> {
     let facets = |track: &TrackInfo| {
         let (channels, rate) = track.audio.map_or((0, 0), |audio| (audio.channels, audio.rate));
-        [name(track), channels.to_string(), format!("{rate} Hz")]
+        [
+            if has_names { name(track) } else { String::new() },
+            channels.to_string(),
+            format!("{rate} Hz"),
+        ]
     };
     let meanings = [
         ("name", "a game that asks for the track by name does not find it"),
@@ -84,6 +98,50 @@ fn differences(new: &TrackInfo, old: &TrackInfo) -> impl Iterator<Item = Finding
                 .in_track(track)
         },
     )
+}
+
+fn other_settings(new: &TrackInfo, old: &TrackInfo) -> Option<Finding> {
+    // The settings of a track that cannot be read are only defaults.
+    if [new, old].iter().any(|track| track.audio.is_none() && track.problem.is_some()) {
+        return None;
+    }
+    let settings = |track: &TrackInfo| {
+        [
+            ("looping", looping(track).into()),
+            ("volume", format!("{:.3}", track.volume)),
+            ("pan", format!("{:.3}", track.pan)),
+            ("priority", track.priority.to_string()),
+            ("count of startpoints", track.startpoints.len().to_string()),
+        ]
+    };
+    let pairs = settings(new).into_iter().zip(settings(old)).filter(|(new, old)| new != old);
+    let clauses =
+        Vec::from_iter(pairs.map(|((what, new), (_, old))| {
+            format!("its {what} is {new}, and the original's {old}")
+        }));
+    (!clauses.is_empty()).then(|| {
+        Finding::warning(Rule::SettingsChanged, clauses.join("; "))
+            .in_track(new.index)
+            .effect("a game that leaves these settings to the bank plays the track differently")
+            .fix(
+                "nothing, if the change is meant; otherwise give the track the original's settings",
+            )
+    })
+}
+
+/// With no loop bit and nothing that asks for a loop, a track plays once, as with the loop-off bit.
+fn looping(track: &TrackInfo) -> &'static str {
+    match track.loop_mode {
+        LoopMode::Forward => "on",
+        LoopMode::PingPong => "ping-pong",
+        LoopMode::Unstated
+            if !track.startpoints.is_empty()
+                || track.audio.is_some_and(|audio| audio.loop_points.start > 0) =>
+        {
+            "left to the game"
+        }
+        LoopMode::Unstated | LoopMode::Off => "off",
+    }
 }
 
 fn name(track: &TrackInfo) -> String {

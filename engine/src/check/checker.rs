@@ -4,13 +4,15 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::ensemble::{Ensemble, Heard};
+use super::ensemble::{Choices, Ensemble, Heard};
 use super::inspection::Inspection;
-use super::sync::Take;
+use super::report::{Profile, Report};
+use super::sync::{self, SourceWav, Take};
 use super::words::counted;
-use super::{Profile, Report, SourceWav, changed, fsb, sync, timeline, wii};
-use crate::control::Contents;
-use crate::{Audio, Bank, Error, Result};
+use super::{changed, fsb, timeline, wii};
+use crate::control::{Bank, Contents};
+use crate::error::{Error, Result};
+use crate::format::{Audio, Layout, LoopPoints, TrackKind};
 
 /// Checks banks.
 ///
@@ -33,6 +35,9 @@ pub struct Checker {
     pub(super) pictured_tracks: usize,
     bpm: Option<f64>,
     original: Option<Bank>,
+    tracks: Vec<usize>,
+    layout: Option<Layout>,
+    loop_points: Option<LoopPoints>,
 }
 
 impl Checker {
@@ -51,6 +56,22 @@ impl Checker {
         Self { loops_every_track: true, ..self }
     }
 
+    /// The tracks that play together, overriding [`Bank::game_tracks`]. The first gives the length
+    /// and the loop. Every other track is checked alone.
+    pub fn tracks(self, tracks: &[usize]) -> Self {
+        Self { tracks: tracks.into(), ..self }
+    }
+
+    /// What the channels above two mean: in the chosen [`tracks`](Self::tracks), or else in all.
+    pub fn layout(self, layout: Layout) -> Self {
+        Self { layout: Some(layout), ..self }
+    }
+
+    /// Where the game loops the tracks that play together, overriding the bank's loop and loop mode.
+    pub fn loop_points(self, loop_points: LoopPoints) -> Self {
+        Self { loop_points: Some(loop_points), ..self }
+    }
+
     /// Adds the source of the next stem, counted through the tracks. Give one for every stem of
     /// the tracks that play together, or none.
     pub fn source(mut self, source: SourceWav) -> Self {
@@ -63,7 +84,7 @@ impl Checker {
         Self { bpm: Some(bpm), ..self }
     }
 
-    /// Requires the same tracks as in the bank that is to be replaced.
+    /// Requires the same tracks, with the same settings, as in the bank that is to be replaced.
     pub fn against(self, original: Bank) -> Self {
         Self { original: Some(original), ..self }
     }
@@ -73,18 +94,23 @@ impl Checker {
         Self { pictured_tracks: tracks, ..self }
     }
 
-    /// Reads and decodes the whole bank. Its faults are findings: an error means that it could not
-    /// be read, or that the options do not fit it.
+    /// Reads and decodes the whole bank. Its faults are findings.
+    ///
+    /// # Errors
+    ///
+    /// If the bank or a source cannot be read, or the options do not fit the bank.
     pub fn check(&self, bank: &Bank) -> Result<Report> {
         if let Some(bpm) = self.bpm.filter(|bpm| !(bpm.is_finite() && *bpm > 0.0)) {
             return Err(Error::invalid(format!("the tempo must be above 0 bpm, and is {bpm}")));
         }
+        let together = self.together(bank)?;
         let inspection = match bank.contents() {
             Contents::Fsb(contents) => fsb::inspect(bank, contents, self.profile)?,
             Contents::Wii(contents) => wii::inspect(bank, contents)?,
         };
-        let together = bank.game_tracks();
-        let all_heard = self.listen(bank, &inspection, &together)?;
+        let (order, layers) = listening_order(together, inspection.tracks.len());
+        self.require_loop(&inspection, &order)?;
+        let all_heard = self.listen(bank, &inspection, &order, layers)?;
 
         let Inspection { profile, findings, examined, .. } = inspection;
         let mut report = Report { profile, findings, examined, tracks: Vec::new() };
@@ -95,36 +121,84 @@ impl Checker {
             takes.extend(heard.takes);
             loops.extend(heard.lead);
         }
-        self.compare_sources(&takes, together.len(), &mut report)?;
+        report.tracks.sort_by_key(|track| track.info.index);
+        self.compare_sources(&takes, &order, layers, &mut report)?;
         self.count_beats(&loops, &mut report);
-        self.compare_original(&mut report)?;
+        self.compare_original(bank, &mut report)?;
         report.findings.sort_by_key(|it| (Reverse(it.level), it.track, it.rule, it.stem));
         Ok(report)
     }
 
+    /// The tracks that play together.
+    fn together(&self, bank: &Bank) -> Result<Vec<usize>> {
+        for (place, &track) in self.tracks.iter().enumerate() {
+            bank.require(track)?;
+            if self.tracks[..place].contains(&track) {
+                return Err(Error::invalid(format!("track {track} is chosen twice")));
+            }
+        }
+        Ok(if self.tracks.is_empty() { bank.game_tracks() } else { self.tracks.clone() })
+    }
+
+    /// Refuses loop points that the first track in `order` cannot have.
+    fn require_loop(&self, inspection: &Inspection, order: &[usize]) -> Result<()> {
+        let (Some(LoopPoints { start, end }), Some(&track)) = (self.loop_points, order.first())
+        else {
+            return Ok(());
+        };
+        let lead = &inspection.tracks[track];
+        Err(Error::invalid(match lead.audio {
+            _ if start >= end => {
+                format!("the loop starts at sample {start}, which is not before its end, {end}")
+            }
+            Some(Audio { samples, .. }) if start >= samples.saturating_sub(1) => format!(
+                "track {track} has {samples} samples, so no loop can start at sample {start}"
+            ),
+            None if lead.info.kind == TrackKind::Sequence => {
+                format!("track {track} is a sequence, whose own commands say where it loops")
+            }
+            _ => return Ok(()),
+        }))
+    }
+
+    /// Listens to the first `layers` tracks of `order` together, and to each of the others alone.
     fn listen(
         &self,
         bank: &Bank,
         inspection: &Inspection,
-        together: &[usize],
+        order: &[usize],
+        layers: usize,
     ) -> Result<Vec<Heard>> {
-        let tracks = Vec::from_iter(0..inspection.tracks.len());
-        let ensembles = tracks.par_chunks(together.len().max(1));
+        let (is_picked, layout) = (!self.tracks.is_empty(), self.layout);
+        let together = (0..layers, Choices { is_picked, layout, loop_points: self.loop_points });
+        let usual = Choices { layout: layout.filter(|_| !is_picked), ..Choices::default() };
+        let alone = (layers..order.len()).into_par_iter().map(|rank| (rank..rank + 1, usual));
+        let ensembles = (layers > 0).then_some(together).into_par_iter().chain(alone);
         ensembles
-            .map(|tracks| Ensemble { checker: self, bank, inspection, tracks }.listen())
+            .map(|(ranks, choices)| {
+                let (rank, tracks) = (ranks.start, &order[ranks]);
+                Ensemble { checker: self, bank, inspection, tracks, rank, choices }.listen()
+            })
             .collect()
     }
 
-    fn compare_sources(&self, takes: &[Take], layers: usize, report: &mut Report) -> Result<()> {
+    fn compare_sources(
+        &self,
+        takes: &[Take],
+        order: &[usize],
+        layers: usize,
+        report: &mut Report,
+    ) -> Result<()> {
         let given = self.sources.len();
         if given == 0 {
             return Ok(());
         }
         let mut stems = 0;
-        for (index, track) in report.tracks.iter().enumerate() {
-            if index >= layers && stems >= given {
+        for (rank, &index) in order.iter().enumerate() {
+            if rank >= layers && (stems >= given || !self.tracks.is_empty()) {
                 break;
             }
+            let track = &report.tracks[index];
             if let (Some(reason), []) = (&track.seam_skipped, &track.stems[..]) {
                 let message = format!("the sources were not compared, because {reason}");
                 report.findings.push(sync::not_compared(message).in_track(index));
@@ -158,12 +232,23 @@ impl Checker {
         report.findings.extend(judged.into_iter().filter_map(off_beat));
     }
 
-    fn compare_original(&self, report: &mut Report) -> Result<()> {
+    fn compare_original(&self, bank: &Bank, report: &mut Report) -> Result<()> {
         let Some(original) = &self.original else { return Ok(()) };
         let originals = (0..original.len()).map(|index| original.info(index));
+        let originals = originals.collect::<Result<Vec<_>>>()?;
         let tracks = Vec::from_iter(report.tracks.iter().map(|track| &track.info));
-        report.findings.extend(changed::judge(&tracks, &originals.collect::<Result<Vec<_>>>()?));
+        let formats = [bank.format(), original.format()];
+        report.findings.extend(changed::judge(&tracks, &originals, formats));
         report.examined.push("the tracks against the original's".into());
         Ok(())
     }
+}
+
+/// All `count` tracks, with those that play `together` first, and how many of those there are.
+fn listening_order(mut together: Vec<usize>, count: usize) -> (Vec<usize>, usize) {
+    together.retain(|&track| track < count);
+    let (layers, mut is_alone) = (together.len(), vec![true; count]);
+    together.iter().for_each(|&track| is_alone[track] = false);
+    together.extend((0..count).filter(|&track| is_alone[track]));
+    (together, layers)
 }

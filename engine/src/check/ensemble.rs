@@ -1,13 +1,16 @@
 //! Listens to the tracks that play together: most often one, and for LittleBigPlanet all of them.
 
-use std::f32::consts::FRAC_1_SQRT_2;
-
+use super::checker::Checker;
+use super::finding::{Finding, Rule};
 use super::inspection::{Facts, Inspection};
-use super::levels::{self, Tap};
+use super::levels::{self, Waveforms};
+use super::report::{StemReport, TrackReport};
 use super::seam::{Listener, SHORTEST_LOOP_SAMPLES};
-use super::sync::{Fold, Take};
-use super::{Checker, Finding, Rule, StemReport, TrackReport, timeline};
-use crate::{Audio, Bank, LoopMode, Play, Result, Sound, TrackInfo};
+use super::sync::Take;
+use super::timeline;
+use crate::control::{Bank, Play, Sound};
+use crate::error::{Error, Result};
+use crate::format::{Audio, Layout, LoopMode, LoopPoints};
 
 /// A track shorter than this is a blip: its levels say nothing, and a bank may hold thousands.
 const SHORTEST_TRACK_SAMPLES: u64 = 2048;
@@ -30,6 +33,18 @@ pub(super) struct Ensemble<'a> {
     pub inspection: &'a Inspection,
     /// The first gives the loop.
     pub tracks: &'a [usize],
+    /// How many tracks come before these, in the order in which they take the sources.
+    pub rank: usize,
+    pub choices: Choices,
+}
+
+/// What the caller says of how the game plays some tracks.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Choices {
+    /// Whether the caller chose the tracks, so that they play together whatever their lengths.
+    pub is_picked: bool,
+    pub layout: Option<Layout>,
+    pub loop_points: Option<LoopPoints>,
 }
 
 /// A track that can be played.
@@ -39,6 +54,8 @@ struct Member<'a> {
     sound: Sound,
     /// Its stems are speakers: they are not summed, and may well be silent.
     is_surround: bool,
+    /// False for more channels than there are speakers, where nothing says what they mean.
+    can_be_mixed: bool,
     /// Its place in [`Heard::tracks`].
     place: usize,
 }
@@ -62,13 +79,21 @@ impl<'a> Ensemble<'a> {
                 None => skip_seam(&mut heard.tracks[member.place], seam_skipped.clone()),
             }
         }
+        for member in members.iter().filter(|member| self.has_source(member)) {
+            let stems = heard.tracks[member.place].stems.iter().enumerate();
+            heard.takes.extend(stems.map(|(stem, it)| member.take(stem, &it.channels)));
+        }
         self.judge_levels(&members, &mut heard)?;
         Ok(heard)
     }
 
     /// Begins the track's report, and opens it if there is anything to hear.
     fn open(&self, facts: &'a Facts, heard: &mut Heard) -> Result<Option<Member<'a>>> {
-        let (info, audio, place) = (facts.info.clone(), facts.audio, heard.tracks.len());
+        let (info, place) = (facts.info.clone(), heard.tracks.len());
+        let audio = facts.audio.map(|audio| match self.choices.loop_points {
+            Some(points) => Audio { loop_points: points.clamped(audio.samples), ..audio },
+            None => audio,
+        });
         let mut report = TrackReport {
             info,
             audio,
@@ -81,17 +106,22 @@ impl<'a> Ensemble<'a> {
             Some(audio) if audio.samples < SHORTEST_LOOP_SAMPLES => {
                 report.seam_skipped = Some("it is too short to have one".into());
             }
-            Some(audio) => match self.bank.load(facts.info.index) {
+            Some(audio) => match scanned(self.bank, facts.info.index) {
                 Ok(sound) => {
-                    let stems = Play::as_game(&sound).stems(&sound)?;
+                    let mixed = self.play(&sound).stems(&sound);
+                    let can_be_mixed = mixed.is_ok();
+                    let stems = match self.choices.layout {
+                        Some(_) => mixed?,
+                        None => mixed.or_else(|_| self.play(&sound).raw().stems(&sound))?,
+                    };
                     let is_surround = stems.iter().any(|stem| stem.channels.len() > 2);
                     // Surround is encoded in pairs, so each pair has faults and a source of its own.
                     let pairs = stems.iter().flat_map(|stem| stem.channels.chunks(2));
                     let blank = |channels| StemReport { channels, ..StemReport::default() };
                     report.stems = pairs.map(|pair| blank(pair.to_vec())).collect();
-                    member = Some(Member { facts, audio, sound, is_surround, place });
+                    member = Some(Member { facts, audio, sound, is_surround, can_be_mixed, place });
                 }
-                Err(cause @ crate::Error::Io(_)) => return Err(cause),
+                Err(cause @ Error::Io(_)) => return Err(cause),
                 Err(cause) => {
                     heard
                         .findings
@@ -108,7 +138,13 @@ impl<'a> Ensemble<'a> {
     /// Judges where the loop is. Returns why its seam is not to be listened to.
     fn judge_loop(&self, lead: &Member, heard: &mut Heard) -> Option<String> {
         let (track, audio) = (lead.facts.info.index, lead.audio);
-        let loops = self.checker.loops_every_track || lead.sound.game_choices().loops;
+        let loops = self.checker.loops_every_track
+            || self.choices.loop_points.is_some()
+            || lead.sound.game_choices().loops;
+        if let Some(loop_points) = self.choices.loop_points {
+            let past_end = timeline::loop_range(Audio { loop_points, ..audio });
+            heard.findings.extend(past_end.map(|it| it.in_track(track)));
+        }
         heard.lead = Some((track, audio, loops));
         if !loops {
             return Some("the bank does not mark it to loop".into());
@@ -129,9 +165,10 @@ impl<'a> Ensemble<'a> {
         let mut audio = Audio { loop_points: lead.audio.loop_points, ..member.audio };
         let mut sound = member.sound.clone();
         // A repair moves the sound and not the loop's start, so only a start of 0 keeps its seam.
-        let mended = self.inspection.mended.as_ref().filter(|_| audio.loop_points.start == 0);
+        let keeps_seam = audio.loop_points.start == 0 && self.choices.loop_points.is_none();
+        let mended = self.inspection.mended.as_ref().filter(|_| keeps_seam);
         if let Some(mended) = mended {
-            sound = mended.load(track)?;
+            sound = scanned(mended, track)?;
             let points =
                 mended.info(self.tracks[0])?.audio.map(|it| it.loop_points.clamped(it.samples));
             audio.loop_points = points.unwrap_or(audio.loop_points);
@@ -142,7 +179,8 @@ impl<'a> Ensemble<'a> {
         if audio.rate != lead.audio.rate
             || points.end + 1 - points.start < SHORTEST_LOOP_SAMPLES
             || points.start >= audio.samples
-            || points.end >= audio.samples && self.inspection.findings.iter().any(is_told)
+            || points.end >= audio.samples
+                && (self.choices.is_picked || self.inspection.findings.iter().any(is_told))
         {
             skip_seam(
                 report,
@@ -167,74 +205,98 @@ impl<'a> Ensemble<'a> {
     }
 
     fn judge_levels(&self, members: &[Member], heard: &mut Heard) -> Result<()> {
-        let is_wanted = |member: &&Member| {
-            let track = member.facts.info.index;
-            let is_judged =
-                self.inspection.judges_levels && member.audio.samples >= SHORTEST_TRACK_SAMPLES;
-            is_judged || self.draws(track) || self.has_source(track)
-        };
-        let members = Vec::from_iter(members.iter().filter(is_wanted));
-        // Layers that do not fit together cannot be summed, but each is still heard.
-        let shape = |member: &Member| (member.audio.rate, member.audio.samples);
-        let fit = members.len() > 1 && members.iter().all(|it| shape(it) == shape(members[0]));
-        let sounds = Vec::from_iter(members.iter().map(|member| member.sound.clone()));
-        match fit.then(|| Sound::layered(&sounds).ok()).flatten() {
-            Some(layered) => self.decode(&layered, &members, heard),
-            None => {
-                members.iter().try_for_each(|&alone| self.decode(&alone.sound, &[alone], heard))
+        let Choices { is_picked, layout, .. } = self.choices;
+        let mut summed = Vec::new();
+        for member in members {
+            let is_summed = self.is_judged(member) || is_picked || layout.is_some();
+            if is_summed && member.can_be_mixed {
+                summed.push(member);
+            } else if is_summed || self.draws(member.facts.info.index) || self.has_source(member) {
+                self.decode(&member.sound, &[member], heard)?;
             }
+        }
+        let sounds = Vec::from_iter(summed.iter().map(|member| member.sound.clone()));
+        let shape = |member: &Member| (member.audio.rate, member.audio.samples);
+        let are_alike = summed.iter().all(|it| shape(it) == shape(summed[0]));
+        match Sound::layered(&sounds) {
+            Ok(layered) if are_alike => {
+                let ceiling = self.decode(&layered, &summed, heard)?;
+                self.judge_sum(&layered, &summed, ceiling, heard)
+            }
+            layered if is_picked && !summed.is_empty() => {
+                // The first would cut the others short, so each is decoded alone.
+                let (layered, each) = (layered?, summed.iter());
+                let ceiling =
+                    each.map(|&it| self.decode(&it.sound, &[it], heard)).sum::<Result<_>>()?;
+                self.judge_sum(&layered, &summed, ceiling, heard)
+            }
+            // A game's layers that do not fit together have no one sum.
+            _ => summed.iter().try_for_each(|&alone| {
+                let ceiling = self.decode(&alone.sound, &[alone], heard)?;
+                self.judge_sum(&alone.sound, &[alone], ceiling, heard)
+            }),
         }
     }
 
-    fn decode(&self, sound: &Sound, members: &[&Member], heard: &mut Heard) -> Result<()> {
-        let (mut taps, mut first_channel) = (Vec::new(), 0);
-        for Member { facts, audio, place, is_surround, .. } in members {
-            taps.extend(heard.tracks[*place].stems.iter().map(|stem| Tap {
-                channels: stem.channels.iter().map(|channel| first_channel + channel).collect(),
-                gains: if *is_surround {
-                    Vec::new()
-                } else {
-                    stereo_gains(&facts.info, stem.channels.len())
-                },
-                folded: self.folds(facts.info.index).map(|fold| (fold, Vec::new())).collect(),
-                waveform: Vec::new(),
-            }));
-            first_channel += audio.channels;
-        }
-        let overload = levels::measure(sound, members[0].audio.samples, &mut taps)?;
-        // Damage decodes to anything, and has its own finding.
-        let is_judged = self.inspection.judges_levels;
-        let is_whole =
-            members.iter().flat_map(|it| &it.facts.blemishes).all(|it| it.delay_samples > 0);
-        if let Some(overload) = overload.filter(|_| is_judged && is_whole) {
-            let tracks = Vec::from_iter(members.iter().map(|member| member.facts.info.index));
-            heard.findings.push(levels::clipping(overload, &tracks, members[0].audio.rate));
-        }
+    /// Measures the stems of the `members` that make up `sound`. Returns a level that their mix
+    /// cannot exceed at FMOD's gains.
+    fn decode(&self, sound: &Sound, members: &[&Member], heard: &mut Heard) -> Result<f32> {
+        let is_centred_stereo = |member: &&Member| {
+            let mut stems = heard.tracks[member.place].stems.iter();
+            !member.is_surround
+                && member.facts.info.pan == 0.0
+                && stems.all(|it| it.channels.len() == 2)
+        };
+        let are_plain_pairs = members.iter().all(is_centred_stereo);
+        let pairs = members.iter().filter(|_| are_plain_pairs);
+        let volumes = pairs.flat_map(|it| vec![it.facts.info.volume; it.audio.channels / 2]);
+        let waveforms =
+            Waveforms::measure(sound, members[0].audio.samples, &Vec::from_iter(volumes))?;
 
-        let mut taps = taps.into_iter();
-        for Member { facts, audio, place, is_surround, .. } in members {
-            let track = facts.info.index;
-            for ((stem, report), tap) in
-                heard.tracks[*place].stems.iter_mut().enumerate().zip(&mut taps)
-            {
-                report.peak = Some(tap.peak());
-                let silent = levels::silent_stem(tap.peak())
-                    .filter(|_| is_judged && is_whole && !is_surround);
+        let (mut first_channel, mut sum_of_peaks) = (0, 0.0);
+        for member in members {
+            let track = member.facts.info.index;
+            for (stem, report) in heard.tracks[member.place].stems.iter_mut().enumerate() {
+                let channels = Vec::from_iter(report.channels.iter().map(|it| first_channel + it));
+                let waveform = waveforms.of(&channels);
+                let peak = levels::peak(&waveform);
+                report.peak = Some(peak);
+                sum_of_peaks += member.facts.info.volume * peak;
+                let silent = levels::silent_stem(peak).filter(|_| {
+                    self.is_judged(member) && member.is_undamaged() && !member.is_surround
+                });
                 heard.findings.extend(silent.map(|note| note.in_track(track).in_stem(stem)));
-                heard.takes.extend(self.has_source(track).then_some(Take {
-                    track,
-                    stem,
-                    rate: audio.rate,
-                    folded: tap.folded,
-                    unsettled_samples: facts.unsettled_samples(report.channels[0]),
-                    explained_samples: facts.delay_samples(report.channels[0]),
-                }));
                 if self.draws(track) {
-                    report.waveform = tap.waveform;
+                    report.waveform = waveform;
                 }
             }
+            first_channel += member.audio.channels;
+        }
+        Ok(if are_plain_pairs { waveforms.sum_ceiling } else { sum_of_peaks })
+    }
+
+    /// Mixing decodes the sound again, so it is done only where the `ceiling` leaves a doubt.
+    fn judge_sum(
+        &self,
+        sound: &Sound,
+        members: &[&Member],
+        ceiling: f32,
+        heard: &mut Heard,
+    ) -> Result<()> {
+        // The ceiling does not hold for the Wii, whose stems have gains of their own.
+        let is_safe = self.inspection.judges_levels && ceiling <= 1.0;
+        if !is_safe && members.iter().all(|member| member.is_undamaged()) {
+            heard.findings.extend(levels::clipping(sound, self.play(sound))?);
         }
         Ok(())
+    }
+
+    fn is_judged(&self, member: &Member) -> bool {
+        self.inspection.judges_levels && member.audio.samples >= SHORTEST_TRACK_SAMPLES
+    }
+
+    fn play(&self, sound: &Sound) -> Play {
+        self.choices.layout.into_iter().fold(Play::as_game(sound), Play::layout)
     }
 
     fn draws(&self, track: usize) -> bool {
@@ -242,14 +304,34 @@ impl<'a> Ensemble<'a> {
     }
 
     /// Every track has a stem, so no later one can be reached by the sources.
-    fn has_source(&self, track: usize) -> bool {
-        track < self.checker.sources.len()
+    fn has_source(&self, member: &Member) -> bool {
+        self.rank + member.place < self.checker.sources.len()
+    }
+}
+
+impl Member<'_> {
+    /// Damage decodes to anything, and has its own finding.
+    fn is_undamaged(&self) -> bool {
+        self.facts.blemishes.iter().all(|blemish| blemish.delay_samples > 0)
     }
 
-    fn folds(&self, track: usize) -> impl Iterator<Item = Fold> {
-        let is_used = |fold: &Fold| self.checker.sources.iter().any(|it| it.fold == *fold);
-        Fold::ALL.into_iter().filter(move |fold| self.has_source(track) && is_used(fold))
+    fn take(&self, stem: usize, channels: &[usize]) -> Take {
+        Take {
+            track: self.facts.info.index,
+            stem,
+            sound: self.sound.clone(),
+            channels: channels.to_vec(),
+            audio: self.audio,
+            unsettled_samples: self.facts.unsettled_samples(channels[0]),
+            explained_samples: self.facts.delay_samples(channels[0]),
+        }
     }
+}
+
+/// A track to be streamed, whose length is final.
+fn scanned(bank: &Bank, track: usize) -> Result<Sound> {
+    let sound = bank.sound(track)?;
+    sound.scan().map(|()| sound)
 }
 
 fn skip_seam(report: &mut TrackReport, reason: Option<String>) {
@@ -271,13 +353,4 @@ fn blemish_at_seam(
             && sides.iter().any(|side| side.start < it.samples.end && it.samples.start < side.end)
     })?;
     Some(format!("{} lies on it", blemish.cause))
-}
-
-/// How FMOD sends a stem's channels to two speakers.
-fn stereo_gains(track: &TrackInfo, channels: usize) -> Vec<[f32; 2]> {
-    let (volume, [left, right]) = (track.volume, [1.0 - track.pan, 1.0 + track.pan]);
-    match channels {
-        1 => vec![[left, right].map(|side| volume * side.sqrt() * FRAC_1_SQRT_2)],
-        _ => vec![[volume * left.min(1.0), 0.0], [0.0, volume * right.min(1.0)]],
-    }
 }

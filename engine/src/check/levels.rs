@@ -1,73 +1,62 @@
-//! One pass over a whole sound, for all that is to be known of its stems' levels.
+//! The levels of each stem, and of their sum.
 
-use super::sync::Fold;
+use super::SILENCE;
+use super::finding::{Finding, Rule};
 use super::words::{decibels, numbered};
-use super::{Finding, Rule, SILENCE};
-use crate::{Offline, Play, Result, Sound, Timestamp};
+use crate::control::{Config, Looping, Offline, Play, Sound};
+use crate::error::Result;
+use crate::mix::Speakers;
+use crate::text::Timestamp;
 
 const WAVEFORM_COLUMNS: u64 = 1000;
 /// Frames that are taken as one row of numbers, so that the compiler can use SIMD at any width.
 const ROW_FRAMES: usize = 16;
 
-/// One stem, and what to keep of it.
-pub(super) struct Tap {
-    /// Among the channels of the whole sound.
-    pub channels: Vec<usize>,
-    /// How much of each channel goes to the left and to the right speaker.
-    pub gains: Vec<[f32; 2]>,
-    /// Its channels as one, in each way that it may be compared with a source.
-    pub folded: Vec<(Fold, Vec<f32>)>,
-    pub waveform: Vec<[f32; 2]>,
+/// Each channel's lowest and highest sample, in each of up to 1,000 equal stretches of a sound.
+pub(super) struct Waveforms {
+    columns: Vec<Vec<[f32; 2]>>,
+    /// No sample of the pairs' sum is larger. Above full scale it is that sum's own peak.
+    pub sum_ceiling: f32,
 }
 
-impl Tap {
-    pub(super) fn peak(&self) -> f32 {
-        self.waveform.iter().map(|&extremes| magnitude(extremes)).fold(0.0, f32::max)
-    }
-}
-
-/// The largest sample of the stems' sum, where that is above full scale.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Overload {
-    peak: f32,
-    sample: u64,
-}
-
-/// Decodes `samples` of `sound` into `taps`.
-pub(super) fn measure(sound: &Sound, samples: u64, taps: &mut [Tap]) -> Result<Option<Overload>> {
-    let mut offline = Offline::raw(sound, Play::new().looping(crate::Looping::Off))?;
-    let (width, column_frames) = (sound.channels(), samples.div_ceil(WAVEFORM_COLUMNS).max(1));
-    let (mut sample, mut worst) = (0, None);
-    while let Some(mut block) = offline.next_block()? {
-        while !block.is_empty() {
-            let frames =
-                ((column_frames - sample % column_frames) as usize).min(block.len() / width);
-            let (part, rest) = block.split_at(frames * width);
-            let extremes = extremes(part, width);
-            for tap in taps.iter_mut() {
-                tap.take(part, &extremes, (sample / column_frames) as usize);
+impl Waveforms {
+    /// Decodes all of `sound`, which is `samples` long. Its stereo pairs are summed at `pair_volumes`.
+    pub(super) fn measure(sound: &Sound, samples: u64, pair_volumes: &[f32]) -> Result<Self> {
+        let mut offline = Offline::raw(sound, Play::new().looping(Looping::Off))?;
+        let (width, column_frames) = (sound.channels(), samples.div_ceil(WAVEFORM_COLUMNS).max(1));
+        let (mut sample, mut columns) = (0, Vec::<Vec<_>>::new());
+        let mut sum_ceiling = 0f32;
+        while let Some(mut block) = offline.next_block()? {
+            while !block.is_empty() {
+                let into_column = sample % column_frames;
+                let frames = ((column_frames - into_column) as usize).min(block.len() / width);
+                let (part, rest) = block.split_at(frames * width);
+                let extremes = extremes(part, width);
+                sum_ceiling = sum_ceiling.max(ceiling(part, &extremes, pair_volumes));
+                match columns.last_mut().filter(|_| into_column > 0) {
+                    Some(column) => {
+                        column
+                            .iter_mut()
+                            .zip(extremes)
+                            .for_each(|(old, new)| *old = widen(*old, new));
+                    }
+                    None => columns.push(extremes),
+                }
+                (block, sample) = (rest, sample + frames as u64);
             }
-            let record = worst.map_or(1.0, |worst: Overload| worst.peak);
-            if let Some((frame, peak)) = overload(part, &extremes, taps, record) {
-                worst = Some(Overload { peak, sample: sample + frame as u64 });
-            }
-            (block, sample) = (rest, sample + frames as u64);
         }
+        Ok(Self { columns, sum_ceiling })
     }
-    Ok(worst)
+
+    /// The waveform of the stem on `channels`.
+    pub(super) fn of(&self, channels: &[usize]) -> Vec<[f32; 2]> {
+        let widest = |column: &Vec<_>| channels.iter().map(|&n| column[n]).fold([0.0; 2], widen);
+        self.columns.iter().map(widest).collect()
+    }
 }
 
-impl Tap {
-    fn take(&mut self, part: &[f32], extremes: &[[f32; 2]], column: usize) {
-        self.waveform.resize(column + 1, [0.0; 2]);
-        let own = self.channels.iter().map(|&channel| extremes[channel]);
-        self.waveform[column] = own.fold(self.waveform[column], widen);
-        let (left, right) = (self.channels[0], self.channels.get(1));
-        for (fold, mono) in &mut self.folded {
-            let frames = part.chunks_exact(extremes.len());
-            mono.extend(frames.map(|frame| fold.apply((frame[left], right.map(|&n| frame[n])))));
-        }
-    }
+pub(super) fn peak(waveform: &[[f32; 2]]) -> f32 {
+    waveform.iter().map(|&[low, high]| high.max(-low)).fold(0.0, f32::max)
 }
 
 /// The lowest and the highest sample of each channel.
@@ -83,46 +72,52 @@ fn extremes(part: &[f32], width: usize) -> Vec<[f32; 2]> {
     (0..width).map(|channel| lanes(channel).fold([0.0; 2], widen)).collect()
 }
 
-/// The frame of `part` at which the sum of `taps` is largest, if it is above `record` there.
-fn overload(
-    part: &[f32],
-    extremes: &[[f32; 2]],
-    taps: &[Tap],
-    record: f32,
-) -> Option<(usize, f32)> {
-    let routes = || taps.iter().flat_map(|tap| tap.channels.iter().zip(&tap.gains));
-    let mut worst = None;
-    for side in (0..2).filter(|_| taps.len() > 1) {
-        let record = worst.map_or(record, |(_, peak)| peak);
-        let heard = || routes().map(|(&n, gains)| (n, gains[side])).filter(|&(_, gain)| gain > 0.0);
-        if heard().map(|(n, gain)| gain * magnitude(extremes[n])).sum::<f32>() <= record {
-            continue;
-        }
-        let mut sums = vec![0.0; part.len() / extremes.len()];
-        for (channel, gain) in heard() {
-            let frames = sums.iter_mut().zip(part.chunks_exact(extremes.len()));
-            frames.for_each(|(sum, frame)| *sum += gain * frame[channel]);
-        }
-        let over = sums.into_iter().map(f32::abs).enumerate().filter(|&(_, sum)| sum > record);
-        worst = over.max_by(|a, b| a.1.total_cmp(&b.1)).or(worst);
+/// The sum of the pairs' peaks in `part`, or the peak of their sum where the first is above 1.
+fn ceiling(part: &[f32], extremes: &[[f32; 2]], pair_volumes: &[f32]) -> f32 {
+    let of_peaks = extremes.chunks(2).zip(pair_volumes).map(|(pair, volume)| volume * peak(pair));
+    let of_peaks = of_peaks.sum();
+    if of_peaks <= 1.0 {
+        return of_peaks;
     }
-    worst
+    let sums = part.chunks_exact(extremes.len()).map(|frame| {
+        let pairs = frame.as_chunks::<2>().0.iter().zip(pair_volumes);
+        pairs.fold([0.0f32; 2], |sum, (it, volume)| {
+            [sum[0] + volume * it[0], sum[1] + volume * it[1]]
+        })
+    });
+    sums.fold(0.0, |peak, [left, right]| peak.max(left.abs().max(right.abs())))
 }
 
 fn widen(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
     [a[0].min(b[0]), a[1].max(b[1])]
 }
 
-fn magnitude([low, high]: [f32; 2]) -> f32 {
-    high.max(-low)
+/// Mixes `sound` once through as `play` says, and judges the largest sample at any speaker.
+pub(super) fn clipping(sound: &Sound, play: Play) -> Result<Option<Finding>> {
+    let stems = play.stems(sound)?;
+    if stems.len() < 2 {
+        return Ok(None);
+    }
+    // A downmix is the console's doing, and no fault of the bank.
+    let is_surround = stems.iter().any(|stem| stem.channels.len() > 2);
+    let speakers = if is_surround { Speakers::Surround71 } else { Speakers::Stereo };
+    let config = Config::new(sound.rate()).speakers(speakers);
+    let mut offline = Offline::new(sound, play.looping(Looping::Off), config)?;
+    let (mut values, mut peak, mut peak_at) = (0, 1.0, None);
+    while let Some(block) = offline.next_block()? {
+        for (index, value) in (values..).zip(block) {
+            if value.abs() > peak {
+                (peak, peak_at) = (value.abs(), Some(index / speakers.channels() as u64));
+            }
+        }
+        values += block.len() as u64;
+    }
+    let tracks = Vec::from_iter(sound.tracks().map(|track| track.index));
+    Ok(peak_at.map(|frame| overload(peak, Timestamp::new(frame, sound.rate()), &tracks)))
 }
 
-pub(super) fn clipping(
-    Overload { peak, sample }: Overload,
-    tracks: &[usize],
-    rate: u32,
-) -> Finding {
-    let (over, time) = (decibels(peak), Timestamp::new(sample, rate));
+fn overload(peak: f32, time: Timestamp, tracks: &[usize]) -> Finding {
+    let over = decibels(peak);
     let of =
         if tracks.len() > 1 { format!(" of {}", numbered("track", tracks)) } else { String::new() };
     let message = format!("the sum of the stems{of} reaches {peak:.2} ({over:+.1} dBFS) at {time}");

@@ -3,6 +3,7 @@
 mod html;
 mod json;
 mod picture;
+mod playing;
 mod summary;
 mod text;
 
@@ -14,12 +15,13 @@ use clap::{Args, ValueEnum};
 use fsbplay_engine::Error;
 use fsbplay_engine::check::{Checker, Level, Profile, Report, SourceWav};
 
+use self::playing::PlayingArgs;
 pub use self::summary::verdict;
 pub use self::text::{headline, write_findings};
 use crate::failure::{About, Failure, Outcome, say, shown};
 use crate::files::{self, Candidate};
 use crate::open::{OpenArgs, Opener};
-use crate::signals;
+use crate::{signals, stdio};
 
 /// The tracks of each bank that `--report` draws.
 const PICTURED_TRACKS: usize = 64;
@@ -34,7 +36,7 @@ Examples:
   fsbplay check song.fsb --source drums.wav --source bass.wav --source lead.wav --bpm 120
   fsbplay check build/ --profile lbp --strict")]
 pub struct CheckArgs {
-    /// Banks, or folders to search for banks
+    /// Banks, or folders to search for banks; - is stdin
     #[arg(required = true, value_name = "FILE|FOLDER")]
     paths: Vec<PathBuf>,
 
@@ -49,7 +51,7 @@ pub struct CheckArgs {
     #[arg(long)]
     json: bool,
 
-    /// Write a page with the waveforms, the seams and the findings
+    /// Write a page with the waveforms, the seams and the findings; - is stdout
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
 
@@ -65,12 +67,42 @@ pub struct CheckArgs {
     #[arg(long, value_name = "N", value_parser = tempo)]
     bpm: Option<f64>,
 
-    /// Require the same tracks, names, channels and rates as in this bank
+    /// Require the same tracks, names, channels, rates and settings as in this bank
     #[arg(long, value_name = "ORIGINAL")]
     against: Option<PathBuf>,
 
     #[command(flatten)]
+    playing: PlayingArgs,
+
+    #[command(flatten)]
     open: OpenArgs,
+}
+
+impl CheckArgs {
+    fn is_page_on_stdout(&self) -> bool {
+        self.report.as_deref().is_some_and(stdio::is_stdout)
+    }
+
+    /// Writes results: to stderr where the page has taken stdout.
+    fn print(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome<()> {
+        if !self.is_page_on_stdout() {
+            return print(write);
+        }
+        write(&mut io::BufWriter::new(io::stderr().lock())).ok();
+        Ok(())
+    }
+
+    fn refuse_contradictions(&self) -> Outcome<()> {
+        let banks = self.paths.iter().chain(&self.against);
+        let problem = if self.json && self.is_page_on_stdout() {
+            "--json and --report cannot both go to standard output; give --report a file"
+        } else if banks.filter(|path| stdio::is_stdin(path)).count() > 1 {
+            "standard input can be read only once; name the other bank as a file"
+        } else {
+            return Ok(());
+        };
+        Err(Failure::Usage(problem.into()))
+    }
 }
 
 #[derive(Args)]
@@ -119,6 +151,7 @@ pub fn run(args: &CheckArgs) -> Outcome {
 }
 
 fn check_all(args: &CheckArgs) -> Outcome {
+    args.refuse_contradictions()?;
     let opener = args.open.opener()?;
     let checker = checker(args, &opener)?;
     let (mut all, mut passed_over) = (Vec::new(), 0);
@@ -126,19 +159,16 @@ fn check_all(args: &CheckArgs) -> Outcome {
         let checked_before = all.len();
         for candidate in files::under(path) {
             match check_one(args, candidate, &opener, &checker) {
-                Some(checked) => all.push(announce(checked, args.json)?),
+                Some(checked) => all.push(announce(args, checked)?),
                 None => passed_over += 1,
             }
         }
         if all.len() == checked_before {
             let report = Err(Failure::about(path, "the folder holds no bank").to_string());
-            all.push(announce(
-                Checked { path: path.clone(), report, inputs: Vec::new() },
-                args.json,
-            )?);
+            all.push(announce(args, Checked { path: path.clone(), report, inputs: Vec::new() })?);
         }
     }
-    print(|out| match args.json {
+    args.print(|out| match args.json {
         true => json::write(out, &all),
         false => text::write_totals(out, &all, passed_over),
     })?;
@@ -185,7 +215,7 @@ fn check_one(
     let opened = opener.open(&candidate.path);
     let inputs = opened.as_ref().map(|bank| args.open.inputs(bank)).unwrap_or_default();
     let report = match opened {
-        Ok(bank) => checker.check(&bank),
+        Ok(bank) => args.playing.apply(checker.clone(), &bank).and_then(|it| it.check(&bank)),
         Err(error) if candidate.is_bystander(&error) => {
             // A sound file might be taken for checked, so it is named.
             if matches!(error, Error::Unsupported { .. }) {
@@ -200,10 +230,10 @@ fn check_one(
 }
 
 /// Prints a file's result as soon as it is known.
-fn announce(checked: Checked, is_json: bool) -> Outcome<Checked> {
+fn announce(args: &CheckArgs, checked: Checked) -> Outcome<Checked> {
     match &checked.report {
-        Ok(_) if is_json => {}
-        Ok(report) => print(|out| text::write_bank(out, &checked.path, report))?,
+        Ok(_) if args.json => {}
+        Ok(report) => args.print(|out| text::write_bank(out, &checked.path, report))?,
         Err(problem) => say(problem),
     }
     Ok(checked)
@@ -226,7 +256,11 @@ fn write_page(args: &CheckArgs, path: &Path, all: &[Checked]) -> Outcome<()> {
         .chain(&args.sources)
         .chain(&args.against);
     let mut file = args.open.create(path, &Vec::from_iter(inputs.map(PathBuf::as_path)))?;
-    file.write_all(page.as_bytes()).about(path)?;
+    match file.write_all(page.as_bytes()) {
+        // The exit status is the verdict, also when the page's reader has gone.
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
+        written => written.about(path)?,
+    }
     signals::check()?;
     file.commit().about(path)
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use fsbplay_engine::check::Rule;
 use fsbplay_tests::fsb::{Cipher, Entry, Fsb, mode};
-use fsbplay_tests::program::repository;
+use fsbplay_tests::program::{fsbplay, repository};
 use fsbplay_tests::song::{self, stem, streams};
 use fsbplay_tests::{Ran, Scratch, scratch};
 
@@ -132,4 +132,38 @@ fn a_reason_for_not_listening_names_its_tracks_once() {
     folder.write("two.fsb", Fsb::new([xma.clone(), xma]).bytes());
     let text = folder.fsbplay("check two.fsb").succeeded().text();
     assert!(text.contains("each of tracks 0-1: it is XMA"), "{text}");
+}
+
+/// Runs a shell `script` in which `$0` is the player.
+fn shell(folder: &Scratch, script: &str) -> Ran {
+    Ran::of(folder.command("sh").args(["-c", script]).arg(fsbplay()))
+}
+
+#[test]
+fn a_bank_may_come_from_standard_input() {
+    let folder = banks();
+    assert!(
+        shell(&folder, r#"cat fast.fsb | "$0" check -"#).exited(1).text().contains("sample-rate")
+    );
+    shell(&folder, r#""$0" check - --against - <clean.fsb"#).exited(2).said(&["only once"]);
+}
+
+#[test]
+fn a_page_on_standard_output_has_it_to_itself_and_keeps_a_log() {
+    let folder = banks();
+    folder.fsbplay("check fast.fsb --report page.html").exited(1);
+    let page = folder.read("page.html");
+    for name in ["-", "/dev/stdout"] {
+        let ran = folder.fsbplay(&format!("check fast.fsb --report {name}"));
+        assert!(ran.exited(1).said(&["[sample-rate]"]).stdout == page, "{name}");
+
+        folder.write("log", "earlier\n");
+        shell(&folder, &format!(r#""$0" check fast.fsb --report {name} >>log"#)).exited(1);
+        assert!(folder.read("log") == [b"earlier\n", &page[..]].concat(), "{name}");
+
+        folder
+            .fsbplay(&format!("check fast.fsb --json --report {name}"))
+            .exited(2)
+            .said(&["--json"]);
+    }
 }

@@ -7,6 +7,7 @@ use fsbplay_engine::check::{Checker, Finding, Level, Rule};
 use fsbplay_tests::fsb::{Entry, Fsb, mode};
 use fsbplay_tests::mpeg::Encoder;
 use fsbplay_tests::song::{self, SAMPLES, stem, streams};
+use fsbplay_tests::wii::{Coding, Wave};
 use fsbplay_tests::{Pcm, signal};
 
 use crate::{assert_faults, assert_only};
@@ -177,4 +178,45 @@ fn a_loop_that_skips_an_info_frame_gets_no_second_finding() {
     let track = song::track(&[song::with_info_frame(streams(1).remove(0))]);
     let file = track.with_loop(1_152, SAMPLES as u32 + 1_151).bank();
     assert_faults(&Checker::new(), file, &["warning info-frame"]);
+}
+
+/// Three notes on each side, which fit a whole number of times into 40 MPEG frames.
+fn chords(gain: impl Fn(usize) -> f64) -> Pcm {
+    Pcm::from_fn(44_100, 2, SAMPLES, |n, side| {
+        let note =
+            |cycles: usize| (TAU * (cycles * n) as f64 / SAMPLES as f64 + cycles as f64).sin();
+        let notes = [[190, 433, 870], [260, 611, 777]][side];
+        (notes.map(note).iter().sum::<f64>() * gain(n) * 3_000.0) as i16
+    })
+}
+
+#[test]
+fn a_dropout_of_under_4_ms_that_ends_at_the_seam_is_a_click() {
+    for samples in [10, 30, 50, 70, 100, 130, 170] {
+        let pcm = chords(|n| f64::from(n < SAMPLES - samples));
+        for (codec, file) in [
+            ("PCM", looping(&pcm).bank()),
+            ("mono", looping(&pcm.pick(&[1])).bank()),
+            ("DSP", Wave::new(Coding::Dsp, &pcm).looping(0).stream().rstm()),
+            ("MP3", song::track(&[Encoder::mp3(160).encode_loop(&pcm)]).bank()),
+        ] {
+            let rules =
+                Vec::from_iter(crate::faults(&Checker::new(), file).iter().map(|it| it.rule));
+            assert_eq!(rules, [Rule::LoopClick], "{samples} samples of {codec}");
+        }
+    }
+    assert_only(
+        looping(&chords(|n| f64::from(n < SAMPLES - 100))).bank(),
+        "warning loop-click",
+        "2.3 ms",
+    );
+}
+
+#[test]
+fn short_fades_at_the_seam_and_a_gated_sound_are_no_dropouts() {
+    for fade in [130, 220, 440] {
+        let pcm = chords(|n| (n.min(SAMPLES - n) as f64 / f64::from(fade)).min(1.0));
+        assert_faults(&Checker::new(), looping(&pcm).bank(), &[]);
+    }
+    assert_faults(&Checker::new(), looping(&chords(|n| f64::from(n % 4_608 < 4_508))).bank(), &[]);
 }

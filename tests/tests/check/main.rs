@@ -1,9 +1,12 @@
 //! `fsbplay check`, from a bank's bytes to its findings, its exit status and its page.
 
+mod against;
 mod command;
 mod hostile;
 mod listening;
+mod memory;
 mod page;
+mod playing;
 mod sources;
 mod structure;
 

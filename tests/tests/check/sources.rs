@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use fsbplay_engine::Bank;
-use fsbplay_engine::check::{Checker, Lag, SourceWav};
+use fsbplay_engine::check::{Checker, Finding, Lag, Level, Rule, SourceWav};
 use fsbplay_tests::fsb::{Entry, mode};
 use fsbplay_tests::mpeg::{Encoder, LAYER_3_DELAY};
 use fsbplay_tests::program::stdout_of;
@@ -160,4 +160,130 @@ fn treble_that_the_encoder_drops_is_no_mismatch() {
     });
     let track = Entry::mpeg(&[Encoder::mp3(160).encode(&source)]);
     assert_eq!(lag(&track, source.to_wav()), Lag::Samples(LAYER_3_DELAY as i64));
+}
+
+fn findings(track: &Entry, sources: &[Pcm]) -> Vec<Finding> {
+    let checker = with_sources(sources.iter().map(Pcm::to_wav));
+    checker.check(&Bank::from_bytes(track.bank()).unwrap()).unwrap().findings
+}
+
+/// `pcm` at `rate` by another resampler than the engine's.
+fn resampled(pcm: &Pcm, rate: u32) -> Pcm {
+    let mut ffmpeg = Command::new("ffmpeg");
+    let folder = scratch();
+    ffmpeg.args(["-v", "error", "-i"]).arg(folder.write("in.wav", pcm.to_wav()));
+    ffmpeg.args(["-ar", &rate.to_string(), "-f", "s16le", "-"]);
+    Pcm::from_le_bytes(rate, pcm.channels, &stdout_of(&mut ffmpeg))
+}
+
+/// `pcm`, made `extra` samples longer in each second.
+fn stretched(pcm: &Pcm, extra: i32) -> Pcm {
+    Pcm { rate: 44_100, ..resampled(pcm, (44_100 + extra) as u32) }
+}
+
+#[test]
+fn a_stretch_is_given_in_cents_with_the_lag_at_the_start() {
+    let music = signal::music(44_100, 2, 100_000, 5);
+    let hats = hits(5_760, 12, &signal::noise(44_100, 2, 5_760, 1));
+    for (source, extra, level, words) in [
+        (&music, 18, Level::Note, "longer by 0.71 cents"),
+        (&music, -250, Level::Note, "shorter by 9.84 cents"),
+        (&music, 3_900, Level::Warning, "longer by 146.71 cents"),
+        (&hats, -600, Level::Warning, "shorter by 23.72 cents"),
+    ] {
+        let track = Entry::mpeg(&[Encoder::mp3(160).encode(&stretched(source, extra))]);
+        let found = findings(&track, &[resampled(source, 48_000)]);
+        let [finding] = &found[..] else { panic!("{extra}: {found:?}") };
+        assert_eq!((finding.rule, finding.level), (Rule::SourceStretch, level));
+        assert!(finding.message.contains(&format!("{words}, with a lag of 1105 ")), "{finding:?}");
+    }
+}
+
+#[test]
+fn stretched_stems_are_in_time_by_their_lags_at_the_start() {
+    let sources = [0, 1].map(stem);
+    let rules = |late: usize| {
+        let stems = [stretched(&sources[0], 200), delayed(&stretched(&sources[1], 200), late)];
+        let track = Entry::pcm16(&Pcm::side_by_side(&stems)).with_mode(mode::ALL_STEREO);
+        Vec::from_iter(findings(&track, &sources).iter().map(|it| it.rule))
+    };
+    assert_eq!(rules(0), [Rule::SourceStretch; 2]);
+    assert_eq!(rules(300), [Rule::StemOffset, Rule::SourceStretch, Rule::SourceStretch]);
+}
+
+#[test]
+fn a_stem_under_two_thirds_of_its_source_is_short() {
+    let music = signal::music(44_100, 2, 60_000, 5);
+    let checker = with_sources([music.to_wav()]);
+    let short = ["warning source-length"];
+    let found = assert_faults(&checker, Entry::pcm16(&music.cut(..39_000)).bank(), &short);
+    let lengths = "884 ms (39000 samples), and source.wav 1.36 s (60000 samples)";
+    assert!(found[0].message.contains(lengths), "{found:?}");
+    assert_faults(&checker, Entry::pcm16(&music.cut(30_000..)).bank(), &short);
+    assert_faults(&checker, Entry::pcm16(&music.cut(..41_000)).bank(), &[]);
+
+    // The half that is missing is like the half that is there, and still is no folded tail.
+    let track = Entry::mpeg(&song::streams(1));
+    assert_faults(&with_sources([stem(0).repeat(2).to_wav()]), track.bank(), &short);
+    let padded = stem(0).then(&signal::constant(44_100, 90_000, &[0, 0]));
+    assert_faults(&with_sources([padded.to_wav()]), track.bank(), &[]);
+}
+
+/// `pcm`, dying away.
+fn dying(pcm: &Pcm) -> Pcm {
+    Pcm::from_fn(44_100, 2, pcm.frames(), |n, side| {
+        (f32::from(pcm.frame(n)[side]) * (-3.0 * n as f32 / pcm.frames() as f32).exp()) as i16
+    })
+}
+
+/// `pcm` with `tail` added onto its start.
+fn folded(pcm: &Pcm, tail: &Pcm) -> Pcm {
+    Pcm::from_fn(44_100, 2, pcm.frames(), |n, side| {
+        pcm.frame(n)[side] + if n < tail.frames() { tail.frame(n)[side] } else { 0 }
+    })
+}
+
+#[test]
+fn a_tail_that_was_folded_onto_the_start_is_not_missing() {
+    for tail in [dying(&stem(1).cut(..40_000)), dying(&stem(0).cut(..40_000))] {
+        let sources = [stem(0).then(&tail)];
+        let is_short = |pcm: &Pcm| {
+            let rotated = pcm.repeat(2).cut(song::SAMPLES - 1_152..2 * song::SAMPLES - 1_152);
+            [Encoder::mp3(160).encode_loop(&rotated), Encoder::mp3(160).encode(pcm)].map(|stream| {
+                let found = findings(&Entry::mpeg(&[stream]), &sources);
+                assert!(found.iter().all(|it| it.rule == Rule::SourceLength), "{found:?}");
+                !found.is_empty()
+            })
+        };
+        assert_eq!(is_short(&stem(0)), [true; 2]);
+        assert_eq!(is_short(&folded(&stem(0), &tail)), [false; 2]);
+    }
+}
+
+/// A tail on the music spoils the true lag's fit, so a repeating stem fits better a bar away.
+#[test]
+fn stems_that_repeat_take_the_lag_of_the_one_that_does_not() {
+    let bars = |seed| signal::music(44_100, 2, 11_520, seed).repeat(5);
+    let bodies = [signal::music(44_100, 2, 57_600, 1), bars(2), bars(3)];
+    let tails = bodies.each_ref().map(|body| dying(&body.cut(..10_000)));
+    let sources = [0, 1, 2].map(|n| bodies[n].clone().then(&tails[n]));
+    let checker = with_sources(sources.iter().map(Pcm::to_wav));
+    let on_start = [0, 1, 2].map(|n| folded(&bodies[n], &tails[n]));
+    let after_end = [0, 1, 2].map(|n| bodies[n].clone().then(&on_start[n].cut(..11_000)));
+    for stems in [on_start, after_end] {
+        let lags = |late: usize| {
+            let stems = [stems[0].clone(), delayed(&stems[1], late), stems[2].clone()];
+            let track = Entry::mpeg(&stems.map(|it| Encoder::mp3(160).encode(&it)));
+            let report = checker.check(&Bank::from_bytes(track.bank()).unwrap()).unwrap();
+            let others = report.findings.iter().filter(|it| it.rule != Rule::FmodSeek);
+            let blamed = others.map(|it| (it.rule, it.stem));
+            (
+                Vec::from_iter(report.tracks[0].stems.iter().map(|it| it.lag.unwrap())),
+                Vec::from_iter(blamed),
+            )
+        };
+        assert_eq!(lags(0), (vec![Lag::Samples(1_105); 3], vec![]));
+        let late = [1_105, 1_681, 1_105].map(Lag::Samples).to_vec();
+        assert_eq!(lags(576), (late, vec![(Rule::StemOffset, Some(1))]));
+    }
 }

@@ -1,12 +1,13 @@
 //! What is heard around a loop's wrap.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use crate::{Audio, Looping, Offline, Play, Result, Sound};
 
 /// Some channels of a sound, from before a wrap to as far after it.
 pub(super) struct Excerpt {
-    pub channels: Vec<Vec<f32>>,
+    pub channels: Vec<Rc<Vec<f32>>>,
     pub rate: u32,
     /// The first sample after the wrap.
     pub wrap: usize,
@@ -28,13 +29,15 @@ impl Excerpt {
         let start = points.start + (side.next_multiple_of(loop_samples) - side) as u64;
         let play = Play::new().loop_points(points).looping(Looping::Forever).seek(start);
         let mut offline = Offline::raw(sound, play.duration(2 * side as u64))?;
-        let mut channels = vec![Vec::new(); sound.channels()];
+        let mut channels =
+            Vec::from_iter((0..sound.channels()).map(|_| Vec::with_capacity(2 * side)));
         while let Some(block) = offline.next_block()? {
             for (index, samples) in channels.iter_mut().enumerate() {
                 samples.extend(block.iter().skip(index).step_by(sound.channels()));
             }
         }
         channels.iter_mut().for_each(|samples| samples.resize(2 * side, 0.0));
+        let channels = channels.into_iter().map(Rc::new).collect();
         Ok(Self { channels, rate: audio.rate, wrap: side, decoder_lag, loop_samples })
     }
 

@@ -1,9 +1,12 @@
 //! Listens to a loop's seam, one stem at a time, as the engine renders it.
 
 mod click;
+mod dropout;
 mod excerpt;
 mod gap;
 mod onset;
+
+use parking_lot::{Mutex, MutexGuard};
 
 use self::click::Click;
 use self::excerpt::Excerpt;
@@ -20,13 +23,16 @@ const LONGEST_GAP_MS: f64 = 100.0;
 const MOST_SIDE_SAMPLES: usize = 1 << 22;
 const CLOSE_UP_SIDE_MS: f64 = 125.0;
 
+/// Held with a far excerpt. One takes up to 32 MiB, which must not be multiplied by the cores.
+static FAR_EXCERPT: Mutex<()> = Mutex::new(());
+
 /// The seam of one track.
 pub(super) struct Listener<'a> {
     sound: &'a Sound,
     audio: Audio,
     near: Excerpt,
     /// Rendered only once a stem needs it.
-    far: Option<Excerpt>,
+    far: Option<(Excerpt, MutexGuard<'static, ()>)>,
 }
 
 impl<'a> Listener<'a> {
@@ -52,10 +58,11 @@ impl<'a> Listener<'a> {
         let mut hole = gap::find(&near);
         if hole == Hole::Open && far_side > near.wrap {
             if self.far.is_none() {
-                self.far =
-                    Some(Excerpt::render(self.sound, self.audio, far_side, near.decoder_lag)?);
+                let turn = FAR_EXCERPT.lock();
+                let far = Excerpt::render(self.sound, self.audio, far_side, near.decoder_lag)?;
+                self.far = Some((far, turn));
             }
-            hole = self.far.as_ref().map_or(hole, |far| gap::find(&far.pick(channels)));
+            hole = self.far.as_ref().map_or(hole, |(far, _)| gap::find(&far.pick(channels)));
         }
         let gap = match hole {
             Hole::Found(samples) => Some(self.gap(samples.len())),
@@ -64,7 +71,11 @@ impl<'a> Listener<'a> {
         if gap.as_ref().is_some_and(|gap| gap.level > Level::Note) {
             return Ok(gap);
         }
-        let dropout = || gap::dropout(&near).map(|samples| self.dropout(samples));
+        let dropout = || {
+            gap::dropout(&near)
+                .or_else(|| dropout::find(&near))
+                .map(|samples| self.dropout(samples))
+        };
         Ok(click::find(&near).map(|click| self.click(click)).or(gap).or_else(dropout))
     }
 

@@ -6,26 +6,31 @@ const OPPOSED: f64 = 10.0;
 
 /// How a pair of channels becomes the one that is compared. A stem is folded as its source is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::check) enum Fold {
+pub(super) enum Fold {
     Sum,
     /// For channels in opposite phase, whose sum is silent.
     Difference,
 }
 
 impl Fold {
-    pub(in crate::check) const ALL: [Self; 2] = [Self::Sum, Self::Difference];
+    /// The energy of `frames` under each fold, in the order of the variants.
+    pub(super) fn energies(frames: &[(f32, Option<f32>)]) -> [f64; 2] {
+        [Self::Sum, Self::Difference]
+            .map(|fold| frames.iter().map(|&frame| f64::from(fold.apply(frame)).powi(2)).sum())
+    }
 
-    /// The fold that keeps the sound of these `frames`.
-    pub(super) fn suiting(frames: impl Iterator<Item = (f32, Option<f32>)>) -> Self {
-        let [sum, difference] = frames.fold([0.0; 2], |[sum, difference], frame| {
-            let power = |fold: Self| f64::from(fold.apply(frame)).powi(2);
-            [sum + power(Self::Sum), difference + power(Self::Difference)]
-        });
-        if difference > OPPOSED * sum { Self::Difference } else { Self::Sum }
+    /// The fold that keeps the sound of blocks with these [`energies`](Self::energies).
+    pub(super) fn suiting(blocks: &[[f64; 2]]) -> Self {
+        let total = |fold: Self| blocks.iter().map(|block| block[fold as usize]).sum::<f64>();
+        if total(Self::Difference) > OPPOSED * total(Self::Sum) {
+            Self::Difference
+        } else {
+            Self::Sum
+        }
     }
 
     /// A frame with no second channel stays as it is.
-    pub(in crate::check) fn apply(self, (left, right): (f32, Option<f32>)) -> f32 {
+    pub(super) fn apply(self, (left, right): (f32, Option<f32>)) -> f32 {
         right.map_or(left, |right| match self {
             Self::Sum => left.midpoint(right),
             Self::Difference => left.midpoint(-right),

@@ -1,6 +1,9 @@
 //! Finds by cross-correlation how far one signal lags another, or that it cannot be told.
 
-use realfft::RealFftPlanner;
+use super::correlate::{self, Meter, energy};
+use super::signal::Signal;
+use crate::check::SILENCE;
+use crate::error::Result;
 
 /// The largest lag that is looked for, to either side: 11.9 s at 44.1 kHz.
 pub(super) const REACH_SAMPLES: usize = 1 << 19;
@@ -19,8 +22,8 @@ const ROUNDING: f64 = 2e-6;
 const CYCLE_SECONDS: f64 = 0.2;
 /// A tone resembles itself at least this often: 20 Hz. A run of hits does not.
 const PITCH_SECONDS: f64 = 0.05;
-/// A low-pass filter, which is 30 dB down at 16 kHz of 44.1. An encoder drops what lies above.
-const TREBLE_CUT: [f32; 5] = [0.0625, 0.25, 0.375, 0.25, 0.0625];
+/// A repeat that leaves this much more unexplained than the best lag still sounds the same.
+const REPEAT_SLACK: f64 = 0.02;
 
 /// How a stem lies against its source.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,67 +57,143 @@ impl Fit {
     }
 }
 
-/// The lags that fit best, in order: several if the music repeats. Otherwise, why there is none.
-///
+/// How well a stem fits its source, and where.
+pub(super) struct Comparison {
+    /// Otherwise, why there is none.
+    pub lags: Result<Lags, Lag>,
+    /// The share of energy that the best lag leaves unexplained.
+    unexplained: f64,
+}
+
+/// Each list is in order, and has several lags if the music repeats.
+pub(super) struct Lags {
+    pub best: Vec<i64>,
+    /// The best, and the repeats that fit nearly as well.
+    pub possible: Vec<i64>,
+}
+
+impl Comparison {
+    fn failed(reason: Lag) -> Self {
+        Self { lags: Err(reason), unexplained: f64::INFINITY }
+    }
+
+    /// Whether `other` leaves more than `margin` times as much unexplained.
+    pub(super) fn beats(&self, other: &Self, margin: f64) -> bool {
+        self.unexplained.max(0.0) * margin + ROUNDING < other.unexplained
+    }
+}
+
 /// The stem's first `unsettled` samples need not match, unless they are most of its sound.
 pub(super) fn measure(
-    stem: &[f32],
-    unsettled: usize,
-    source: &[f32],
+    stem: &Signal,
+    unsettled: u64,
+    source: &Signal,
     rate: u32,
-) -> Result<Vec<i64>, Lag> {
-    let is_silent = |signal: &[f32]| signal.iter().all(|it| it.abs() < crate::check::SILENCE);
-    match (is_silent(stem), is_silent(source)) {
-        (true, true) => return Err(Lag::Silent),
-        (false, false) => {}
-        _ => return Err(Lag::NoMatch),
-    }
-    let (mut stem, source) = (without_treble(stem), without_treble(source));
-    let can_spare = stem.get(..unsettled).is_some_and(|head| 2.0 * energy(head) < energy(&stem));
-    let skipped = if can_spare { unsettled } else { 0 };
-    stem[..skipped].fill(0.0);
+) -> Result<Comparison> {
+    let reach = stem.len().max(source.len()).next_power_of_two().min(REACH_SAMPLES as u64);
+    let unsettled = unsettled.min(reach);
+    let skipped = if can_spare(stem, unsettled as usize)? { unsettled } else { 0 };
+    let near_end = |other: &Signal| other.len().saturating_sub(reach)..other.len() + reach + 1;
+    let mut of_stem = Meter::new(stem, skipped, [0..reach + 1, near_end(source)])?;
+    let mut of_source = Meter::new(source, 0, [0..reach + skipped + 1, near_end(stem)])?;
+    let correlation = correlate::of_signals(&mut of_stem, &mut of_source, reach as usize)?;
+    Ok(match [&of_stem, &of_source].map(|meter| meter.reader.peak < SILENCE) {
+        [true, true] => Comparison::failed(Lag::Silent),
+        [false, false] => select(peaks(&correlation, &of_stem, skipped, &of_source), rate),
+        _ => Comparison::failed(Lag::NoMatch),
+    })
+}
 
-    let mut fits = peaks(&stem, skipped, &source);
-    let least = |fits: &[Fit], by: fn(&Fit) -> f64| fits.iter().map(by).fold(1.0, f64::min);
+/// Whether the stem's first `samples` hold less than half of its energy.
+fn can_spare(stem: &Signal, samples: usize) -> Result<bool> {
+    if samples == 0 {
+        return Ok(false);
+    }
+    let (mut reader, mut block) = (stem.reader(0)?, vec![0.0; samples]);
+    reader.fill(&mut block)?;
+    let mut excess = energy(&block);
+    for _ in 1..stem.len().div_ceil(samples as u64) {
+        reader.fill(&mut block)?;
+        excess -= energy(&block);
+        if excess < 0.0 {
+            break;
+        }
+    }
+    Ok(excess < 0.0)
+}
+
+/// The lags that fit, among the `fits` at every peak.
+fn select(mut fits: Vec<Fit>, rate: u32) -> Comparison {
     let explained = 1.0 - least(&fits, |fit| fit.in_all);
     fits.retain(|fit| 1.0 - fit.in_all >= SHORTLIST * explained);
     if explained < LEAST_LIKENESS / 2.0 || least(&fits, |fit| fit.in_overlap) > 1.0 - LEAST_LIKENESS
     {
-        return Err(Lag::NoMatch);
+        return Comparison::failed(Lag::NoMatch);
     }
-    let lags = |fits: &[Fit]| Vec::from_iter(fits.iter().map(|fit| fit.lag));
-    let alike = lags(&fits);
+    let mut winners = fits.clone();
     for by in [Fit::misfit, |fit: &Fit| fit.in_all, |fit: &Fit| fit.in_both] {
-        let limit = least(&fits, by).max(0.0) * MARGIN + ROUNDING;
-        fits.retain(|fit| by(fit) <= limit);
+        let limit = limit(&winners, by);
+        winners.retain(|fit| by(fit) <= limit);
     }
-    let best = lags(&fits);
-    let nearest = best.iter().min_by_key(|lag| lag.abs()).ok_or(Lag::NoMatch)?;
-    let is_within = |seconds, a: i64, b| a.abs_diff(b) as f64 <= seconds * f64::from(rate);
-    let is_cycle_away = |rival: &i64| {
-        let span = nearest.min(rival)..=nearest.max(rival);
-        let mut steps = alike.windows(2).filter(|pair| pair.iter().all(|lag| span.contains(&lag)));
-        is_within(CYCLE_SECONDS, *nearest, *rival)
-            && steps.all(|pair| is_within(PITCH_SECONDS, pair[0], pair[1]))
+    let winners = Vec::from_iter(winners.iter().map(|fit| fit.lag));
+    let with_repeats = |slack| {
+        let mut lags = Vec::from_iter(repeats(&fits, slack, rate).chain(winners.iter().copied()));
+        lags.sort_unstable();
+        lags.dedup();
+        lags
     };
-    let is_tone = best.iter().filter(|&lag| lag != nearest).any(is_cycle_away);
-    if is_tone { Err(Lag::Ambiguous) } else { Ok(best) }
+    let lags = match is_tone(&winners, &fits, rate) {
+        true => Err(Lag::Ambiguous),
+        false => Ok(Lags { best: with_repeats(0.0), possible: with_repeats(REPEAT_SLACK) }),
+    };
+    Comparison { lags, unexplained: least(&fits, Fit::misfit) }
 }
 
-fn without_treble(signal: &[f32]) -> Vec<f32> {
-    let filter = |around: &[f32]| around.iter().zip(TREBLE_CUT).map(|(a, b)| a * b).sum();
-    signal.windows(TREBLE_CUT.len()).map(filter).collect()
+fn least(fits: &[Fit], by: fn(&Fit) -> f64) -> f64 {
+    fits.iter().map(by).fold(1.0, f64::min)
+}
+
+/// The most that a lag may leave unexplained, and not be beaten.
+fn limit(fits: &[Fit], by: fn(&Fit) -> f64) -> f64 {
+    least(fits, by).max(0.0) * MARGIN + ROUNDING
+}
+
+fn is_within(seconds: f64, rate: u32, a: i64, b: i64) -> bool {
+    a.abs_diff(b) as f64 <= seconds * f64::from(rate)
+}
+
+/// Whether the winner nearest to 0 has a rival that is only some cycles away.
+fn is_tone(winners: &[i64], fits: &[Fit], rate: u32) -> bool {
+    let Some(&nearest) = winners.iter().min_by_key(|lag| lag.abs()) else { return false };
+    winners.iter().filter(|&&lag| lag != nearest).any(|&rival| {
+        let span = nearest.min(rival)..=nearest.max(rival);
+        let mut steps = fits.windows(2).filter(|pair| pair.iter().all(|it| span.contains(&it.lag)));
+        is_within(CYCLE_SECONDS, rate, nearest, rival)
+            && steps.all(|pair| is_within(PITCH_SECONDS, rate, pair[0].lag, pair[1].lag))
+    })
+}
+
+/// The lags that fit well either where the signals overlap or as a whole, and better than the
+/// cycles next to them. The true lag may do only one: a tail that was folded onto the music spoils
+/// the overlap, and a repeat that leaves the tail out does better there.
+fn repeats(fits: &[Fit], slack: f64, rate: u32) -> impl Iterator<Item = i64> {
+    let (in_overlap, in_all) = (limit(fits, |fit| fit.in_overlap), limit(fits, |fit| fit.in_all));
+    fits.iter().enumerate().filter_map(move |(index, fit)| {
+        let is_near = |other: &&Fit| is_within(PITCH_SECONDS, rate, other.lag, fit.lag);
+        let is_no_better = |other: &Fit| other.in_all >= fit.in_all;
+        let is_repeat = (fit.in_overlap <= in_overlap + slack || fit.in_all <= in_all + slack)
+            && fits[..index].iter().rev().take_while(is_near).all(is_no_better)
+            && fits[index..].iter().take_while(is_near).all(is_no_better);
+        is_repeat.then_some(fit.lag)
+    })
 }
 
 /// The fit at each peak of the normalised correlation, of either polarity. What the source has opposite the
 /// stem's first `skipped` samples counts neither for a lag nor against it.
-fn peaks(stem: &[f32], skipped: usize, source: &[f32]) -> Vec<Fit> {
-    let reach = stem.len().max(source.len()).next_power_of_two().min(REACH_SAMPLES);
-    let correlation = correlate(stem, source, reach);
-    let (stem, source) = (Energy::of(stem), Energy::of(source));
-    let fit = |index: usize| {
-        let lag = index as i64 - reach as i64;
-        let (stem_start, source_start) = (lag.max(0) as usize, (-lag).max(0) as usize);
+fn peaks(correlation: &[f32], stem: &Meter, skipped: u64, source: &Meter) -> Vec<Fit> {
+    let fit = |(index, &sum): (usize, &f32)| {
+        let lag = index as i64 - (correlation.len() / 2) as i64;
+        let (stem_start, source_start) = (lag.max(0) as u64, (-lag).max(0) as u64);
         let overlap = stem.len.checked_sub(stem_start)?.min(source.len.checked_sub(source_start)?);
         let excused = source.within(source_start, skipped.saturating_sub(stem_start).min(overlap));
         let energies =
@@ -123,7 +202,7 @@ fn peaks(stem: &[f32], skipped: usize, source: &[f32]) -> Vec<Fit> {
             true => stem.total * energies[1],
             false => energies[0] * (source.total - excused),
         };
-        let shared = f64::from(correlation[index]).powi(2);
+        let shared = f64::from(sum).powi(2);
         // In a near-silent overlap the correlation is all rounding.
         (energies[0] * energies[1] > 1e-9 * stem.total * source.total).then(|| Fit {
             lag,
@@ -132,69 +211,15 @@ fn peaks(stem: &[f32], skipped: usize, source: &[f32]) -> Vec<Fit> {
             in_both: 1.0 - shared / (stem.total * (source.total - excused)),
         })
     };
-    let fits = Vec::from_iter((0..=2 * reach).filter_map(fit));
-    let is_peak = |near: &&[Fit]| {
-        near[1].in_overlap < near[0].in_overlap && near[1].in_overlap <= near[2].in_overlap
-    };
-    fits.windows(3).filter(is_peak).map(|near| near[1]).collect()
-}
-
-/// The sum of `stem[n + lag] * source[n]` for each lag from `-reach` to `reach`.
-fn correlate(stem: &[f32], source: &[f32], reach: usize) -> Vec<f32> {
-    const SIZES_AGREE: &str = "the buffers were made by the plan";
-    let mut planner = RealFftPlanner::<f32>::new();
-    let (block, size) = (2 * reach, 4 * reach);
-    let (forward, inverse) = (planner.plan_fft_forward(size), planner.plan_fft_inverse(size));
-    let mut samples = forward.make_input_vec();
-    let [mut of_stem, mut of_source, mut sum] = [(); 3].map(|()| forward.make_output_vec());
-    for (index, part) in source.chunks(block).enumerate() {
-        let start = index * block;
-        let Some(around) = stem.get(start.saturating_sub(reach)..) else { break };
-        let parts =
-            [(part, 0, &mut of_source), (around, reach.saturating_sub(start), &mut of_stem)];
-        for (signal, offset, spectrum) in parts {
-            samples.fill(0.0);
-            samples[offset..].iter_mut().zip(signal).for_each(|(to, from)| *to = *from);
-            forward.process(&mut samples, spectrum).expect(SIZES_AGREE);
+    let (mut peaks, mut recent) = (Vec::new(), [None::<Fit>; 2]);
+    for next in correlation.iter().enumerate().filter_map(fit) {
+        if let [Some(before), Some(fit)] = recent
+            && fit.in_overlap < before.in_overlap
+            && fit.in_overlap <= next.in_overlap
+        {
+            peaks.push(fit);
         }
-        for ((sum, stem), source) in sum.iter_mut().zip(&of_stem).zip(&of_source) {
-            *sum += stem * source.conj() / size as f32;
-        }
+        recent = [recent[1], Some(next)];
     }
-    (sum[0].im, sum[block].im) = (0.0, 0.0);
-    inverse.process(&mut sum, &mut samples).expect(SIZES_AGREE);
-    samples.truncate(block + 1);
-    samples
-}
-
-/// A signal's running energy, in steps, so that a long one takes little memory.
-struct Energy<'a> {
-    signal: &'a [f32],
-    before_step: Vec<f64>,
-    len: usize,
-    total: f64,
-}
-
-impl<'a> Energy<'a> {
-    const STEP: usize = 16;
-
-    fn of(signal: &'a [f32]) -> Self {
-        let (mut before_step, mut total) = (vec![0.0], 0.0);
-        for step in signal.chunks(Self::STEP) {
-            total += energy(step);
-            before_step.push(total);
-        }
-        Self { signal, before_step, len: signal.len(), total }
-    }
-
-    fn within(&self, start: usize, samples: usize) -> f64 {
-        let before = |n: usize| {
-            self.before_step[n / Self::STEP] + energy(&self.signal[n - n % Self::STEP..n])
-        };
-        before(start + samples) - before(start)
-    }
-}
-
-fn energy(signal: &[f32]) -> f64 {
-    signal.iter().map(|&sample| f64::from(sample).powi(2)).sum()
+    peaks
 }

@@ -1,71 +1,41 @@
-//! Compares each stem with the WAV that it was made from.
+//! Compares each stem with the WAV that it was made from. Neither is ever held in memory.
 
+mod correlate;
 mod fold;
 mod lag;
-mod resample;
+mod length;
+mod offset;
+mod signal;
+mod stretch;
 mod wav;
 
-use std::fmt;
-use std::path::Path;
-use std::sync::Arc;
+use std::iter::zip;
 
-use rayon::prelude::*;
-
-pub(super) use self::fold::Fold;
+use self::lag::Comparison;
 pub use self::lag::Lag;
-use super::words::{duration, listed};
-use super::{Finding, Rule};
-use crate::format::limits;
-use crate::{Error, Printable, Result};
+use self::signal::Signal;
+pub use self::wav::SourceWav;
+use super::finding::{Finding, Level, Rule};
+use super::words::duration;
+use crate::control::Sound;
+use crate::error::Result;
+use crate::format::Audio;
+use crate::text::Printable;
 
-/// Stems whose lags differ by more than this are heard to flam or to comb.
-const TOLERANCE_MS: f64 = 1.0;
+/// Nobody hears a smaller change of pitch.
+const INAUDIBLE_CENTS: f64 = 10.0;
+/// A stem is stretched if, taken as it is, it leaves this many times as much unexplained.
+const STRETCH_MARGIN: f64 = 1.1;
 
-/// The WAV that a stem was made from.
-#[derive(Clone)]
-pub struct SourceWav {
-    name: String,
-    rate: u32,
-    pub(super) fold: Fold,
-    mono: Arc<Vec<f32>>,
-}
-
-impl SourceWav {
-    /// Reads a mono or stereo file of integers or floats, at any rate and of any length.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let file = crate::source::Source::file(path)?;
-        Self::from_bytes(path.to_string_lossy(), &file.read_up_to(0..file.len())?)
-    }
-
-    /// As [`Self::open`], for a `file` in memory. Findings call it by `name`.
-    pub fn from_bytes(name: impl Into<String>, file: &[u8]) -> Result<Self> {
-        let (rate, fold, mono) = wav::read_mono(file)?;
-        limits::require("its sample rate", rate.into(), limits::RATE_HZ)?;
-        Ok(Self { name: name.into(), rate, fold, mono: Arc::new(mono) })
-    }
-
-    fn at_rate(&self, rate: u32) -> Result<Arc<Vec<f32>>> {
-        if rate == self.rate || self.mono.is_empty() {
-            return Ok(Arc::clone(&self.mono));
-        }
-        resample::resample(&self.mono, self.rate, rate).map(Arc::new)
-    }
-}
-
-impl fmt::Debug for SourceWav {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SourceWav").field("name", &self.name).finish_non_exhaustive()
-    }
-}
-
-/// A decoded stem.
+/// A stem that has a source.
 pub(super) struct Take {
     pub track: usize,
     pub stem: usize,
-    pub rate: u32,
-    /// Its channels as one, in each way that some source is folded.
-    pub folded: Vec<(Fold, Vec<f32>)>,
+    pub sound: Sound,
+    /// One or two of the sound's.
+    pub channels: Vec<usize>,
+    /// With the rate that the data bears out, and the loop that is played.
+    pub audio: Audio,
     /// How much of its start need not match the source.
     pub unsettled_samples: u64,
     /// The part of its lag that another finding accounts for.
@@ -73,45 +43,61 @@ pub(super) struct Take {
 }
 
 impl Take {
-    fn unexplained_ms(&self, lag: i64) -> f64 {
-        (lag as f64 - self.explained_samples as f64) * 1000.0 / f64::from(self.rate)
+    fn signal(&self, source: &SourceWav) -> Signal<'_> {
+        Signal::new(&self.sound, &self.channels, source.fold, self.sound.rate())
     }
 
-    /// The one of `lags` that is nearest to `ms`.
-    fn nearest(&self, lags: &[i64], ms: f64) -> Option<i64> {
-        let distance = |&lag: &i64| (self.unexplained_ms(lag) - ms).abs();
-        lags.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    /// Compares it with `source` as that is, and at `stretch`. Returns the stretch if it fits better.
+    fn compare(
+        &self,
+        source: &SourceWav,
+        stretch: Option<f64>,
+    ) -> Result<(Comparison, Option<f64>)> {
+        let (stem, rate) = (self.signal(source), self.audio.rate);
+        let with = |source| lag::measure(&stem, self.unsettled_samples, &source, rate);
+        let plain = with(source.signal(rate))?;
+        Ok(match stretch.map(|it| with(source.signal(rate).stretched(it))).transpose()? {
+            Some(stretched) if stretched.beats(&plain, STRETCH_MARGIN) => (stretched, stretch),
+            _ => (plain, None),
+        })
+    }
+
+    fn is_short(&self, source: &SourceWav, stretch: Option<f64>, lag: Lag) -> Result<bool> {
+        let lag = match lag {
+            Lag::Samples(samples) => samples,
+            Lag::Ambiguous => 0,
+            Lag::NoMatch | Lag::Silent => return Ok(false),
+        };
+        let held = source.signal(self.audio.rate).stretched(stretch.unwrap_or(1.0));
+        length::is_short(&self.signal(source), self.audio.loop_points, source, &held, lag)
     }
 }
 
-/// Each take's lag behind the source in its place, and the findings.
+/// Each take's lag behind the source in its place, and the findings. The takes are compared in
+/// turn, since each comparison needs some 100 MB.
 pub(super) fn judge(takes: &[Take], sources: &[SourceWav]) -> Result<(Vec<Lag>, Vec<Finding>)> {
-    let measure = |(take, source): (&Take, &SourceWav)| {
-        let alike = take.folded.iter().find(|(fold, _)| *fold == source.fold);
-        let (stem, unsettled) = (alike.map_or(&[][..], |(_, mono)| mono), take.unsettled_samples);
-        Ok(lag::measure(stem, unsettled as usize, &source.at_rate(take.rate)?, take.rate))
-    };
-    let fitting = takes.par_iter().zip(sources).map(measure).collect::<Result<Vec<_>, Error>>()?;
-    let lags = choose(takes, &fitting);
-    let each = takes.iter().zip(sources).zip(&lags);
-    let unknown = each.filter_map(|((take, source), &lag)| unknown_lag(take, source, lag));
-    let findings = unknown.chain(stem_offset(takes, &lags)).collect();
-    Ok((lags, findings))
-}
+    let pairs = || zip(takes, sources);
+    let estimates = pairs()
+        .map(|(take, source)| stretch::estimate(&take.signal(source), source, take.audio.rate));
+    let estimates = estimates.collect::<Result<Vec<_>>>()?;
+    // Stems are stretched alike, so one that is too sparse to tell may have its neighbour's stretch.
+    let shared = estimates.iter().find_map(|&stretch| stretch);
+    let compared =
+        zip(pairs(), &estimates).map(|((take, source), own)| take.compare(source, own.or(shared)));
+    let (comparisons, stretches): (Vec<_>, Vec<_>) = compared.collect::<Result<_>>()?;
 
-/// A stem that repeats fits at several lags, and gets the one nearest to that of the surest stem.
-fn choose(takes: &[Take], fitting: &[Result<Vec<i64>, Lag>]) -> Vec<Lag> {
-    let each = || takes.iter().zip(fitting);
-    let known = each().filter_map(|(take, lags)| Some((take, lags.as_ref().ok()?)));
-    let surest = known.min_by_key(|(_, lags)| lags.len());
-    let usual_ms = surest
-        .and_then(|(take, lags)| Some(take.unexplained_ms(take.nearest(lags, 0.0)?)))
-        .unwrap_or(0.0);
-    let chosen = each().map(|(take, lags)| match lags {
-        Ok(lags) => take.nearest(lags, usual_ms).map_or(Lag::NoMatch, Lag::Samples),
-        Err(unknown) => *unknown,
-    });
-    chosen.collect()
+    let lags = offset::choose(takes, &comparisons);
+    let mut findings = Vec::from_iter(offset::stem_offset(takes, &lags));
+    for ((take, source), (&lag, stretch)) in zip(pairs(), zip(&lags, stretches)) {
+        let own = [
+            unknown_lag(take, source, lag),
+            stretch.map(|stretch| source_stretch(source, stretch, lag)),
+            take.is_short(source, stretch, lag)?.then(|| source_length(take, source)),
+        ];
+        findings
+            .extend(own.into_iter().flatten().map(|it| it.in_track(take.track).in_stem(take.stem)));
+    }
+    Ok((lags, findings))
 }
 
 fn unknown_lag(take: &Take, source: &SourceWav, lag: Lag) -> Option<Finding> {
@@ -119,7 +105,7 @@ fn unknown_lag(take: &Take, source: &SourceWav, lag: Lag) -> Option<Finding> {
     let finding = match lag {
         Lag::Samples(_) | Lag::Silent => return None,
         Lag::NoMatch => {
-            let reach = duration(lag::REACH_SAMPLES as f64, take.rate);
+            let reach = duration(lag::REACH_SAMPLES as f64, take.audio.rate);
             let message = format!("{name} does not match the stem at any lag within {reach}");
             Finding::warning(Rule::SourceMismatch, message)
                 .fix("give the files that were encoded, in the order of the stems")
@@ -130,38 +116,41 @@ fn unknown_lag(take: &Take, source: &SourceWav, lag: Lag) -> Option<Finding> {
                 .fix("nothing: so steady a sound has no timing to lose")
         }
     };
-    Some(
-        finding.in_track(take.track).in_stem(take.stem).effect("unknown: its sync was not checked"),
+    Some(finding.effect("unknown: its sync was not checked"))
+}
+
+fn source_stretch(source: &SourceWav, stretch: f64, lag: Lag) -> Finding {
+    // Rounded first, so that the level agrees with the figure that is shown.
+    let cents = stretch::cents(stretch).abs();
+    let digits = if cents < 0.1 { 4 } else { 2 };
+    let cents = (cents * 10f64.powi(digits)).round() / 10f64.powi(digits);
+    let (size, pitch, pace) = match stretch > 1.0 {
+        true => ("longer", "lower", "slower"),
+        false => ("shorter", "higher", "faster"),
+    };
+    let lag = match lag {
+        Lag::Samples(samples) => format!("a lag of {samples} samples"),
+        _ => "an unknown lag".into(),
+    };
+    let name = Printable(&source.name);
+    let message = format!("it is {name} made {size} by {cents} cents, with {lag} at the start");
+    let (level, effect) = match cents > INAUDIBLE_CENTS {
+        true => (Level::Warning, format!("it plays {pitch} and {pace} than its source")),
+        false => (Level::Note, "nothing, if all that plays with it is stretched alike".into()),
+    };
+    Finding::new(Rule::SourceStretch, level, message).effect(effect).fix(
+        "nothing, if it was stretched to fit the loop; otherwise encode it again at the source's own speed",
     )
 }
 
-fn stem_offset(takes: &[Take], lags: &[Lag]) -> Option<Finding> {
-    let known = Vec::from_iter(takes.iter().zip(lags).filter_map(|(take, lag)| {
-        let &Lag::Samples(samples) = lag else { return None };
-        Some((take, samples, take.unexplained_ms(samples)))
-    }));
-    let mut sorted_ms = Vec::from_iter(known.iter().map(|&(_, _, ms)| ms));
-    sorted_ms.sort_by(f64::total_cmp);
-    if sorted_ms.last()? - sorted_ms[0] <= TOLERANCE_MS {
-        return None;
-    }
-    let usual_ms = sorted_ms[(sorted_ms.len() - 1) / 2];
-    let offsets = known.iter().map(|&(take, _, ms)| (take, ms - usual_ms));
-    let (odd, offset_ms) = offsets.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
-    let samples = offset_ms.abs() * f64::from(odd.rate) / 1000.0;
-    let way = if offset_ms > 0.0 { "late" } else { "early" };
-    let message = format!(
-        "it is {} ({samples:.0} samples) {way}: the stems lag their sources by {} samples",
-        duration(samples, odd.rate),
-        listed(known.iter().map(|&(_, samples, _)| samples))
-    );
-    Some(
-        Finding::error(Rule::StemOffset, message)
-            .in_track(odd.track)
-            .in_stem(odd.stem)
-            .effect("the stems play out of time with each other")
-            .fix("encode every stem with the same encoder and the same options"),
-    )
+fn source_length(take: &Take, source: &SourceWav) -> Finding {
+    let length =
+        |(samples, rate)| format!("{} ({samples} samples)", duration(samples as f64, rate));
+    let (own, whole) = (length((take.audio.samples, take.audio.rate)), length(source.length()));
+    let message = format!("it lasts {own}, and {} {whole}", Printable(&source.name));
+    Finding::warning(Rule::SourceLength, message)
+        .effect("part of the music is never heard")
+        .fix("encode the whole source, and see that the bank states its whole length")
 }
 
 pub(super) fn not_compared(message: String) -> Finding {
