@@ -1,6 +1,8 @@
 //! `fsbplay repair`: what it promises of any bank, and what it does to particular ones.
 
 mod examples;
+#[cfg(target_os = "linux")]
+mod memory;
 mod properties;
 mod several_banks;
 
