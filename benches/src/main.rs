@@ -7,6 +7,7 @@ mod large;
 mod measure;
 mod offline;
 mod row;
+mod scale;
 mod voices;
 mod wii;
 
@@ -21,6 +22,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("render", offline::render),
     ("voices", voices::beside_mpg123),
     ("voices-growth", voices::growth),
+    ("starts", scale::starts),
+    ("paused", scale::paused),
     ("sinc", blocks::sinc),
     ("blocks", blocks::slowest),
     ("latency", card::latency),

@@ -17,37 +17,69 @@
 //! A *sample* is a place in a sound, at the sound's rate. A *frame* is a time on the engine's clock:
 //! one value for each speaker. Every index counts from 0.
 
-pub mod check;
+// The layers, in order. Each imports only from those before it.
+mod base;
+
+mod dsp;
+
 mod codec;
-mod control;
-mod error;
-pub mod export;
+
 mod format;
-mod mix;
-mod output;
+
 mod sequence;
-mod simd;
-mod source;
+
 mod stream;
-mod text;
-mod warning;
+
+mod sound;
+
+mod mix;
+
+mod load;
+
+mod control;
+
 pub mod wii;
 
-pub use control::{
-    Bank, Config, Engine, GameChoices, Group, Looping, Offline, OpenOptions, Play, Position, Sound,
-    Stats, Stem, Voice,
-};
-pub use error::{Error, Result};
-pub use format::{
+mod output;
+
+pub mod export;
+
+pub mod check;
+
+pub use base::error::{Error, InvalidKind, Result};
+pub use base::limits::MAX_GAIN;
+pub use base::text::{Printable, Timestamp, counted};
+pub use base::warning::Warning;
+pub use control::config::Config;
+pub use control::engine::{Engine, Stats};
+pub use control::group::Group;
+pub use control::offline::Offline;
+pub use control::play::Play;
+pub use control::playback::Looping;
+pub use control::stems::Stem;
+pub use control::timing::Seam;
+pub use control::voice::Voice;
+pub use dsp::level::decibels;
+pub use dsp::resample::Resampler;
+pub use format::game::GameChoices;
+pub use format::info::{
     Audio, Codec, Format, Layout, LoopMode, LoopPoints, StartpointInfo, TrackInfo, TrackKind,
 };
-pub use mix::{
-    EndReason, Event, EventKind, Listener, OutputClock, Progress, Renderer, Resampler, Rolloff,
-    Speakers, VoiceId, When,
-};
-pub use output::{Device, DeviceInfo, Player, PlayerConfig, Scheduling, devices};
-pub use text::{Printable, Timestamp};
-pub use warning::Warning;
+pub use mix::clock::OutputClock;
+pub use mix::command::When;
+pub use mix::event::{EndReason, Event, EventKind, VoiceId};
+pub use mix::renderer::Renderer;
+pub use mix::space::{Listener, Rolloff};
+pub use mix::speakers::Speakers;
+pub use mix::timeline::Progress;
+pub use output::config::{Device, DeviceInfo, PlayerConfig};
+pub use output::player::Player;
+pub use output::scheduling::Scheduling;
+pub use sound::bank::Bank;
+pub use sound::handle::{Position, Sound};
+pub use sound::open::OpenOptions;
+
+pub use output::devices;
 
 /// Compiles the Rust in the guide to embedding.
 #[cfg(doctest)]

@@ -1,20 +1,26 @@
 //! What only Wii files have: an archive's tables, and a sequence's labels and notes.
 
-pub use crate::format::wii::Item;
 pub use crate::format::wii::listing::{
     ArchiveInfo, BankInfo, External, FileInfo, GroupInfo, Limits, PlayerInfo, SoundInfo, Spatial,
 };
-pub use crate::format::wii::rseq::Label;
+pub use crate::format::wii::rseq::labels::Label;
+pub use crate::format::wii::symbols::Item;
 
-use crate::control::{Bank, Contents, Sound};
-use crate::error::{Error, Result};
-use crate::format::TrackKind;
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::base::text::Printable;
+use crate::base::warning::Warning;
+use crate::format::info::TrackKind;
 use crate::format::wii::WiiFile;
 use crate::sequence;
-use crate::text::Printable;
-use crate::warning::Warning;
+use crate::sound::bank::Bank;
+use crate::sound::handle::Sound;
 
 impl Bank {
+    /// The banks, players, files and groups of a Wii archive.
+    pub fn archive(&self) -> Option<ArchiveInfo> {
+        self.container::<WiiFile>()?.archive()
+    }
+
     /// The labels of the file that holds a sequence, in the order of their offsets. Other tracks
     /// have none.
     ///
@@ -53,7 +59,10 @@ impl Bank {
 
     pub(crate) fn require_label(&self, track: usize, name: &str) -> Result<Label> {
         self.find_label(track, name)?.ok_or_else(|| {
-            Error::invalid(format!("track {track} has no label named \"{}\"", Printable(name)))
+            Error::invalid(
+                InvalidKind::NoSuchLabel,
+                format!("track {track} has no label named \"{}\"", Printable(name)),
+            )
         })
     }
 }
@@ -90,8 +99,8 @@ pub(crate) fn transcribe(
     let name = bank.name(track)?;
     let score = wii_file(bank)?.score(track)?;
     match label {
-        Some(label) => sequence::midi(&score.starting_at(label)?, &label.name),
-        None => sequence::midi(&score, &name),
+        Some(label) => sequence::midi::midi(&score.starting_at(label)?, &label.name),
+        None => sequence::midi::midi(&score, &name),
     }
 }
 
@@ -102,8 +111,5 @@ pub fn find(bank: &Bank, item: Item, name: &str) -> Result<Option<usize>> {
 }
 
 fn wii_file(bank: &Bank) -> Result<&WiiFile> {
-    match bank.contents() {
-        Contents::Wii(file) => Ok(file),
-        Contents::Fsb(_) => Err(Error::invalid("this is an FSB bank, not a Wii file")),
-    }
+    bank.container().ok_or_else(|| Error::invalid(InvalidKind::WrongKind, "this is not a Wii file"))
 }

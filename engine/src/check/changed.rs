@@ -3,10 +3,10 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::finding::{Finding, Rule};
-use super::words::{counted, listed};
-use crate::format::{Format, LoopMode, TrackInfo};
-use crate::text::Printable;
+use crate::base::text::{Printable, counted};
+use crate::check::finding::{Finding, Rule};
+use crate::check::words::listed;
+use crate::format::info::{Format, LoopMode, TrackInfo};
 
 /// `formats` are those of the two banks.
 pub(super) fn judge(

@@ -4,15 +4,16 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::ensemble::{Choices, Ensemble, Heard};
-use super::inspection::Inspection;
-use super::report::{Profile, Report};
-use super::sync::{self, SourceWav, Take};
-use super::words::counted;
-use super::{changed, fsb, timeline, wii};
-use crate::control::{Bank, Contents};
-use crate::error::{Error, Result};
-use crate::format::{Audio, Layout, LoopPoints, TrackKind};
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::base::text::counted;
+use crate::check::ensemble::{Choices, Ensemble, Heard};
+use crate::check::inspection::Inspection;
+use crate::check::report::{Profile, Report};
+use crate::check::sync::Take;
+use crate::check::sync::wav::SourceWav;
+use crate::check::{changed, fsb, sync, timeline, wii};
+use crate::format::info::{Audio, Layout, LoopPoints, TrackKind};
+use crate::sound::bank::Bank;
 
 /// Checks banks.
 ///
@@ -101,12 +102,18 @@ impl Checker {
     /// If the bank or a source cannot be read, or the options do not fit the bank.
     pub fn check(&self, bank: &Bank) -> Result<Report> {
         if let Some(bpm) = self.bpm.filter(|bpm| !(bpm.is_finite() && *bpm > 0.0)) {
-            return Err(Error::invalid(format!("the tempo must be above 0 bpm, and is {bpm}")));
+            return Err(Error::invalid(
+                InvalidKind::OutOfRange,
+                format!("the tempo must be above 0 bpm, and is {bpm}"),
+            ));
         }
         let together = self.together(bank)?;
-        let inspection = match bank.contents() {
-            Contents::Fsb(contents) => fsb::inspect(bank, contents, self.profile)?,
-            Contents::Wii(contents) => wii::inspect(bank, contents)?,
+        let inspection = if let Some(file) = bank.container() {
+            fsb::inspect(bank, file, self.profile)?
+        } else if let Some(file) = bank.container() {
+            wii::inspect(bank, file)?
+        } else {
+            Inspection::without_rules(bank)?
         };
         let (order, layers) = listening_order(together, inspection.tracks.len());
         self.require_loop(&inspection, &order)?;
@@ -134,7 +141,10 @@ impl Checker {
         for (place, &track) in self.tracks.iter().enumerate() {
             bank.require(track)?;
             if self.tracks[..place].contains(&track) {
-                return Err(Error::invalid(format!("track {track} is chosen twice")));
+                return Err(Error::invalid(
+                    InvalidKind::Layers,
+                    format!("track {track} is chosen twice"),
+                ));
             }
         }
         Ok(if self.tracks.is_empty() { bank.game_tracks() } else { self.tracks.clone() })
@@ -147,18 +157,21 @@ impl Checker {
             return Ok(());
         };
         let lead = &inspection.tracks[track];
-        Err(Error::invalid(match lead.audio {
-            _ if start >= end => {
-                format!("the loop starts at sample {start}, which is not before its end, {end}")
-            }
-            Some(Audio { samples, .. }) if start >= samples.saturating_sub(1) => format!(
-                "track {track} has {samples} samples, so no loop can start at sample {start}"
-            ),
-            None if lead.info.kind == TrackKind::Sequence => {
-                format!("track {track} is a sequence, whose own commands say where it loops")
-            }
-            _ => return Ok(()),
-        }))
+        Err(Error::invalid(
+            InvalidKind::PastTheEnd,
+            match lead.audio {
+                _ if start >= end => {
+                    format!("the loop starts at sample {start}, which is not before its end, {end}")
+                }
+                Some(Audio { samples, .. }) if start >= samples.saturating_sub(1) => format!(
+                    "track {track} has {samples} samples, so no loop can start at sample {start}"
+                ),
+                None if lead.info.kind == TrackKind::Sequence => {
+                    format!("track {track} is a sequence, whose own commands say where it loops")
+                }
+                _ => return Ok(()),
+            },
+        ))
     }
 
     /// Listens to the first `layers` tracks of `order` together, and to each of the others alone.
@@ -208,9 +221,10 @@ impl Checker {
         }
         if stems != given {
             let (stems, given) = (counted(stems, "stem"), counted(given, "source"));
-            return Err(Error::invalid(format!(
-                "{given} for {stems}: give one for each stem, in order"
-            )));
+            return Err(Error::invalid(
+                InvalidKind::Sources,
+                format!("{given} for {stems}: give one for each stem, in order"),
+            ));
         }
         let (lags, findings) = sync::judge(&takes[..given], &self.sources)?;
         for (take, lag) in takes.iter().zip(lags) {

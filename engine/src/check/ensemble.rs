@@ -1,16 +1,18 @@
 //! Listens to the tracks that play together: most often one, and for LittleBigPlanet all of them.
 
-use super::checker::Checker;
-use super::finding::{Finding, Rule};
-use super::inspection::{Facts, Inspection};
-use super::levels::{self, Waveforms};
-use super::report::{StemReport, TrackReport};
-use super::seam::{Listener, SHORTEST_LOOP_SAMPLES};
-use super::sync::Take;
-use super::timeline;
-use crate::control::{Bank, Play, Sound};
-use crate::error::{Error, Result};
-use crate::format::{Audio, Layout, LoopMode, LoopPoints};
+use crate::base::error::{Error, Result};
+use crate::check::checker::Checker;
+use crate::check::finding::{Finding, Rule};
+use crate::check::inspection::{Facts, Inspection};
+use crate::check::levels::Waveforms;
+use crate::check::report::{StemReport, TrackReport};
+use crate::check::seam::{Listener, SHORTEST_LOOP_SAMPLES};
+use crate::check::sync::Take;
+use crate::check::{levels, timeline};
+use crate::control::play::Play;
+use crate::format::info::{Audio, Layout, LoopMode, LoopPoints};
+use crate::sound::bank::Bank;
+use crate::sound::handle::Sound;
 
 /// A track shorter than this is a blip: its levels say nothing, and a bank may hold thousands.
 const SHORTEST_TRACK_SAMPLES: u64 = 2048;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Error;
+use crate::base::error::Error;
 
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -139,6 +139,8 @@ rules! {
     SourceLength = "source-length",
     /// A track's looping, volume, pan, priority or startpoints differ from the original's.
     SettingsChanged = "settings-changed",
+    /// Bytes that are neither a bank nor zeros follow the last bank.
+    TrailingBytes = "trailing-bytes",
 }
 
 impl fmt::Display for Rule {

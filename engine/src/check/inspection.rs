@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
-use super::{DECODER_LAG_SAMPLES, Finding, Profile};
-use crate::{Audio, Bank, TrackInfo};
+use crate::base::error::Result;
+use crate::check::DECODER_LAG_SAMPLES;
+use crate::check::finding::Finding;
+use crate::check::report::Profile;
+use crate::format::info::{Audio, TrackInfo};
+use crate::sound::bank::Bank;
 
 /// The outcome of reading a bank's structure.
 #[derive(Default)]
@@ -19,6 +23,14 @@ pub(super) struct Inspection {
     /// The bank as `repair` would leave it, where a mendable fault lies over a seam. A loop from 0 is
     /// heard there, so that only what would outlast the repair is reported.
     pub mended: Option<Bank>,
+}
+
+impl Inspection {
+    /// For a format that has no rules of its own: its tracks are only listened to.
+    pub(super) fn without_rules(bank: &Bank) -> Result<Self> {
+        let tracks = (0..bank.len()).map(|index| bank.info(index).map(Facts::stated));
+        Ok(Self { tracks: tracks.collect::<Result<_>>()?, ..Self::default() })
+    }
 }
 
 /// What is true of a track, whatever its entry says.

@@ -1,12 +1,17 @@
 //! The levels of each stem, and of their sum.
 
-use super::SILENCE;
-use super::finding::{Finding, Rule};
-use super::words::{decibels, numbered};
-use crate::control::{Config, Looping, Offline, Play, Sound};
-use crate::error::Result;
-use crate::mix::Speakers;
-use crate::text::Timestamp;
+use crate::base::error::Result;
+use crate::base::text::Timestamp;
+use crate::check::SILENCE;
+use crate::check::finding::{Finding, Rule};
+use crate::check::words::numbered;
+use crate::control::config::Config;
+use crate::control::offline::Offline;
+use crate::control::play::Play;
+use crate::control::playback::Looping;
+use crate::dsp::level::decibels;
+use crate::mix::speakers::Speakers;
+use crate::sound::handle::Sound;
 
 const WAVEFORM_COLUMNS: u64 = 1000;
 /// Frames that are taken as one row of numbers, so that the compiler can use SIMD at any width.

@@ -21,9 +21,10 @@ mod words;
 
 pub use checker::Checker;
 pub use finding::{Finding, Level, Rule};
-pub use fsb::{Change, Repair, repair};
+pub use fsb::repair::{Change, Repair, repair};
 pub use report::{CloseUp, Profile, Report, StemReport, TrackReport};
-pub use sync::{Lag, SourceWav};
+pub use sync::lag::Lag;
+pub use sync::wav::SourceWav;
 
 /// -80 dBFS: above a dither's peaks.
 const SILENCE: f32 = 1e-4;

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use super::{Finding, Lag, Level};
-use crate::{Audio, Error, TrackInfo};
+use crate::base::error::Error;
+use crate::check::finding::{Finding, Level};
+use crate::check::sync::lag::Lag;
+use crate::format::info::{Audio, TrackInfo};
 
 /// Whose rules an FSB bank is judged by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

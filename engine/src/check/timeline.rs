@@ -1,8 +1,9 @@
 //! Rules on where a track's loop and startpoints are.
 
-use super::words::{duration, numbered};
-use super::{Finding, Rule};
-use crate::{Audio, LoopPoints, StartpointInfo, Timestamp};
+use crate::base::text::Timestamp;
+use crate::check::finding::{Finding, Rule};
+use crate::check::words::{duration, numbered};
+use crate::format::info::{Audio, LoopPoints, StartpointInfo};
 
 /// A drift of less than this on each pass is rounding.
 const BEAT_TOLERANCE_MS: f64 = 1.0;

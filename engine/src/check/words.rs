@@ -11,11 +11,6 @@ pub(super) fn duration(samples: f64, rate: u32) -> String {
     }
 }
 
-/// "1 frame", "2 frames".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// The first few `items`, and how many more there are.
 pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     const SHOWN: usize = 12;
@@ -30,9 +25,4 @@ pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
 /// "stem 1", "stems 0, 2".
 pub(super) fn numbered(noun: &str, indexes: &[usize]) -> String {
     format!("{noun}{} {}", if indexes.len() == 1 { "" } else { "s" }, listed(indexes))
-}
-
-/// A level whose full scale is 1, in dBFS.
-pub(super) fn decibels(level: f32) -> f32 {
-    20.0 * level.log10()
 }

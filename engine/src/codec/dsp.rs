@@ -1,6 +1,7 @@
 //! The DSP-ADPCM of the GameCube and the Wii: 8 bytes give 14 samples.
 
-use super::signed_nibble;
+use crate::codec::block::{BlockCodec, PredictorState, decode_frames};
+use crate::codec::signed_nibble;
 
 pub(crate) const FRAME_BYTES: usize = 8;
 pub(crate) const FRAME_SAMPLES: usize = 14;
@@ -47,6 +48,33 @@ impl DspChannel {
 pub(crate) fn samples_in(bytes: u64) -> u64 {
     let (frames, rest) = (bytes / FRAME_BYTES as u64, bytes % FRAME_BYTES as u64);
     frames * FRAME_SAMPLES as u64 + 2 * rest.saturating_sub(1)
+}
+
+/// The coefficients of each channel.
+pub(crate) struct DspAdpcm(pub Vec<DspChannel>);
+
+impl BlockCodec for DspAdpcm {
+    fn frame_bytes(&self) -> usize {
+        FRAME_BYTES
+    }
+
+    fn frame_samples(&self) -> usize {
+        FRAME_SAMPLES
+    }
+
+    fn samples_in(&self, bytes: u64) -> u64 {
+        samples_in(bytes)
+    }
+
+    fn initial_state(&self, channel: usize) -> Option<PredictorState> {
+        Some(self.0[channel].initial.map(f32::from))
+    }
+
+    fn decode(&self, channel: usize, bytes: &[u8], state: &mut PredictorState, out: &mut [f32]) {
+        let mut history = state.map(|sample| sample as i16);
+        decode_frames(bytes, out, |frame| self.0[channel].decode_frame(frame, &mut history));
+        *state = history.map(f32::from);
+    }
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! IMA ADPCM as FMOD stores it: 36 bytes give 64 samples, and need nothing that came before.
 
+use crate::codec::block::{BlockCodec, PredictorState, decode_frames};
+
 pub(crate) const FRAME_BYTES: usize = 36;
 pub(crate) const FRAME_SAMPLES: usize = 64;
 
@@ -28,4 +30,20 @@ pub(crate) fn decode_frame(frame: &[u8; FRAME_BYTES]) -> [i16; FRAME_SAMPLES] {
         step_index = step_index.saturating_add_signed(step_move).min(LAST_STEP);
     }
     samples
+}
+
+pub(crate) struct Ima;
+
+impl BlockCodec for Ima {
+    fn frame_bytes(&self) -> usize {
+        FRAME_BYTES
+    }
+
+    fn frame_samples(&self) -> usize {
+        FRAME_SAMPLES
+    }
+
+    fn decode(&self, _: usize, bytes: &[u8], _: &mut PredictorState, out: &mut [f32]) {
+        decode_frames(bytes, out, decode_frame);
+    }
 }

@@ -1,5 +1,6 @@
 //! Coded bytes to samples, one codec to a file. Nothing here allocates or reads a file.
 
+pub(crate) mod block;
 pub(crate) mod dsp;
 pub(crate) mod ima;
 pub(crate) mod mpeg;
@@ -8,7 +9,7 @@ pub(crate) mod vag;
 
 /// A 16-bit sample as a float, where full scale is 1. Every value converts exactly.
 #[inline(always)]
-pub(crate) fn unit(sample: i16) -> f32 {
+pub(crate) fn to_float(sample: i16) -> f32 {
     f32::from(sample) * (1.0 / 32_768.0)
 }
 

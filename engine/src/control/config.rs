@@ -1,10 +1,24 @@
 //! What is fixed for the life of an engine.
 
-use crate::Result;
-use crate::format::limits;
-use crate::mix::{EVENTS, MAX_CHANNELS, Resampler, Speakers};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::limits::MAX_CHANNELS;
+use crate::dsp::resample::Resampler;
+use crate::mix::renderer::MAX_EVENTS;
+use crate::mix::speakers::Speakers;
 
 const MAX_VOICES: u64 = 65_536;
+
+/// Who reads ahead of streamed voices.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Loading {
+    /// The engine's own loader threads.
+    Threads,
+    /// The host, through [`Engine::load`](crate::Engine::load).
+    Host,
+    /// [`Renderer::prepare`](crate::Renderer::prepare), which also decodes on every core.
+    Prepare,
+}
 
 /// The settings for [`Engine::new`](crate::Engine::new). The default is 48,000 Hz.
 #[derive(Debug, Clone)]
@@ -14,7 +28,7 @@ pub struct Config {
     pub(super) speakers: Speakers,
     pub(super) resampler: Resampler,
     pub(super) voices: usize,
-    pub(super) is_offline: bool,
+    pub(super) loading: Loading,
     /// How many events may wait for the game.
     pub(super) events: usize,
 }
@@ -27,8 +41,8 @@ impl Config {
             speakers: Speakers::Stereo,
             resampler: Resampler::Sinc,
             voices: 256,
-            is_offline: false,
-            events: EVENTS,
+            loading: Loading::Threads,
+            events: MAX_EVENTS,
         }
     }
 
@@ -51,7 +65,13 @@ impl Config {
     /// decoded ahead on every core, to the same samples. No loader thread is started, so a streamed
     /// sound plays only if `prepare` is called.
     pub fn decode_on_every_core(self) -> Self {
-        Self { is_offline: true, ..self }
+        Self { loading: Loading::Prepare, ..self }
+    }
+
+    /// The engine starts no thread. Sounds in memory play as usual; for streamed sounds and far seeks
+    /// in sequences, call [`Engine::load`](crate::Engine::load) several times a second.
+    pub fn without_threads(self) -> Self {
+        Self { loading: Loading::Host, ..self }
     }
 
     pub(super) fn require_valid(&self) -> Result<()> {

@@ -5,14 +5,17 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-
-use super::core::{CommandQueue, Core, Desk};
-use super::group::Seat;
-use super::loader::Loaders;
-use super::{Config, Group, Play, Sound, Voice, launch};
-use crate::mix::{Command, EngineStatus, Event, Listener, Renderer, RendererSetup, Speakers};
-use crate::{Error, Result};
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::control::config::{Config, Loading};
+use crate::control::queue::CommandQueue;
+use crate::control::shared::EngineShared;
+use crate::mix::DECLICK_FRAMES;
+use crate::mix::clock::OutputClock;
+use crate::mix::event::Event;
+use crate::mix::renderer::{Command, Renderer, RendererSetup};
+use crate::mix::space::Listener;
+use crate::mix::speakers::Speakers;
+use crate::mix::status::EngineStatus;
 
 /// Commands a [`Renderer`]. Clones share it, any thread may use it, and no call waits for the
 /// audio thread or the disk.
@@ -20,7 +23,7 @@ use crate::{Error, Result};
 /// Dropping the last of an engine's handles and its renderer ends its loader threads, and waits for
 /// any read that they have begun. After that the engine calls none of the host's readers.
 #[derive(Clone)]
-pub struct Engine(pub(super) Arc<Core>);
+pub struct Engine(pub(super) Arc<EngineShared>);
 
 /// What an engine has counted since it was made.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -40,44 +43,40 @@ impl Engine {
     /// An engine with no device, and the renderer for the caller to drive.
     pub fn new(config: Config) -> Result<(Self, Renderer)> {
         config.require_valid()?;
-        let Config { rate, speakers, voices, events, is_offline, .. } = config;
-        let status = Arc::new(EngineStatus::default());
-        let setup = RendererSetup { rate, speakers, voices, events, decodes_ahead: is_offline };
-        let (mut renderer, queues) = Renderer::new(setup, Arc::clone(&status));
-        let master = Seat::master();
-        let desk = Mutex::new(Desk::new(queues, &master));
-        let core = Arc::new(Core {
-            config,
-            clock: renderer.output_clock(),
-            master,
-            commands: Arc::new(CommandQueue { status, desk }),
-            loaders: Loaders::default(),
-        });
+        let Config { rate, speakers, voices, events, loading, .. } = config;
+        let (status, clock) = (Arc::new(EngineStatus::default()), OutputClock::new(rate));
+        let decodes_ahead = loading == Loading::Prepare;
+        let setup =
+            RendererSetup { rate, speakers, voices, events, decodes_ahead, clock: clock.clone() };
+        let (mut renderer, rings) = Renderer::new(setup, Arc::clone(&status));
+        let shared = Arc::new(EngineShared::new(config, clock, CommandQueue::new(rings, status)));
         // Sounds go on streaming after the last handle is dropped.
-        renderer.keep_alive(core.clone());
-        Ok((Self(core), renderer))
+        renderer.keep_alive(shared.clone());
+        Ok((Self(shared), renderer))
     }
 
-    /// Starts a voice. If all are in use, the least important one is stolen: among equals, one
-    /// that is fading out, else the oldest that will end by itself, else the oldest. If all are more
-    /// important than this, the error is [`Error::NoFreeVoice`].
-    pub fn play(&self, sound: &Sound, play: Play) -> Result<Voice> {
-        launch::launch(self, sound, &play)
+    /// Whether its renderer has been dropped, after which every command fails with
+    /// [`Error::Finished`].
+    pub fn is_closed(&self) -> bool {
+        self.0.queue.status.is_closed.load(Relaxed)
     }
 
-    /// The group that every voice and every other group is in.
-    pub fn master(&self) -> Group {
-        Group::new(self.clone(), Arc::clone(&self.0.master))
+    /// For an engine [without threads](Config::without_threads): does one bounded step of reading
+    /// ahead, and returns whether more is waiting. It waits for the disk, so never call it from the
+    /// audio thread.
+    pub fn load(&self) -> bool {
+        self.0.load()
     }
 
     /// Moves the ears that voices with a position are heard by.
     pub fn set_listener(&self, listener: Listener) -> Result<()> {
         if !listener.is_valid() {
             return Err(Error::invalid(
+                InvalidKind::OutOfRange,
                 "a listener needs a finite position, and a forward and an up that point different ways",
             ));
         }
-        self.0.send(Command::Listener(listener))
+        self.0.queue.send(Command::Listener(listener))
     }
 
     /// Output frames per second.
@@ -98,7 +97,7 @@ impl Engine {
     /// The clock: the number of the next frame to be rendered. On a device it is moving, so
     /// schedule a little after it.
     pub fn now(&self) -> u64 {
-        self.0.status.now()
+        self.0.queue.status.now()
     }
 
     /// The clock at the speakers: how many frames have been heard. It never runs backwards.
@@ -108,20 +107,20 @@ impl Engine {
 
     /// The oldest event that has not been taken. They come in the order of their frames.
     pub fn next_event(&self) -> Option<Event> {
-        self.0.desk().next_event(u64::MAX)
+        self.0.queue.lock().next_event(u64::MAX)
     }
 
     /// The same, but only once its frame is heard: for a game that acts with the sound. A device's
     /// events come at once, since nothing is heard while it is lost.
     pub fn next_heard_event(&self) -> Option<Event> {
-        self.0.desk().next_event(self.audible_frame())
+        self.0.queue.lock().next_event(self.audible_frame())
     }
 
     /// What it has counted so far.
     pub fn stats(&self) -> Stats {
-        let status = &self.0.status;
+        let status = &self.0.queue.status;
         Stats {
-            voices: self.0.desk().roster.0.len(),
+            voices: self.0.queue.lock().voices.len(),
             starved_frames: status.starved_frames.load(Relaxed),
             lost_events: status.lost_events.load(Relaxed),
             peak: f32::from_bits(status.peak_bits.load(Relaxed)),
@@ -130,26 +129,29 @@ impl Engine {
 
     /// Starts the [peak](Stats::peak) again from 0.
     pub fn reset_peak(&self) {
-        self.0.status.peak_bits.store(0, Relaxed);
+        self.0.queue.status.peak_bits.store(0, Relaxed);
     }
 
     /// Adds an event that does not come from the renderer.
     #[cfg(feature = "cpal")]
-    pub(crate) fn post(&self, kind: crate::EventKind) {
-        let was_posted = self.0.desk().post(Event { frame: self.now(), voice: None, kind });
-        self.0.status.lost_events.fetch_add((!was_posted).into(), Relaxed);
+    pub(crate) fn post(&self, kind: crate::mix::event::EventKind) {
+        let was_posted = self.0.queue.lock().post(Event { frame: self.now(), voice: None, kind });
+        self.0.queue.status.lost_events.fetch_add((!was_posted).into(), Relaxed);
     }
 
     /// Refuses a voice or group that `other` made.
     pub(super) fn require_same(&self, other: &Self, what: &str) -> Result<()> {
-        Arc::ptr_eq(&self.0, &other.0)
-            .then_some(())
-            .ok_or_else(|| Error::invalid(format!("the {what} belongs to another engine")))
+        Arc::ptr_eq(&self.0, &other.0).then_some(()).ok_or_else(|| {
+            Error::invalid(
+                InvalidKind::OtherEngine,
+                format!("the {what} belongs to another engine"),
+            )
+        })
     }
 
     /// The frames of a fade, which is never so short as to click.
     pub(super) fn fade_frames(&self, time: Duration) -> u64 {
-        self.frames(time).max(crate::mix::DECLICK_FRAMES)
+        self.frames(time).max(DECLICK_FRAMES)
     }
 }
 

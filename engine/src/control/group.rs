@@ -3,25 +3,19 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use super::{Engine, valid};
-use crate::mix::{Command, GroupChange, MASTER_GROUP, MAX_GROUPS};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::valid;
+use crate::control::engine::Engine;
+use crate::control::group_slot::GroupSlot;
+use crate::control::voice_table::Lifespan;
+use crate::mix::command::GroupCommand;
+use crate::mix::groups::MAX_GROUPS;
+use crate::mix::renderer::Command;
 
-/// A group's place in the renderer, which is taken while a handle, a voice or a child holds this.
-#[derive(Debug)]
-pub(super) struct Seat {
-    pub index: usize,
-    parent: Option<Arc<Seat>>,
-}
-
-impl Seat {
-    pub(super) fn master() -> Arc<Self> {
-        Arc::new(Self { index: MASTER_GROUP, parent: None })
-    }
-
-    fn is_within(&self, ancestor: &Self) -> bool {
-        self.index == ancestor.index
-            || self.parent.as_ref().is_some_and(|parent| parent.is_within(ancestor))
+impl Engine {
+    /// The group that every voice and every other group is in.
+    pub fn master(&self) -> Group {
+        Group::new(self.clone(), Arc::clone(&self.0.master))
     }
 }
 
@@ -30,42 +24,39 @@ impl Seat {
 #[derive(Debug, Clone)]
 pub struct Group {
     pub(super) engine: Engine,
-    pub(super) seat: Arc<Seat>,
+    pub(super) slot: Arc<GroupSlot>,
 }
 
 impl Group {
-    pub(super) fn new(engine: Engine, seat: Arc<Seat>) -> Self {
-        Self { engine, seat }
+    pub(super) fn new(engine: Engine, slot: Arc<GroupSlot>) -> Self {
+        Self { engine, slot }
     }
 
     /// A new group inside this one. An engine has room for 256 at once.
     pub fn child(&self) -> Result<Self> {
-        let mut desk = self.engine.0.desk_for(1)?;
-        let index = desk
-            .groups
-            .iter()
-            .position(|seat| seat.strong_count() == 0)
-            .unwrap_or(desk.groups.len());
+        let mut slots = self.engine.0.groups.lock();
+        let mut state = self.engine.0.queue.reserve(1)?;
+        let index = slots.iter().position(|slot| slot.strong_count() == 0).unwrap_or(slots.len());
         if index == MAX_GROUPS {
             return Err(Error::Full { what: "groups" });
         }
-        let seat = Arc::new(Seat { index, parent: Some(Arc::clone(&self.seat)) });
-        if index == desk.groups.len() {
-            desk.groups.push(Weak::new());
+        let slot = Arc::new(GroupSlot { index, parent: Some(Arc::clone(&self.slot)) });
+        if index == slots.len() {
+            slots.push(Weak::new());
         }
-        desk.groups[index] = Arc::downgrade(&seat);
-        desk.push(Command::Group(index, GroupChange::Create { parent: self.seat.index }));
-        Ok(Self::new(self.engine.clone(), seat))
+        slots[index] = Arc::downgrade(&slot);
+        state.push(Command::Group(index, GroupCommand::Create { parent: self.slot.index }));
+        Ok(Self::new(self.engine.clone(), slot))
     }
 
     /// Sets a gain that multiplies those of everything in it. 1 is unity.
     pub fn set_volume(&self, volume: f32) -> Result<()> {
-        self.send(GroupChange::Volume { target: valid::gain(volume)?, frames: None })
+        self.send(GroupCommand::Volume { target: valid::gain(volume)?, frames: None })
     }
 
     /// Moves its volume in a line.
     pub fn fade(&self, volume: f32, time: Duration) -> Result<()> {
-        self.send(GroupChange::Volume {
+        self.send(GroupCommand::Volume {
             target: valid::gain(volume)?,
             frames: Some(self.engine.fade_frames(time)),
         })
@@ -74,26 +65,25 @@ impl Group {
     /// Holds everything in it, and whatever is played in it later. Those that sound stay in step.
     /// The engine's clock goes on, and with it fades and whatever was scheduled for a frame.
     pub fn pause(&self) -> Result<()> {
-        self.send(GroupChange::Pause(true))
+        self.send(GroupCommand::Pause(true))
     }
 
     /// Undoes [`pause`](Self::pause). A voice or group that was itself paused stays so.
     pub fn resume(&self) -> Result<()> {
-        self.send(GroupChange::Pause(false))
+        self.send(GroupCommand::Pause(false))
     }
 
     /// Stops every voice in it. The group can be played in again.
     pub fn stop(&self) -> Result<()> {
-        let mut desk = self.engine.0.desk_for(1)?;
-        desk.roster
-            .0
-            .iter_mut()
-            .for_each(|member| member.is_leaving |= member.group.is_within(&self.seat));
-        desk.push(Command::Group(self.seat.index, GroupChange::Stop));
+        let mut state = self.engine.0.queue.reserve(1)?;
+        for id in state.voices.in_group(&self.slot) {
+            state.voices.set_lifespan(id, Lifespan::Stopping);
+        }
+        state.push(Command::Group(self.slot.index, GroupCommand::Stop));
         Ok(())
     }
 
-    fn send(&self, change: GroupChange) -> Result<()> {
-        self.engine.0.send(Command::Group(self.seat.index, change))
+    fn send(&self, change: GroupCommand) -> Result<()> {
+        self.engine.0.queue.send(Command::Group(self.slot.index, change))
     }
 }

@@ -2,76 +2,87 @@
 
 use std::sync::Arc;
 
-use super::length::Route;
-use super::loader::Job;
-use super::play::Timing;
-use super::roster::{Claim, Lifespan, Member, Quota};
-use super::{Engine, Play, Sound, Voice, valid};
-use crate::format::limits;
-use crate::mix::{
-    self, Change, Command, Cue, Deck, Emitter, Fader, Gains, Placement, Shape, Speakers, Start,
-    VoiceSetup, VoiceStatus,
-};
-use crate::sequence::SequenceSettings;
-use crate::stream::{Course, Cursor, Material, SongReader, Splicer};
-use crate::{Error, Result};
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::base::{limits, valid};
+use crate::control::engine::Engine;
+use crate::control::play::{Play, Timing};
+use crate::control::playback::Playback;
+use crate::control::voice::Voice;
+use crate::control::voice_table::{Lifespan, Quota, VoiceRequest, VoiceSlot};
+use crate::format::description::Polyphony;
+use crate::mix::command::{Start, VoiceCommand};
+use crate::mix::cue::Cue;
+use crate::mix::panner::Panner;
+use crate::mix::renderer::Command;
+use crate::mix::routing::Placement;
+use crate::mix::space::Emitter;
+use crate::mix::speakers::Speakers;
+use crate::mix::status::VoiceStatus;
+use crate::mix::voice::gains::{GainSetup, VoiceGains};
+use crate::mix::voice::input::InputBuffer;
+use crate::mix::voice::{ActiveVoice, VoiceSetup};
+use crate::sound::handle::Sound;
+use crate::sound::open_track::OpenTrack;
+use crate::stream::cursor::Cursor;
+use crate::stream::read_ahead::PinnedChunks;
+use crate::stream::splicer::Splicer;
 
 const LEAST_PRIORITY: u64 = 256;
 
-pub(super) fn launch(engine: &Engine, sound: &Sound, play: &Play) -> Result<Voice> {
-    let core = &engine.0;
-    let route = play.route(sound, core.config.rate, core.config.resampler)?;
+impl Engine {
+    /// Starts a voice. If all are in use, the least important one is stolen: among equals, one
+    /// that is fading out, else the oldest that will end by itself, else the oldest. If all are more
+    /// important than this, the error is [`Error::NoFreeVoice`].
+    ///
+    /// # Errors
+    /// Also [`Error::Invalid`], [`Error::NoSuchIndex`] or [`Error::Limit`] for a setting that does not
+    /// fit the sound or the output, [`Error::Full`] if 4,096 commands are waiting for a render, and
+    /// [`Error::Finished`] if the engine [is closed](Self::is_closed).
+    pub fn play(&self, sound: &Sound, play: Play) -> Result<Voice> {
+        launch(self, sound, &play)
+    }
+}
+
+fn launch(engine: &Engine, sound: &Sound, play: &Play) -> Result<Voice> {
+    let shared = &engine.0;
+    let playback = play.playback(sound, shared.config.rate, shared.config.resampler)?;
     let group = play.group.clone().unwrap_or_else(|| engine.master());
     engine.require_same(&group.engine, "group")?;
-    let priority = play.priority.unwrap_or(sound.info().priority);
-    limits::require("the priority", priority.into(), 0..=LEAST_PRIORITY)?;
-    let quota = sound.layers[0].voicing.polyphony.map(|cap| Quota {
-        bank_id: sound.layers[0].bank_id,
-        set: cap.set,
-        limit: cap.limit,
-    });
     let start = start(engine, &play.timing)?;
-    let claim = Claim {
-        priority,
-        quota,
-        follows: if let Start::After(leader) = start { Some(leader) } else { None },
-        replaces: if let Start::Replacing(old, _) = start { Some(old) } else { None },
-    };
-    // Asked early too, to spare a refused sound its pre-roll.
-    core.desk().roster.victim(claim, core.config.voices)?;
+    let request = request(sound, play, start)?;
 
-    let setup = setup(engine, sound, play, &route, start, group.seat.index)?;
+    // Asked early too, so that a sound that will be refused does no pre-roll.
+    shared.queue.lock().voices.to_steal(request, shared.config.voices)?;
+    let setup = setup(engine, sound, play, &playback, start, group.slot.index)?;
     let status = Arc::clone(&setup.status);
-    let loader = sound.material.store_id().filter(|_| !core.config.is_offline);
-    let loader = loader.map(|store| core.loaders.for_store(store, &core.commands)).transpose()?;
+    if sound.data.is_streamed() {
+        shared.start_loading()?;
+    }
 
-    let mut desk = core.desk_for(2)?;
-    let id = desk.next_id()?;
-    if let Some(victim) = desk.roster.victim(claim, core.config.voices)? {
-        desk.roster.get(victim)?.is_leaving = true;
-        desk.push(Command::Voice(victim, Change::Steal));
+    let mut state = shared.queue.reserve(2)?;
+    let id = state.next_id()?;
+    if let Some(stolen) = state.voices.to_steal(request, shared.config.voices)? {
+        state.voices.set_lifespan(stolen, Lifespan::Stopping);
+        state.push(Command::Voice(stolen, VoiceCommand::Steal));
     }
-    if let Some(Ok(replaced)) = claim.replaces.map(|old| desk.roster.get(old)) {
-        replaced.is_leaving = true;
+    if let Some(replaced) = request.replaces {
+        state.voices.set_lifespan(replaced, Lifespan::Stopping);
     }
-    desk.push(Command::Play(mix::Voice::new(id, setup)));
-    if let Some(loader) = &loader {
-        loader.send(Job::Adopt { id, status: Arc::clone(&status), sound: sound.clone() });
-        loader.send(Job::Cue { id, cue: Cue::Start, sample: route.transport.position });
-        if let Some(sample) = first_head(sound, &route) {
-            loader.send(Job::Cue { id, cue: Cue::Head(sample), sample });
+    let VoiceRequest { priority, quota, .. } = request;
+    let lifespan = Lifespan::of(playback.options.sequence.passes);
+    state.voices.insert(id, VoiceSlot { priority, lifespan, quota, group: group.slot });
+    state.push(Command::Play(ActiveVoice::new(id, setup)));
+    drop(state);
+
+    let voice =
+        Voice::new(engine.clone(), id, status, sound.clone(), playback.clone(), play.is_paused);
+    if sound.data.is_streamed() {
+        voice.request_cue(Cue::Start, playback.transport.position, &playback.options);
+        if let Some(sample) = playback.pre_rolled_loop_start(sound) {
+            voice.request_cue(Cue::LoopStart, sample, &playback.options);
         }
     }
-    desk.roster.0.push(Member {
-        id,
-        priority,
-        lifespan: Lifespan::of(route.settings.passes),
-        quota,
-        is_leaving: false,
-        group: group.seat,
-        loader,
-    });
-    Ok(Voice::new(engine.clone(), id, status, sound.clone(), route))
+    Ok(voice)
 }
 
 fn start(engine: &Engine, timing: &Timing) -> Result<Start> {
@@ -84,80 +95,73 @@ fn start(engine: &Engine, timing: &Timing) -> Result<Start> {
     })
 }
 
+fn request(sound: &Sound, play: &Play, start: Start) -> Result<VoiceRequest> {
+    let priority = play.priority.unwrap_or(sound.info().priority);
+    limits::require("the priority", priority.into(), 0..=LEAST_PRIORITY)?;
+    let OpenTrack { bank_id, ref voicing, .. } = *sound.tracks[0];
+    Ok(VoiceRequest {
+        priority,
+        quota: voicing.polyphony.map(|Polyphony { set, limit }| Quota { bank_id, set, limit }),
+        follows: if let Start::After(leader) = start { Some(leader) } else { None },
+        replaces: if let Start::Replacing(old, _) = start { Some(old) } else { None },
+    })
+}
+
 fn setup(
     engine: &Engine,
     sound: &Sound,
     play: &Play,
-    route: &Route,
+    playback: &Playback,
     start: Start,
     group: usize,
 ) -> Result<VoiceSetup> {
-    let own_volume = if play.is_raw {
-        1.0
-    } else {
-        sound.tracks().map(|track| track.volume).fold(0.0, f32::max)
-    };
+    let loudest_track = sound.tracks().map(|track| track.volume).fold(0.0, f32::max);
+    let own_volume = if play.is_raw { 1.0 } else { loudest_track };
     let stem_gains = stem_gains(sound, play)?;
     require_speakers(sound, play, engine.speakers())?;
-    let fader = Fader::new(
-        play.roles(sound, own_volume)?,
-        &stem_gains,
-        placement(sound, play)?,
-        engine.speakers(),
-    );
-    let is_song_from_start = sound.sequence().is_some() && route.transport.position == 0;
-    let shape = Shape {
+    let roles = play.roles(sound, own_volume)?;
+    let panner = Panner::new(roles, &stem_gains, placement(sound, play)?, engine.speakers());
+    // A sequence's notes have attacks of their own.
+    let starts_sequence = sound.sequence().is_some() && playback.transport.position == 0;
+    let gains = GainSetup {
         volume: valid::gain(play.volume.unwrap_or(own_volume))?,
-        has_onset: !play.is_raw && !is_song_from_start && !matches!(start, Start::After(_)),
-        length_frames: route.limit_frames,
+        has_onset: !play.is_raw && !starts_sequence && !matches!(start, Start::After(_)),
+        length_frames: playback.limit_frames,
         end_fade_frames: play.end_fade_frames,
-        envelope: sound.layers[0].voicing.envelope.filter(|_| !play.is_raw),
+        envelope: sound.tracks[0].voicing.envelope.filter(|_| !play.is_raw),
     };
-
-    let cursor = cursor_at(sound, route.transport.position, &route.settings);
-    let mut splicer = Splicer::new(
-        route.course,
-        Arc::clone(&sound.startpoints),
-        route.transport,
-        cursor,
-        sound.channels(),
-    );
-    if let Some(sample) = first_head(sound, route).filter(|_| sound.material.store_id().is_none()) {
-        splicer.set_head(sample, Cursor::cued(sound.material.tracks(), sample));
-    }
+    let Playback { conversion, pitch, .. } = *playback;
     Ok(VoiceSetup {
-        status: Arc::new(VoiceStatus::new(stem_gains.len(), route.pitch)),
-        material: sound.material.clone(),
+        status: Arc::new(VoiceStatus::new(stem_gains.len(), pitch)),
+        layers: sound.data.clone(),
         group,
-        deck: Deck::new(splicer, sound.channels(), route.tuning, route.pitch),
-        fader,
-        gains: Gains::new(&shape, engine.rate()),
-        tuning: route.tuning,
-        pitch: route.pitch,
+        input: InputBuffer::new(splicer(sound, playback), sound.channels(), conversion, pitch),
+        panner,
+        gains: VoiceGains::new(&gains, engine.rate()),
+        conversion,
+        pitch,
         start,
         is_paused: play.is_paused,
         is_raw: play.is_raw,
     })
 }
 
-/// A cursor for `sample`. It is ready there, unless the sound is streamed: then a loader sends a better.
-pub(super) fn cursor_at(sound: &Sound, sample: u64, settings: &SequenceSettings) -> Cursor {
-    match &sound.material {
-        Material::Song(song) => {
-            Cursor::of_song(SongReader::new(Arc::clone(song), settings, sample))
-        }
-        Material::Tracks(tracks) if sound.material.store_id().is_some() => Cursor::over(tracks),
-        Material::Tracks(tracks) => Cursor::cued(tracks, sample),
+/// A streamed sound's cursors are left for a loader to cue.
+fn splicer(sound: &Sound, playback: &Playback) -> Splicer {
+    let Playback { region, transport, ref options, .. } = *playback;
+    let cued = |sample| Cursor::cued(&sound.data, options, sample, PinnedChunks::default());
+    let cursor = match sound.data.is_streamed() {
+        true => Cursor::new(&sound.data, options, transport.position),
+        false => cued(transport.position),
+    };
+    let startpoints = Arc::clone(&sound.startpoints);
+    let mut splicer = Splicer::new(region, startpoints, transport, cursor, sound.channels());
+    if let Some(sample) =
+        playback.pre_rolled_loop_start(sound).filter(|_| !sound.data.is_streamed())
+    {
+        splicer.set_loop_cursor(cued(sample));
     }
-}
-
-/// The loop's start, if a wrap to it would need a pre-roll.
-pub(super) fn head(sound: &Sound, course: &Course) -> Option<u64> {
-    Some(course.loop_range().start).filter(|&start| start > 0 && sound.has_mpeg())
-}
-
-fn first_head(sound: &Sound, route: &Route) -> Option<u64> {
-    head(sound, &route.course).filter(|_| route.transport.wraps_left != Some(0))
+    splicer
 }
 
 fn stem_gains(sound: &Sound, play: &Play) -> Result<Vec<f32>> {
@@ -178,13 +182,14 @@ fn placement(sound: &Sound, play: &Play) -> Result<Placement> {
 
 fn require_speakers(sound: &Sound, play: &Play, speakers: Speakers) -> Result<()> {
     let (channels, room) = (sound.channels(), speakers.channels());
-    match speakers {
-        _ if play.is_raw && channels > room => Err(Error::invalid(format!(
-            "the sound has {channels} raw channels, but the output has only {room}"
-        ))),
-        Speakers::Raw(_) if !play.is_raw => {
-            Err(Error::invalid("an output of raw channels plays only raw voices"))
+    let problem = match speakers {
+        _ if play.is_raw && channels > room => {
+            format!("the sound has {channels} raw channels, but the output has only {room}")
         }
-        _ => Ok(()),
-    }
+        Speakers::Raw(_) if !play.is_raw => {
+            "an output of raw channels plays only raw voices".into()
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::invalid(InvalidKind::Channels, problem))
 }

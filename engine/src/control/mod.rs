@@ -1,34 +1,17 @@
-//! The game's half of the engine: banks, sounds, and the handles that command the audio thread.
-//! Anything here may lock and allocate, but only opening a bank or a sound waits for the disk.
+//! The game's side of the engine: the handles that command the audio thread. Anything here may lock
+//! and allocate, but no command waits for the disk or for the audio thread.
 
-mod bank;
-mod config;
-mod core;
-mod engine;
-mod game;
-mod group;
+pub(crate) mod config;
+pub(crate) mod engine;
+pub(crate) mod group;
+mod group_slot;
 mod launch;
-mod length;
-mod loader;
-mod names;
-mod offline;
-mod open;
-mod play;
-mod roster;
-mod sound;
-mod stems;
-mod valid;
-mod voice;
-
-pub use bank::Bank;
-pub(crate) use bank::Contents;
-pub use config::Config;
-pub use engine::{Engine, Stats};
-pub use game::GameChoices;
-pub use group::Group;
-pub use offline::Offline;
-pub use open::OpenOptions;
-pub use play::{Looping, Play, Position};
-pub use sound::Sound;
-pub use stems::Stem;
-pub use voice::Voice;
+pub(crate) mod offline;
+pub(crate) mod play;
+pub(crate) mod playback;
+mod queue;
+mod shared;
+pub(crate) mod stems;
+pub(crate) mod timing;
+pub(crate) mod voice;
+mod voice_table;

@@ -1,8 +1,13 @@
 //! One sound rendered as fast as possible, by the same renderer that a device is fed from.
 
-use super::{Config, Engine, Play, Sound, Voice};
-use crate::Result;
-use crate::mix::{EVENTS, Renderer, Speakers};
+use crate::base::error::Result;
+use crate::control::config::Config;
+use crate::control::engine::Engine;
+use crate::control::play::Play;
+use crate::control::voice::Voice;
+use crate::mix::renderer::{MAX_EVENTS, Renderer};
+use crate::mix::speakers::Speakers;
+use crate::sound::handle::Sound;
 
 const MAX_BLOCK_FRAMES: f64 = 4096.0;
 
@@ -21,17 +26,18 @@ impl Offline {
     pub fn new(sound: &Sound, play: Play, config: Config) -> Result<Self> {
         // All startpoints may be on one sample, so the queue must hold whole passes of the loop.
         let events_per_pass = sound.startpoints.len() + 1;
-        let events = EVENTS.max(4 * events_per_pass);
+        let events = MAX_EVENTS.max(4 * events_per_pass);
         let (engine, renderer) = Engine::new(Config { events, ..config.decode_on_every_core() })?;
         // A fade is placed by the length, which the bank may overstate.
         if play.end_fade_frames > 0 {
             sound.scan()?;
         }
-        let route = play.route(sound, engine.rate(), engine.0.config.resampler)?;
-        let frames = route.frames_to_end(sound);
+        let playback = play.playback(sound, engine.rate(), engine.0.config.resampler)?;
+        let frames = playback.frames_to_end(sound);
         // A very short loop gets short blocks, so that the events of one block always fit.
-        let range = route.course.loop_range();
-        let pass_frames = (range.end - range.start) as f64 / route.tuning.ratio(route.pitch);
+        let pass_samples =
+            playback.region.range().map_or(f64::INFINITY, |it| (it.end - it.start) as f64);
+        let pass_frames = pass_samples / playback.conversion.ratio(playback.pitch);
         let passes = events as f64 / 2.0 / events_per_pass as f64;
         let block_frames = (pass_frames * passes).clamp(1.0, MAX_BLOCK_FRAMES) as usize;
         let block = vec![0.0; block_frames * engine.speakers().channels()];
@@ -62,7 +68,7 @@ impl Offline {
         self.renderer.prepare(self.block.len() / channels)?;
         self.renderer.render(&mut self.block);
         let Some(end) = self.voice.end_frame() else { return Ok(Some(&self.block)) };
-        if let Some(cause) = self.engine.0.desk().failure_of(self.voice.id()) {
+        if let Some(cause) = self.engine.0.queue.lock().failure_of(self.voice.id()) {
             return Err(cause);
         }
         Ok((end > start).then(|| &self.block[..(end - start) as usize * channels]))

@@ -2,43 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Group, Voice};
-use crate::mix::Rolloff;
-use crate::{Error, Layout, LoopPoints, Result};
-
-/// How often a voice goes round its loop.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Looping {
-    /// Straight through to the end of the track.
-    Off,
-    /// Until it is stopped.
-    Forever,
-    /// Reach the loop's end this many times, then run on to the end of the track. 1 never wraps.
-    Passes(u32),
-}
-
-impl Looping {
-    /// `None` for ever.
-    pub(super) fn passes(self) -> Result<Option<u32>> {
-        match self {
-            Self::Off => Ok(Some(1)),
-            Self::Forever => Ok(None),
-            Self::Passes(0) => Err(Error::invalid("a loop's passes must be at least 1")),
-            Self::Passes(passes) => Ok(Some(passes)),
-        }
-    }
-}
-
-/// A place in a track.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Position {
-    /// This sample, from 0.
-    Sample(u64),
-    /// This startpoint, from 0 in playing order.
-    Startpoint(usize),
-}
+use crate::control::group::Group;
+use crate::control::playback::Looping;
+use crate::control::voice::Voice;
+use crate::format::info::{Layout, LoopPoints};
+use crate::mix::space::Rolloff;
+use crate::sound::handle::{Position, Sound};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) enum LayoutChoice {
@@ -78,6 +47,9 @@ pub struct Play {
     pub(super) distances: Option<[f32; 2]>,
     pub(super) rolloff: Rolloff,
     pub(super) duration_frames: Option<u64>,
+    pub(super) duration_samples: Option<u64>,
+    /// The number that its first pass through the loop has.
+    pub(super) first_pass: u32,
     pub(super) end_fade_frames: u64,
     pub(super) seed: Option<u32>,
     pub(super) variables: Vec<(u8, i16)>,
@@ -87,6 +59,13 @@ impl Play {
     /// As FMOD would: from the beginning, with the bank's volume, pan, priority, layout and loop bits.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Plays `sound` with the layout and the looping that its game would give it.
+    /// [`Bank::game_sound`](crate::Bank::game_sound) makes the game's choice of tracks.
+    pub fn as_game(sound: &Sound) -> Self {
+        let looping = if sound.game_choices().loops { Looping::Forever } else { Looping::Off };
+        Self { layout: LayoutChoice::Game, ..Self::new().looping(looping) }
     }
 
     /// Begins at this startpoint.
@@ -193,6 +172,11 @@ impl Play {
     /// Ends after this many output frames, or sooner if the track does.
     pub fn duration(self, frames: u64) -> Self {
         Self { duration_frames: Some(frames), ..self }
+    }
+
+    /// Ends after this many samples of the sound at its first pitch, or sooner if the track does.
+    pub fn duration_in_samples(self, samples: u64) -> Self {
+        Self { duration_samples: Some(samples), ..self }
     }
 
     /// Fades out in a line over its last output frames. With [`Looping::Passes`] and no

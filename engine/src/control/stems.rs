@@ -1,11 +1,13 @@
 //! How a sound's channels make up its stems.
 
-use super::play::LayoutChoice;
-use super::sound::Layer;
-use super::{Play, Sound};
-use crate::format::StemSpec;
-use crate::mix::{Role, RoleKind, Speaker};
-use crate::{Error, Layout, Result};
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::control::play::{LayoutChoice, Play};
+use crate::format::description::StemSpec;
+use crate::format::info::Layout;
+use crate::mix::routing::{ChannelRole, RoleKind};
+use crate::mix::speakers::Speaker;
+use crate::sound::handle::Sound;
+use crate::sound::open_track::OpenTrack;
 
 /// A part of a sound that has a gain of its own.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,13 +34,13 @@ impl Play {
 
     /// What each channel that sounds is. `voice_volume` is the part of the tracks' own volumes that
     /// the voice as a whole applies.
-    pub(super) fn roles(&self, sound: &Sound, voice_volume: f32) -> Result<Vec<Role>> {
+    pub(super) fn roles(&self, sound: &Sound, voice_volume: f32) -> Result<Vec<ChannelRole>> {
         let (mut roles, mut first_stem) = (Vec::new(), 0);
         for (layer, first_channel) in with_first_channels(sound) {
             let parts = self.parts(layer)?;
             let has_own_volume = self.volume.is_none() && voice_volume > 0.0;
             let volume = if has_own_volume { layer.info.volume / voice_volume } else { 1.0 };
-            let role = |channel, stem, kind, part: &StemSpec| Role {
+            let role = |channel, stem, kind, part: &StemSpec| ChannelRole {
                 channel: first_channel + channel,
                 stem: first_stem + stem,
                 kind,
@@ -52,7 +54,7 @@ impl Play {
                     parts.iter().position(|part| part.channels.contains(&channel)).unwrap_or(0)
                 };
                 roles.extend(
-                    (0..layer.channels())
+                    (0..layer.data.channels())
                         .map(|channel| role(channel, stem_of(channel), RoleKind::Raw, &parts[0])),
                 );
             } else {
@@ -71,25 +73,28 @@ impl Play {
         Ok(roles)
     }
 
-    fn layout_of(&self, layer: &Layer) -> Layout {
+    fn layout_of(&self, layer: &OpenTrack) -> Layout {
         match self.layout {
             LayoutChoice::Bank => layer.info.layout,
-            LayoutChoice::Game => layer.game_layout().0,
+            LayoutChoice::Game => layer.game.layout,
             LayoutChoice::Given(layout) => layout,
         }
     }
 
     /// One track's stems, at least one.
-    fn parts(&self, layer: &Layer) -> Result<Vec<StemSpec>> {
-        let (channels, layout) = (layer.channels(), self.layout_of(layer));
+    fn parts(&self, layer: &OpenTrack) -> Result<Vec<StemSpec>> {
+        let (channels, layout) = (layer.data.channels(), self.layout_of(layer));
         if !layer.voicing.stems.is_empty() && (channels <= 2 || layout == Layout::Stems) {
             return Ok(layer.voicing.stems.clone());
         }
         let refusal = |limit| {
             let track = layer.info.index;
-            Error::invalid(format!(
-                "track {track} has {channels} channels and {limit}, so play it as stems or raw"
-            ))
+            Error::invalid(
+                InvalidKind::Channels,
+                format!(
+                    "track {track} has {channels} channels and {limit}, so play it as stems or raw"
+                ),
+            )
         };
         let width = match layout {
             _ if channels <= 2 => channels,
@@ -110,11 +115,10 @@ impl Play {
     }
 }
 
-fn with_first_channels(sound: &Sound) -> impl Iterator<Item = (&Layer, usize)> {
-    sound
-        .layers
-        .iter()
-        .scan(0, |next, layer| Some((&**layer, std::mem::replace(next, *next + layer.channels()))))
+fn with_first_channels(sound: &Sound) -> impl Iterator<Item = (&OpenTrack, usize)> {
+    sound.tracks.iter().scan(0, |next, layer| {
+        Some((&**layer, std::mem::replace(next, *next + layer.data.channels())))
+    })
 }
 
 /// What the channel at `place` is, in a stem of `width` channels.

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::{fs, io};
 
-use super::pending::PendingFile;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::export::pending::PendingFile;
 
 #[derive(Clone)]
 pub(super) enum Destination {
@@ -45,9 +45,12 @@ impl Destination {
         let Self::Folder { path: folder, inputs } = self else {
             return match stems {
                 None | Some(1) => Ok(vec![PendingFile::stdout()?]),
-                Some(count) => Err(Error::invalid(format!(
-                    "it makes {count} files, but standard output takes only one: export to a folder"
-                ))),
+                Some(count) => Err(Error::invalid(
+                    InvalidKind::Output,
+                    format!(
+                        "it makes {count} files, but standard output takes only one: export to a folder"
+                    ),
+                )),
             };
         };
         let create = |name: String| {

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::markers::Markers;
-use crate::control::{Looping, Play, Sound};
-use crate::error::{Error, Result};
-use crate::format::{LoopMode, LoopPoints};
-use crate::text::Timestamp;
-use crate::warning::Warning;
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::base::text::Timestamp;
+use crate::base::warning::Warning;
+use crate::control::play::Play;
+use crate::control::playback::Looping;
+use crate::export::markers::Markers;
+use crate::format::info::{LoopMode, LoopPoints};
+use crate::sound::handle::Sound;
 
 /// Gives a value in samples for a track's rate, since a bank's tracks differ in theirs.
 type AtRate<T> = Arc<dyn Fn(u32) -> T + Send + Sync>;
@@ -54,10 +56,13 @@ impl LoopPlan {
         };
         let last = samples.saturating_sub(1);
         if start >= end.min(last) {
-            return Err(Error::invalid(format!(
-                "there is no loop from sample {start} to {end} in a track of {} ({samples} samples)",
-                Timestamp::new(samples, sound.rate())
-            )));
+            return Err(Error::invalid(
+                InvalidKind::PastTheEnd,
+                format!(
+                    "there is no loop from sample {start} to {end} in a track of {} ({samples} samples)",
+                    Timestamp::new(samples, sound.rate())
+                ),
+            ));
         }
         Ok((end > last).then_some(Warning::LoopPastEnd { end: last }))
     }

@@ -1,9 +1,10 @@
 //! A track's loop and startpoints, as the WAV chunks that samplers and editors read.
 
-use super::wav::{chunk, words};
-use crate::control::Sound;
-use crate::error::Result;
-use crate::format::{LoopMode, LoopPoints, StartpointInfo, TrackKind, limits};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::export::wav::{chunk, words};
+use crate::format::info::{LoopMode, LoopPoints, StartpointInfo, TrackKind};
+use crate::sound::handle::Sound;
 
 /// The key at which a sampler plays the sound unchanged.
 const MIDDLE_C: u32 = 60;

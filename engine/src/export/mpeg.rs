@@ -2,11 +2,11 @@
 
 use std::io::{BufWriter, Write};
 
-use super::PendingFile;
-use crate::codec::mpeg::Header;
-use crate::source::Source;
-use crate::stream::mpeg::{Frame, FrameWalker};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
+use crate::codec::mpeg::header::Header;
+use crate::export::pending::PendingFile;
+use crate::stream::mpeg::walker::{Frame, FrameWalker};
 
 /// Writes each of the walker's streams to its file, less tags, padding and an incomplete last row.
 /// `keep_going` is told the share that is done.

@@ -1,6 +1,6 @@
 //! File names made from track names, which may hold anything.
 
-use crate::warning::Warning;
+use crate::base::warning::Warning;
 
 /// Leaves room for an index, a stem and an extension within any file system's 255 bytes.
 const MAX_NAME_BYTES: usize = 160;

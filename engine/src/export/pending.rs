@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 use tempfile::TempPath;
 
-use crate::{Error, Printable, Result};
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::base::text::Printable;
 
 /// The temporary files that exist, or `None` after [`PendingFile::abandon_all`].
 static TEMPORARY_FILES: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()));
@@ -50,10 +51,13 @@ impl PendingFile {
     pub fn create(path: impl AsRef<Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         let path = path.as_ref();
         if let Some(input) = inputs.iter().find(|input| is_same_file(input.as_ref(), path)) {
-            return Err(Error::invalid(format!(
-                "the output would overwrite the input {}; choose another name",
-                Printable(&input.as_ref().to_string_lossy()),
-            )));
+            return Err(Error::invalid(
+                InvalidKind::Output,
+                format!(
+                    "the output would overwrite the input {}; choose another name",
+                    Printable(&input.as_ref().to_string_lossy()),
+                ),
+            ));
         }
         let (file, rename) = open(path).map_err(|cause| Error::file(path, cause))?;
         Ok(Self { file, path: path.into(), rename })

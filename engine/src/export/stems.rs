@@ -1,8 +1,9 @@
 //! Shares a track's channels out among files.
 
-use crate::control::{Play, Sound};
-use crate::error::Result;
-use crate::format::Layout;
+use crate::base::error::Result;
+use crate::control::play::Play;
+use crate::format::info::Layout;
+use crate::sound::handle::Sound;
 
 /// The channels of each stem. Those that no stem plays, such as the ones that a Wii stream's track
 /// list leaves out, follow in pairs.

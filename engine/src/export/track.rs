@@ -5,17 +5,22 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::destination::Destination;
-use super::looping::{LoopOptions, LoopPlan};
-use super::name::base_name;
-use super::{PendingFile, SampleFormat, WavSpec, WavWriter, mpeg, stems};
-use crate::codec::mpeg::Layer;
-use crate::control::{Bank, Offline, Sound};
-use crate::error::Result;
-use crate::format::wii::rseq::Label;
-use crate::format::{Audio, Content, Encoding, Layout, LoopMode, LoopPoints, Storage, TrackKind};
-use crate::stream::mpeg::FrameWalker;
-use crate::warning::Warning;
+use crate::base::error::Result;
+use crate::base::warning::Warning;
+use crate::codec::mpeg::header::Layer;
+use crate::control::offline::Offline;
+use crate::export::destination::Destination;
+use crate::export::looping::{LoopOptions, LoopPlan};
+use crate::export::name::base_name;
+use crate::export::pending::PendingFile;
+use crate::export::wav::{SampleFormat, WavSpec, WavWriter};
+use crate::export::{mpeg, stems};
+use crate::format::description::{Content, Encoding, Storage};
+use crate::format::info::{Audio, Layout, LoopMode, LoopPoints, TrackKind};
+use crate::format::wii::rseq::labels::Label;
+use crate::sound::bank::Bank;
+use crate::sound::handle::Sound;
+use crate::stream::mpeg::walker::FrameWalker;
 
 /// Writes a bank's tracks into a folder, each as `NNN_name.wav` with its loop and startpoints.
 /// Threads may share it, a track each.

@@ -1,7 +1,7 @@
 //! WAV files, and RF64 past 4 GiB.
 
-use super::PendingFile;
-use crate::{Error, Result};
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::export::pending::PendingFile;
 
 /// Bytes gathered for one write: few system calls, and still within the cache.
 const WRITE_BYTES: usize = 128 << 10;
@@ -94,14 +94,20 @@ impl WavSpec {
         let byte_rate = u64::from(self.rate) * self.frame_bytes();
         if byte_rate == 0 || byte_rate > u32::MAX.into() || self.frame_bytes() > u16::MAX.into() {
             let Self { channels, rate, .. } = self;
-            return Err(Error::invalid(format!("no WAV has {channels} channels at {rate} Hz")));
+            return Err(Error::invalid(
+                InvalidKind::OutOfRange,
+                format!("no WAV has {channels} channels at {rate} Hz"),
+            ));
         }
         match self.frames {
             Some(frames) if frames > MAX_HOURS * 3600 * u64::from(self.rate) => {
-                Err(Error::invalid(format!(
-                    "the WAV would last {:.1} hours, and the limit is {MAX_HOURS} hours",
-                    frames as f64 / f64::from(self.rate) / 3600.0
-                )))
+                Err(Error::invalid(
+                    InvalidKind::TooLarge,
+                    format!(
+                        "the WAV would last {:.1} hours, and the limit is {MAX_HOURS} hours",
+                        frames as f64 / f64::from(self.rate) / 3600.0
+                    ),
+                ))
             }
             _ => Ok(()),
         }
@@ -161,7 +167,10 @@ impl WavWriter {
         let sample_bytes = self.spec.format.bytes();
         self.data_bytes += (samples.len() * sample_bytes) as u64;
         if !self.is_rf64 && self.file.can_seek() && !fits_riff(self.data_bytes, &self.trailer) {
-            return Err(Error::invalid("a WAV of unknown length cannot pass 4 GiB"));
+            return Err(Error::invalid(
+                InvalidKind::TooLarge,
+                "a WAV of unknown length cannot pass 4 GiB",
+            ));
         }
         while !samples.is_empty() {
             let room = &mut self.buffer[self.buffered_bytes..];

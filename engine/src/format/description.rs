@@ -2,13 +2,19 @@
 
 use std::ops::Range;
 
-use super::wii::rseq::SequenceData;
-use super::{Audio, TrackInfo};
-use crate::Warning;
-use crate::codec::dsp::DspChannel;
-use crate::codec::mpeg::StatedPadding;
+use crate::base::source::Source;
+use crate::base::warning::Warning;
+use crate::codec::block::BlockCodec;
+use crate::codec::dsp::{DspAdpcm, DspChannel};
+use crate::codec::ima::Ima;
+use crate::codec::mpeg::padding::StatedPadding;
 use crate::codec::pcm::PcmFormat;
-use crate::source::Source;
+use crate::codec::vag::Vag;
+use crate::dsp::envelope::EnvelopeShape;
+use crate::dsp::pan::PanLaw;
+use crate::format::game::GameChoices;
+use crate::format::info::{Audio, TrackInfo};
+use crate::format::wii::rseq::SequenceData;
 
 /// A track that is ready to be opened for playing.
 pub(crate) struct Description {
@@ -53,6 +59,18 @@ pub(crate) enum ChannelCodec {
     Dsp(Vec<DspChannel>),
 }
 
+impl ChannelCodec {
+    /// The table of PCM and ADPCM decoders.
+    pub(crate) fn decoder(&self) -> Box<dyn BlockCodec> {
+        match self {
+            Self::Pcm(format) => Box::new(*format),
+            Self::Ima => Box::new(Ima),
+            Self::Vag => Box::new(Vag),
+            Self::Dsp(channels) => Box::new(DspAdpcm(channels.clone())),
+        }
+    }
+}
+
 /// How the channels' bytes share a track's data.
 #[derive(Debug, Clone)]
 pub(crate) enum Interleave {
@@ -82,8 +100,8 @@ pub(crate) struct Voicing {
     pub pan_law: PanLaw,
     /// The stems, where the file lists them; otherwise the channels pair up in order.
     pub stems: Vec<StemSpec>,
-    /// Its mode says surround, but the game that it was made for plays it as stems.
-    pub is_little_big_planet_stems: bool,
+    /// `None` if a game would play it as its info says.
+    pub game: Option<GameChoices>,
     pub envelope: Option<EnvelopeShape>,
     pub polyphony: Option<Polyphony>,
 }
@@ -96,40 +114,6 @@ pub(crate) struct StemSpec {
     pub volume: f32,
     /// Added to the sound's pan.
     pub pan: f32,
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) enum PanLaw {
-    #[default]
-    Fmod,
-    Wii(WiiPan),
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct WiiPan {
-    pub mode: PanMode,
-    /// 0 to 8; any other acts as 0.
-    pub curve: u8,
-}
-
-/// How the Wii pans a stereo wave.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum PanMode {
-    /// As two mono sources, one to each side of the pan.
-    #[default]
-    Dual,
-    /// Each channel stays on its side.
-    Balance,
-}
-
-/// The five parameters of a Wii envelope, each from 0 to 127.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct EnvelopeShape {
-    pub attack: u8,
-    pub hold: u8,
-    pub decay: u8,
-    pub sustain: u8,
-    pub release: u8,
 }
 
 /// A cap on how many of a set of sounds play at once: a Wii archive's player.

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::Error;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
 
 /// The kind of file that a bank came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -247,4 +248,14 @@ impl TrackInfo {
             problem: None,
         }
     }
+}
+
+/// Refuses a `track` with too many channels or an impossible rate.
+pub(crate) fn require_playable(track: &str, audio: &Audio) -> Result<()> {
+    limits::require(
+        &format!("{track}'s number of channels"),
+        audio.channels as u64,
+        limits::CHANNELS,
+    )?;
+    limits::require(&format!("{track}'s sample rate"), audio.rate.into(), limits::RATE_HZ)
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::source::{Source, Store};
+use crate::base::source::{Source, Store};
 
 /// `len` bytes of `pattern`, over and over. The pattern must not be empty.
 pub(crate) fn repeated(pattern: Vec<u8>, len: u64) -> Source {

@@ -2,8 +2,10 @@
 
 use std::io;
 
-use crate::codec::mpeg::{Chain, Header, Layer, TAG_HEADER_BYTES};
-use crate::source::Source;
+use crate::base::source::Source;
+use crate::codec::mpeg::chain::Chain;
+use crate::codec::mpeg::header::{Header, Layer};
+use crate::codec::mpeg::tag::TAG_HEADER_BYTES;
 
 /// Why a track in which none is found will not play.
 pub(crate) const NO_FRAMES: &str = "its data holds no MPEG frames";

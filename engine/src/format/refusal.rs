@@ -1,8 +1,8 @@
 //! Says what a file is, when it is no bank that the engine reads.
 
-use crate::Error;
-use crate::codec::mpeg::Header;
-use crate::source::Source;
+use crate::base::error::Error;
+use crate::base::source::Source;
+use crate::codec::mpeg::header::Header;
 
 pub(crate) fn refusal(source: &Source) -> Error {
     let start = match source.read_up_to(0..4096) {

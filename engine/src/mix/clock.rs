@@ -1,8 +1,8 @@
 //! Which output frame is coming out of the speakers.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicI64, AtomicU64};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 const NOT_REPORTED: u64 = u64::MAX;
@@ -10,11 +10,12 @@ const NOT_REPORTED: u64 = u64::MAX;
 /// Lets whoever feeds the speakers say when rendered frames are heard. Until it is first told,
 /// a frame counts as heard once it is rendered.
 #[derive(Clone)]
-pub struct OutputClock(Arc<Shared>);
+pub struct OutputClock(Arc<ClockShared>);
 
-struct Shared {
+struct ClockShared {
     rate: u32,
-    epoch: Instant,
+    /// Set when the clock is handed to a host, so that an engine with no device reads no clock.
+    epoch: OnceLock<Instant>,
     /// The frame that would have been heard at the epoch, had play never paused. Being one number,
     /// it cannot be read half-written.
     frame_at_epoch: AtomicI64,
@@ -25,16 +26,22 @@ struct Shared {
 }
 
 impl OutputClock {
-    pub(super) fn new(rate: u32) -> Self {
+    pub(crate) fn new(rate: u32) -> Self {
         let (frame_at_epoch, heard) = Default::default();
         let delivered = NOT_REPORTED.into();
-        Self(Arc::new(Shared { rate, epoch: Instant::now(), frame_at_epoch, delivered, heard }))
+        Self(Arc::new(ClockShared {
+            rate,
+            epoch: OnceLock::new(),
+            frame_at_epoch,
+            delivered,
+            heard,
+        }))
     }
 
     /// Says that `frames` output frames, from `first_frame`, begin to be heard after `latency`.
     /// Call it from the audio callback: it does not lock or allocate.
     pub fn report(&self, first_frame: u64, frames: usize, latency: Duration) {
-        let when = self.frames_in(self.0.epoch.elapsed().saturating_add(latency));
+        let when = self.frames_in(self.elapsed().saturating_add(latency));
         self.0.frame_at_epoch.store(first_frame.cast_signed().saturating_sub(when), Relaxed);
         self.0.delivered.store(first_frame.saturating_add(frames as u64), Release);
     }
@@ -44,12 +51,22 @@ impl OutputClock {
         let frame = match self.0.delivered.load(Acquire) {
             NOT_REPORTED => rendered,
             delivered => {
-                let since_epoch = self.frames_in(self.0.epoch.elapsed());
+                let since_epoch = self.frames_in(self.elapsed());
                 let frame = self.0.frame_at_epoch.load(Relaxed).saturating_add(since_epoch);
                 frame.max(0).cast_unsigned().min(delivered).min(rendered)
             }
         };
         self.0.heard.fetch_max(frame, Relaxed).max(frame)
+    }
+
+    /// A handle for whoever will [`report`](Self::report).
+    pub(super) fn started(&self) -> Self {
+        self.0.epoch.get_or_init(Instant::now);
+        self.clone()
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.0.epoch.get().map_or(Duration::ZERO, Instant::elapsed)
     }
 
     fn frames_in(&self, time: Duration) -> i64 {

@@ -1,9 +1,10 @@
 //! What the control side tells the audio thread, and what comes back to be dropped.
 
-use super::resample::Filter;
-use super::{Listener, Voice, VoiceId};
-use crate::LoopPoints;
-use crate::stream::Cursor;
+use crate::dsp::resample::Filter;
+use crate::format::info::LoopPoints;
+use crate::mix::cue::Cue;
+use crate::mix::event::VoiceId;
+use crate::stream::cursor::Cursor;
 
 /// When a jump is made. One that waits for a place that play will never reach is made at the loop's
 /// end, or else at the end of the track.
@@ -18,6 +19,9 @@ pub enum When {
     NextStartpoint,
     /// After the last sample of the loop, whether or not the voice is looping.
     LoopEnd,
+    /// When this many samples have been played since the voice began or last jumped. Wraps count,
+    /// and pauses do not.
+    Played(u64),
 }
 
 /// When a voice begins.
@@ -30,16 +34,9 @@ pub(crate) enum Start {
     Replacing(VoiceId, u64),
 }
 
-pub(crate) enum Command {
-    Play(Box<Voice>),
-    Voice(VoiceId, Change),
-    Group(usize, GroupChange),
-    Listener(Listener),
-}
-
-pub(crate) enum Change {
+pub(crate) enum VoiceCommand {
     /// Now, or from the frame given.
-    Fade(Option<u64>, Fade),
+    Fade(Option<u64>, FadeCommand),
     Stop,
     Steal,
     Pause(bool),
@@ -50,24 +47,24 @@ pub(crate) enum Change {
     Passes(Option<u32>),
     LoopPoints(LoopPoints),
     Variable(u8, i16),
-    Jump(Jump),
+    Jump(JumpCommand),
     CancelJump,
     Cued(Cue, Cursor),
 }
 
-pub(crate) struct Jump {
+pub(crate) struct JumpCommand {
     pub target: u64,
     pub when: When,
     pub crossfade_frames: Option<u64>,
     pub cursor: Cursor,
     /// For a streamed sound: the better cursor that a loader will send.
-    pub awaited: Option<Cue>,
+    pub loading: Option<Cue>,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Fade {
+pub(crate) enum FadeCommand {
     /// With no `frames`, as quickly as makes no click.
-    To { level: Level, gain: f32, frames: Option<u64> },
+    To { target: GainTarget, gain: f32, frames: Option<u64> },
     /// To silence, where the voice ends.
     Out { frames: u64 },
     /// The same, to arrive on `frame`.
@@ -75,44 +72,14 @@ pub(crate) enum Fade {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Level {
+pub(crate) enum GainTarget {
     Volume,
     Stem(usize),
 }
 
-/// What a cursor was prepared for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Cue {
-    Start,
-    /// The voice's jumps are numbered, since a later one replaces one that still waits.
-    Jump(u64),
-    /// A jump that is to be made [now](When::Now). Only another such replaces it.
-    Seek(u64),
-    /// The loop's start, which is this sample.
-    Head(u64),
-}
-
-impl Cue {
-    /// Tells it from the voice's other starts and jumps.
-    pub(super) fn number(self) -> Option<u64> {
-        match self {
-            Self::Start => Some(0),
-            Self::Jump(number) | Self::Seek(number) => Some(number),
-            Self::Head(_) => None,
-        }
-    }
-}
-
-pub(crate) enum GroupChange {
+pub(crate) enum GroupCommand {
     Create { parent: usize },
     Volume { target: f32, frames: Option<u64> },
     Pause(bool),
     Stop,
-}
-
-/// Memory on its way back to the control side. Each command brings at most one, which a voice may hold
-/// back for a while.
-pub(crate) enum Garbage {
-    Voice(Box<Voice>),
-    Cursor(#[expect(dead_code, reason = "it is only here to be dropped")] Cursor),
 }

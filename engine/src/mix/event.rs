@@ -3,7 +3,7 @@
 use ringbuf::HeapProd;
 use ringbuf::traits::{Observer, Producer};
 
-use crate::Error;
+use crate::base::error::Error;
 
 /// Tells one voice from every other that its engine has played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -79,21 +79,21 @@ impl EndReason {
 }
 
 /// Gathers one block's events from all voices, and sends them in the order of their frames.
-pub(super) struct Outbox {
+pub(super) struct EventSender {
     /// With each event, what orders it among those of its frame.
-    gathered: Vec<(Event, Turn, usize)>,
+    gathered: Vec<(Event, EventOrder, usize)>,
     sender: HeapProd<Event>,
     lost: u64,
 }
 
 /// An end is known in the block before its frame's, so in any block it must come first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Turn {
-    Closing,
-    Playing,
+pub(super) enum EventOrder {
+    End,
+    Other,
 }
 
-impl Outbox {
+impl EventSender {
     pub(super) fn new(sender: HeapProd<Event>) -> Self {
         Self { gathered: Vec::with_capacity(sender.capacity().get()), sender, lost: 0 }
     }
@@ -102,7 +102,7 @@ impl Outbox {
         &mut self,
         frame: u64,
         voice: VoiceId,
-        turn: Turn,
+        turn: EventOrder,
         kinds: impl ExactSizeIterator<Item = EventKind>,
     ) {
         let room = self.gathered.capacity() - self.gathered.len();

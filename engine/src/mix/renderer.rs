@@ -6,22 +6,41 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 use ringbuf::traits::{Consumer, Observer, Producer, Split};
 use ringbuf::{HeapCons, HeapProd, HeapRb};
 
-use super::event::Outbox;
-use super::fader::peak;
-use super::groups::{Group, Groups};
-use super::voice::Block;
-use super::{
-    BLOCK_FRAMES, Change, Command, EngineStatus, Event, Garbage, GroupChange, Jump, Listener,
-    MAX_CHANNELS, OutputClock, Speakers, Voice, VoiceId,
-};
-use crate::Result;
-use crate::simd::widest;
-use crate::stream::Planes;
+use crate::base::error::Result;
+use crate::base::limits::MAX_CHANNELS;
+use crate::base::planes::Planes;
+use crate::dsp::BLOCK_FRAMES;
+use crate::dsp::level::peak;
+use crate::dsp::simd::widest;
+use crate::mix::DECLICK_FRAMES;
+use crate::mix::clock::OutputClock;
+use crate::mix::command::{GroupCommand, JumpCommand, VoiceCommand};
+use crate::mix::event::{Event, EventSender, VoiceId};
+use crate::mix::groups::{GroupNode, GroupTree};
+use crate::mix::space::Listener;
+use crate::mix::speakers::Speakers;
+use crate::mix::status::EngineStatus;
+use crate::mix::voice::{ActiveVoice, MixBlock};
+use crate::stream::cursor::Cursor;
+
+pub(crate) enum Command {
+    Play(Box<ActiveVoice>),
+    Voice(VoiceId, VoiceCommand),
+    Group(usize, GroupCommand),
+    Listener(Listener),
+}
+
+/// Memory on its way back to the control side. Each command brings at most one, which a voice may hold
+/// back for a while.
+pub(crate) enum Garbage {
+    Voice(Box<ActiveVoice>),
+    Cursor(#[expect(dead_code, reason = "it is only here to be dropped")] Cursor),
+}
 
 /// Commands that may wait for one `render`.
-const COMMANDS: usize = 4096;
+const MAX_COMMANDS: usize = 4096;
 /// Events that may wait for the game.
-pub(crate) const EVENTS: usize = 8192;
+pub(crate) const MAX_EVENTS: usize = 8192;
 
 pub(crate) struct RendererSetup {
     pub rate: u32,
@@ -29,16 +48,17 @@ pub(crate) struct RendererSetup {
     pub voices: usize,
     pub events: usize,
     pub decodes_ahead: bool,
+    pub clock: OutputClock,
 }
 
 /// The control side's ends of the rings.
-pub(crate) struct Queues {
+pub(crate) struct ControlRings {
     pub commands: HeapProd<Command>,
     pub events: HeapCons<Event>,
     /// It cannot overflow as long as it is emptied before each command is sent.
     pub garbage: HeapCons<Garbage>,
     /// The voices that may be out at once. Stolen ones stay a moment beyond the limit, to fade.
-    pub voice_room: usize,
+    pub voice_capacity: usize,
 }
 
 /// Makes the sound of an [`Engine`](crate::Engine). Call [`render`](Self::render) from an audio
@@ -51,43 +71,47 @@ pub struct Renderer {
         clippy::vec_box,
         reason = "a voice comes and goes in its box, so that no memory is freed here"
     )]
-    voices: Vec<Box<Voice>>,
-    groups: Groups,
+    voices: Vec<Box<ActiveVoice>>,
+    groups: GroupTree,
     listener: Listener,
     bus: Box<[f32]>,
     scratch: Box<[f32]>,
     commands: HeapCons<Command>,
     garbage: HeapProd<Garbage>,
-    outbox: Outbox,
+    events: EventSender,
     status: Arc<EngineStatus>,
-    clock: OutputClock,
     kept_alive: Option<Arc<dyn Send + Sync>>,
 }
 
 impl Renderer {
-    pub(crate) fn new(setup: RendererSetup, status: Arc<EngineStatus>) -> (Self, Queues) {
-        let voice_room = setup.voices + COMMANDS;
-        let (command_sender, commands) = HeapRb::new(COMMANDS).split();
+    pub(crate) fn new(setup: RendererSetup, status: Arc<EngineStatus>) -> (Self, ControlRings) {
+        let voice_capacity = setup.voices + MAX_COMMANDS;
+        let (command_sender, commands) = HeapRb::new(MAX_COMMANDS).split();
         let (event_sender, events) = HeapRb::new(setup.events).split();
-        let (garbage, garbage_receiver) = HeapRb::new(2 * voice_room + COMMANDS + 1).split();
+        let (garbage, garbage_receiver) =
+            HeapRb::new(2 * voice_capacity + MAX_COMMANDS + 1).split();
         let renderer = Self {
             now: 0,
-            voices: Vec::with_capacity(voice_room),
-            groups: Groups::new(),
+            voices: Vec::with_capacity(voice_capacity),
+            groups: GroupTree::new(),
             listener: Listener::default(),
             bus: vec![0.0; setup.speakers.channels() * BLOCK_FRAMES].into(),
             scratch: vec![0.0; MAX_CHANNELS * BLOCK_FRAMES].into(),
             commands,
             garbage,
-            outbox: Outbox::new(event_sender),
+            events: EventSender::new(event_sender),
             status,
-            clock: OutputClock::new(setup.rate),
             kept_alive: None,
             setup,
         };
         (
             renderer,
-            Queues { commands: command_sender, events, garbage: garbage_receiver, voice_room },
+            ControlRings {
+                commands: command_sender,
+                events,
+                garbage: garbage_receiver,
+                voice_capacity,
+            },
         )
     }
 
@@ -107,7 +131,7 @@ impl Renderer {
         rest.fill(0.0);
         while !left.is_empty() {
             let block;
-            (block, left) = left.split_at_mut(left.len().min(channels * self.clear_frames()));
+            (block, left) = left.split_at_mut(left.len().min(channels * self.next_block_frames()));
             self.mix(block.len() / channels);
             interleave(&self.bus, block);
             self.status.peak_bits.fetch_max(peak(block).to_bits(), Relaxed);
@@ -145,7 +169,7 @@ impl Renderer {
 
     /// The clock to tell when rendered frames are heard.
     pub fn output_clock(&self) -> OutputClock {
-        self.clock.clone()
+        self.setup.clock.started()
     }
 
     fn take_commands(&mut self) {
@@ -157,43 +181,52 @@ impl Renderer {
                 Some(Command::Group(group, change)) => self.change_group(group, change),
                 Some(Command::Listener(listener)) => {
                     self.listener = listener;
-                    self.voices.iter_mut().for_each(|voice| voice.hear_from(&listener, self.now));
+                    self.voices
+                        .iter_mut()
+                        .for_each(|voice| voice.listener_moved(&listener, self.now));
                 }
                 None => break,
             }
         }
     }
 
-    fn admit(&mut self, mut voice: Box<Voice>) {
+    fn admit(&mut self, mut voice: Box<ActiveVoice>) {
         let leader = voice.leader().and_then(|leader| find(&mut self.voices, leader));
-        voice.arrive(self.now, &self.listener, &self.groups, leader);
+        voice.join(self.now, &self.listener, &self.groups, leader);
         self.voices.push(voice);
     }
 
-    fn change_voice(&mut self, id: VoiceId, change: Change) {
+    fn change_voice(&mut self, id: VoiceId, change: VoiceCommand) {
         let mut discard = |cursor| discard(&mut self.garbage, Garbage::Cursor(cursor));
         match (find(&mut self.voices, id), change) {
-            (Some(voice), change) => voice.change(change, self.now, &self.listener, &mut discard),
-            (None, Change::Jump(Jump { cursor, .. }) | Change::Cued(_, cursor)) => discard(cursor),
+            (Some(voice), change) => voice.apply(change, self.now, &self.listener, &mut discard),
+            (
+                None,
+                VoiceCommand::Jump(JumpCommand { cursor, .. }) | VoiceCommand::Cued(_, cursor),
+            ) => discard(cursor),
             (None, _) => {}
         }
     }
 
-    fn change_group(&mut self, group: usize, change: GroupChange) {
+    fn change_group(&mut self, group: usize, change: GroupCommand) {
         match change {
-            GroupChange::Create { parent } => self.groups.0[group] = Group::under(Some(parent)),
-            GroupChange::Volume { target, frames } => {
+            GroupCommand::Create { parent } => {
+                self.groups.0[group] = GroupNode::under(Some(parent))
+            }
+            GroupCommand::Volume { target, frames } => {
                 let is_heard = self.voices.iter().any(|voice| {
                     voice.is_heard(self.now) && self.groups.is_within(voice.group, group)
                 });
-                let usual_frames = if is_heard { super::DECLICK_FRAMES } else { 0 };
+                let usual_frames = if is_heard { DECLICK_FRAMES } else { 0 };
                 self.groups.0[group].volume.aim(target, self.now, frames.unwrap_or(usual_frames));
             }
-            GroupChange::Pause(is_paused) => {
+            GroupCommand::Pause(is_paused) => {
                 self.groups.0[group].is_paused = is_paused;
-                self.voices.iter_mut().for_each(|voice| voice.follow_group(&self.groups, self.now));
+                self.voices
+                    .iter_mut()
+                    .for_each(|voice| voice.group_pause_changed(&self.groups, self.now));
             }
-            GroupChange::Stop => {
+            GroupCommand::Stop => {
                 for voice in
                     self.voices.iter_mut().filter(|voice| self.groups.is_within(voice.group, group))
                 {
@@ -205,7 +238,7 @@ impl Renderer {
 
     /// How many frames can be mixed at once. Each voice renders a whole block in turn, so one that
     /// drops out of a chain must do so between blocks, before its leader can hand over to it.
-    fn clear_frames(&self) -> usize {
+    fn next_block_frames(&self) -> usize {
         let frames = self.voices.iter().filter_map(|voice| voice.may_leave_chain_at());
         let clear = frames.map(|frame| frame.saturating_sub(self.now)).min().unwrap_or(u64::MAX);
         clear.clamp(1, BLOCK_FRAMES as u64) as usize
@@ -213,30 +246,41 @@ impl Renderer {
 
     /// Sums every voice on the bus.
     fn mix(&mut self, frames: usize) {
-        let mut block = Block {
+        let mut block = MixBlock {
             start: self.now,
             bus: Planes::new(&mut self.bus, BLOCK_FRAMES).into_span(0..frames),
             scratch: &mut self.scratch,
             groups: &self.groups,
-            outbox: &mut self.outbox,
+            events: &mut self.events,
             starved_frames: 0,
         };
         block.bus.silence();
-        // A follower was played after its leader, so it comes later and can still begin in this block.
-        for place in 0..self.voices.len() {
-            let (earlier, rest) = self.voices.split_at_mut(place);
+        for index in 0..self.voices.len() {
+            let (earlier, rest) = self.voices.split_at_mut(index);
             let Some((voice, later)) = rest.split_first_mut() else { break };
-            let follower = voice.follower.and_then(|follower| find(later, follower));
-            if let Some(end) = voice.render(&mut block, follower) {
-                pass_on(voice, end, earlier, later);
+            // A leader is older than its followers, so it has rendered this block already.
+            if let Some(leader) = voice.leader().and_then(|leader| find(earlier, leader))
+                && let Some(end) = leader.end_frame()
+            {
+                voice.follow(leader, end);
+            }
+            let (leader, follower) =
+                (voice.leader(), voice.follower.and_then(|id| find(later, id)));
+            voice.render(&mut block, follower);
+            // A voice that ends while it waits leaves its own follower to its leader.
+            if voice.end_frame().is_some()
+                && let Some(leader) = leader.and_then(|leader| find(earlier, leader))
+                && leader.follower == Some(voice.id())
+            {
+                leader.follower = voice.follower;
             }
         }
         self.status.starved_frames.fetch_add(block.starved_frames, Relaxed);
 
-        for voice in self.voices.extract_if(.., |voice| voice.is_gone()) {
+        for voice in self.voices.extract_if(.., |voice| voice.end_frame().is_some()) {
             discard(&mut self.garbage, Garbage::Voice(voice));
         }
-        self.status.lost_events.fetch_add(self.outbox.send(), Relaxed);
+        self.status.lost_events.fetch_add(self.events.send(), Relaxed);
         self.now += frames as u64;
         self.status.frames.store(self.now, Release);
     }
@@ -248,22 +292,9 @@ impl Drop for Renderer {
     }
 }
 
-fn find(voices: &mut [Box<Voice>], id: VoiceId) -> Option<&mut Voice> {
+fn find(voices: &mut [Box<ActiveVoice>], id: VoiceId) -> Option<&mut ActiveVoice> {
     let place = voices.binary_search_by_key(&id, |voice| voice.id()).ok()?;
     Some(&mut voices[place])
-}
-
-/// Starts the voices that wait for `ended`. If it never began, they wait for what it waited for.
-fn pass_on(ended: &mut Voice, frame: u64, earlier: &mut [Box<Voice>], later: &mut [Box<Voice>]) {
-    let id = Some(ended.id());
-    for follower in later.iter_mut().filter(|other| other.leader() == id) {
-        follower.follow(ended, frame);
-    }
-    if let Some(leader) = ended.leader().and_then(|leader| find(earlier, leader))
-        && leader.follower == id
-    {
-        leader.follower = ended.follower;
-    }
 }
 
 fn discard(ring: &mut HeapProd<Garbage>, garbage: Garbage) {

@@ -2,13 +2,13 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use super::speakers::{Speaker, Speakers, Spread};
-use super::{Emitter, Listener};
-use crate::format::PanLaw;
+use crate::dsp::pan::{PanLaw, constant_power};
+use crate::mix::space::{Emitter, Listener};
+use crate::mix::speakers::{Speaker, SpeakerGains, Speakers};
 
 /// What one channel of a voice is.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Role {
+pub(crate) struct ChannelRole {
     pub channel: usize,
     pub stem: usize,
     pub kind: RoleKind,
@@ -38,7 +38,12 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn spread(&self, role: &Role, listener: &Listener, speakers: Speakers) -> Spread {
+    pub(super) fn spread(
+        &self,
+        role: &ChannelRole,
+        listener: &Listener,
+        speakers: Speakers,
+    ) -> SpeakerGains {
         let spread = self.emitter.spread(listener, speakers).unwrap_or_else(|| {
             let pan = (self.pan.unwrap_or(role.track_pan) + role.stem_pan).clamp(-1.0, 1.0);
             panned(role, pan, speakers)
@@ -47,7 +52,7 @@ impl Placement {
     }
 }
 
-fn panned(role: &Role, pan: f32, speakers: Speakers) -> Spread {
+fn panned(role: &ChannelRole, pan: f32, speakers: Speakers) -> SpeakerGains {
     let [left, right] = match (role.kind, role.pan_law) {
         (RoleKind::Surround(speaker), _) => return speaker.fold(speakers),
         (RoleKind::Raw, _) => return [1.0; 8],
@@ -62,9 +67,4 @@ fn panned(role: &Role, pan: f32, speakers: Speakers) -> Spread {
         Speakers::Mono => [(left + right) * FRAC_1_SQRT_2; 8],
         _ => [left, right, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
     }
-}
-
-/// The left and right gains of a mono source.
-pub(super) fn constant_power(pan: f32) -> [f32; 2] {
-    [1.0 - pan, 1.0 + pan].map(|share| (share / 2.0).sqrt())
 }

@@ -2,7 +2,8 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use super::speakers::{Speakers, Spread};
+use crate::dsp::pan::constant_power;
+use crate::mix::speakers::{SpeakerGains, Speakers};
 
 type Vector = [f32; 3];
 
@@ -64,7 +65,7 @@ pub(crate) struct Emitter {
 
 impl Emitter {
     /// Where the sound is heard, as one point.
-    pub(super) fn spread(&self, listener: &Listener, speakers: Speakers) -> Option<Spread> {
+    pub(super) fn spread(&self, listener: &Listener, speakers: Speakers) -> Option<SpeakerGains> {
         let position = self.position?;
         let offset = [0, 1, 2].map(|axis| position[axis] - listener.position[axis]);
         let along = |axis: Vector| dot(offset, axis) / length(axis);
@@ -86,8 +87,8 @@ impl Emitter {
 }
 
 /// Constant power for a source at `angle` radians to the right of straight ahead.
-fn pan(angle: f32, speakers: Speakers) -> Spread {
-    let mut spread = Spread::default();
+fn pan(angle: f32, speakers: Speakers) -> SpeakerGains {
+    let mut spread = SpeakerGains::default();
     // Each speaker's channel and degrees, clockwise from behind.
     let ring: &[(usize, f32)] = match speakers {
         Speakers::Quad => &[(2, -135.0), (0, -45.0), (1, 45.0), (3, 135.0)],
@@ -96,7 +97,7 @@ fn pan(angle: f32, speakers: Speakers) -> Spread {
             &[(4, -135.0), (6, -90.0), (0, -45.0), (2, 0.0), (1, 45.0), (7, 90.0), (5, 135.0)]
         }
         Speakers::Stereo => {
-            spread[..2].copy_from_slice(&super::routing::constant_power(angle.sin()));
+            spread[..2].copy_from_slice(&constant_power(angle.sin()));
             return spread;
         }
         Speakers::Mono | Speakers::Raw(_) => return [1.0; 8],

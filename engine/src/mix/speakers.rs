@@ -45,7 +45,7 @@ impl Speakers {
 }
 
 /// The gain of one source at each of an output's speakers.
-pub(super) type Spread = [f32; 8];
+pub(super) type SpeakerGains = [f32; 8];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -88,7 +88,7 @@ impl Speaker {
     }
 
     /// FMOD's downmix, in which nothing is normalised.
-    pub(super) fn fold(self, speakers: Speakers) -> Spread {
+    pub(super) fn fold(self, speakers: Speakers) -> SpeakerGains {
         use {Speaker::*, Speakers::*};
         let (channels, gain) = match (self, speakers) {
             (_, Mono) => (0..1, 1.0),

@@ -1,14 +1,15 @@
 //! What both sides can see at any time, with no lock between them.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 
 use parking_lot::Mutex;
 
-use super::Cue;
-use super::timeline::Timeline;
-use crate::Error;
-use crate::stream::Wants;
+use crate::base::error::Error;
+use crate::mix::cue::Cue;
+use crate::mix::timeline::Timeline;
+use crate::stream::read_ahead::ReadAheadHints;
 
 #[derive(Default)]
 pub(crate) struct EngineStatus {
@@ -31,13 +32,15 @@ pub(crate) struct VoiceStatus {
     end_frame: AtomicU64,
     /// The end of the block that it ended in.
     gone_by_frame: AtomicU64,
+    /// The output frame of its latest seek or jump.
+    last_jump_frame: AtomicU64,
     /// The last reading ahead failed. The voice plays what it has, and ends if it starves.
     is_unreadable: AtomicBool,
     /// The number of the last start or jump that could not be read.
     failed_cue: AtomicU64,
     /// Never locked by the audio thread.
     last_failure: Mutex<Option<Error>>,
-    pub wants: Wants,
+    pub hints: ReadAheadHints,
     /// So that a faster voice is read further ahead.
     pub pitch_bits: AtomicU32,
     pub timeline: Timeline,
@@ -52,11 +55,12 @@ impl VoiceStatus {
         Self {
             end_frame: u64::MAX.into(),
             gone_by_frame: u64::MAX.into(),
+            last_jump_frame: u64::MAX.into(),
             pitch_bits: pitch.to_bits().into(),
             is_unreadable: false.into(),
             failed_cue: u64::MAX.into(),
             last_failure: None.into(),
-            wants: Wants::new(),
+            hints: ReadAheadHints::new(),
             timeline: Timeline::new(),
             scheduled: 0.into(),
             is_metered: false.into(),
@@ -85,6 +89,15 @@ impl VoiceStatus {
 
     pub(super) fn last_failure(&self) -> Option<Error> {
         self.last_failure.lock().clone()
+    }
+
+    pub(super) fn note_jump(&self, frame: u64) {
+        self.last_jump_frame.store(frame, Relaxed);
+    }
+
+    /// Whether its latest seek or jump was made on one of these output frames.
+    pub(crate) fn has_jumped_in(&self, frames: Range<u64>) -> bool {
+        frames.contains(&self.last_jump_frame.load(Relaxed))
     }
 
     pub(super) fn set_end(&self, frame: u64, block_end: u64) {

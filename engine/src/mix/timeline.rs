@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
 /// Wraps, jumps, pauses and pitch steps that are remembered. A pitch that changes with every
 /// picture takes 300 a second.
-const LEGS: usize = 256;
+const ANCHORS: usize = 256;
 
 /// How far a voice has got.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub struct Progress {
 
 /// From `frame` on, play moves in a straight line.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Leg {
+pub(super) struct Anchor {
     pub frame: u64,
     pub position: f64,
     /// Negative going backwards, and 0 at rest.
@@ -27,7 +27,7 @@ pub(super) struct Leg {
     pub pass: u32,
 }
 
-impl Leg {
+impl Anchor {
     pub(super) fn position_at(&self, frame: u64) -> f64 {
         self.position + frame.saturating_sub(self.frame) as f64 * self.samples_per_frame
     }
@@ -35,7 +35,7 @@ impl Leg {
 
 /// A ring that the audio thread overwrites without waiting. A reader checks that it was not overtaken.
 pub(crate) struct Timeline {
-    legs: [[AtomicU64; 4]; LEGS],
+    anchors: [[AtomicU64; 4]; ANCHORS],
     written: AtomicUsize,
     first_frame: AtomicU64,
 }
@@ -43,21 +43,25 @@ pub(crate) struct Timeline {
 impl Timeline {
     pub(super) fn new() -> Self {
         Self {
-            legs: std::array::from_fn(|_| Default::default()),
+            anchors: std::array::from_fn(|_| Default::default()),
             written: 0.into(),
             first_frame: 0.into(),
         }
     }
 
-    pub(super) fn push(&self, leg: Leg) {
+    pub(super) fn push(&self, anchor: Anchor) {
         let written = self.written.load(Relaxed);
         if written == 0 {
-            self.first_frame.store(leg.frame, Relaxed);
+            self.first_frame.store(anchor.frame, Relaxed);
         }
-        let words =
-            [leg.frame, leg.position.to_bits(), leg.samples_per_frame.to_bits(), leg.pass.into()];
+        let words = [
+            anchor.frame,
+            anchor.position.to_bits(),
+            anchor.samples_per_frame.to_bits(),
+            anchor.pass.into(),
+        ];
         fence(Release);
-        self.legs[written % LEGS]
+        self.anchors[written % ANCHORS]
             .iter()
             .zip(words)
             .for_each(|(slot, word)| slot.store(word, Relaxed));
@@ -68,10 +72,10 @@ impl Timeline {
         (self.written.load(Acquire) > 0).then(|| self.first_frame.load(Relaxed))
     }
 
-    fn leg(&self, number: usize) -> Leg {
+    fn anchor(&self, number: usize) -> Anchor {
         let [frame, position, speed, pass] =
-            self.legs[number % LEGS].each_ref().map(|word| word.load(Relaxed));
-        Leg {
+            self.anchors[number % ANCHORS].each_ref().map(|word| word.load(Relaxed));
+        Anchor {
             frame,
             position: f64::from_bits(position),
             samples_per_frame: f64::from_bits(speed),
@@ -85,16 +89,17 @@ impl Timeline {
         loop {
             let written = self.written.load(Acquire);
             // Part of the ring is left to the writer, so that a reader seldom has to try again.
-            let oldest = written.saturating_sub(LEGS * 3 / 4);
-            let is_it =
-                |&number: &usize| self.leg(number).frame <= frame || number == oldest && oldest > 0;
-            let leg = (oldest..written).rev().find(is_it).map(|number| self.leg(number));
+            let oldest = written.saturating_sub(ANCHORS * 3 / 4);
+            let is_it = |&number: &usize| {
+                self.anchor(number).frame <= frame || number == oldest && oldest > 0
+            };
+            let anchor = (oldest..written).rev().find(is_it).map(|number| self.anchor(number));
             fence(Acquire);
-            if self.written.load(Relaxed) < oldest + LEGS {
+            if self.written.load(Relaxed) < oldest + ANCHORS {
                 // A whole position may have been rounded to just below itself.
-                return leg.map(|leg| Progress {
-                    sample: (leg.position_at(frame) + 1e-6) as u64,
-                    pass: leg.pass,
+                return anchor.map(|anchor| Progress {
+                    sample: (anchor.position_at(frame) + 1e-6) as u64,
+                    pass: anchor.pass,
                 });
             }
         }

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::{Config, Resampler, Speakers};
+use crate::control::config::Config;
+use crate::dsp::resample::Resampler;
+use crate::mix::speakers::Speakers;
 
 /// Where a [`Player`](crate::Player) sends its sound.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

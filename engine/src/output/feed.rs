@@ -7,8 +7,8 @@ use std::time::Duration;
 use ringbuf::HeapCons;
 use ringbuf::traits::{Consumer, Observer};
 
-use super::callback_size::LargestCallback;
-use super::link::Link;
+use crate::output::callback_size::LargestCallback;
+use crate::output::link::Link;
 
 /// Frames copied out of the ring at a time. A callback of any size is served in such pieces.
 const PIECE_FRAMES: usize = 256;

@@ -7,9 +7,9 @@ use parking_lot::Mutex;
 use ringbuf::HeapRb;
 use ringbuf::traits::Observer;
 
-use super::config::Shape;
-use super::scheduling::SharedScheduling;
-use crate::OutputClock;
+use crate::mix::clock::OutputClock;
+use crate::output::config::Shape;
+use crate::output::scheduling::SharedScheduling;
 
 /// The least that the ring is kept filled to.
 const LEAST_FILL_MS: usize = 20;

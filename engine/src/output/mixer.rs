@@ -6,11 +6,13 @@ use std::time::Duration;
 use ringbuf::HeapProd;
 use ringbuf::traits::{Observer, Producer};
 
-use super::config::{PlayerConfig, Shape};
-use super::link::Link;
-use super::scheduling::Scheduler;
-use super::worker::Worker;
-use crate::{Engine, Renderer, Result};
+use crate::base::error::Result;
+use crate::control::engine::Engine;
+use crate::mix::renderer::Renderer;
+use crate::output::config::{PlayerConfig, Shape};
+use crate::output::link::Link;
+use crate::output::scheduling::Scheduler;
+use crate::output::worker::Worker;
 
 /// The most that is rendered before the device can have any of it.
 const BLOCK_FRAMES: usize = 512;

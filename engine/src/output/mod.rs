@@ -8,16 +8,13 @@
 mod callback_size;
 #[cfg_attr(not(feature = "cpal"), path = "no_card.rs")]
 mod card;
-mod config;
+pub(crate) mod config;
 mod feed;
 mod link;
 mod mixer;
 mod null;
-mod player;
-mod scheduling;
+pub(crate) mod player;
+pub(crate) mod scheduling;
 mod worker;
 
 pub use card::devices;
-pub use config::{Device, DeviceInfo, PlayerConfig};
-pub use player::Player;
-pub use scheduling::Scheduling;

@@ -1,9 +1,9 @@
 //! Stands in for the sound cards when the `cpal` feature is off.
 
-use super::config::{DeviceInfo, PlayerConfig};
-use super::mixer::Mix;
-use super::worker::Stop;
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::output::config::{DeviceInfo, PlayerConfig};
+use crate::output::mixer::Mix;
+use crate::output::worker::Stop;
 
 /// Fails, since this build has no `cpal` feature to reach sound cards with.
 pub fn devices() -> Result<Vec<DeviceInfo>> {

@@ -2,12 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use super::config::{PlayerConfig, Shape};
-use super::feed::Feed;
-use super::mixer::Mix;
 use super::scheduling::raise_priority;
-use super::worker::Stop;
-use crate::{Result, Speakers};
+
+use crate::base::error::Result;
+use crate::mix::speakers::Speakers;
+use crate::output::config::{PlayerConfig, Shape};
+use crate::output::feed::Feed;
+use crate::output::mixer::Mix;
+use crate::output::worker::Stop;
 
 const DEFAULT_RATE: u32 = 48_000;
 

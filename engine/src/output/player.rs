@@ -6,13 +6,16 @@ use std::time::Duration;
 use std::{fmt, thread};
 
 use super::card::Supervisor;
-use super::config::{Device, PlayerConfig};
-use super::mixer::Mix;
-use super::null::Null;
-use super::scheduling::Scheduling;
-use super::worker::{Stop, Worker};
-use crate::format::limits;
-use crate::{Engine, Error, Result, Voice};
+
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::control::engine::Engine;
+use crate::control::voice::Voice;
+use crate::output::config::{Device, PlayerConfig};
+use crate::output::mixer::Mix;
+use crate::output::null::Null;
+use crate::output::scheduling::Scheduling;
+use crate::output::worker::{Stop, Worker};
 
 const BUFFER_FRAMES: RangeInclusive<u64> = 16..=65_536;
 

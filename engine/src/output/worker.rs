@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, TryRecvError, bounded};
 
-use crate::Result;
+use crate::base::error::Result;
 
 /// A call into a frozen sound server never returns. A thread that is stuck in one for this long
 /// is left behind, so that the program can still close.

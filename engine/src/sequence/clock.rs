@@ -1,6 +1,6 @@
 //! Tells which ticks fall in which frame. It counts in whole numbers, so it never drifts.
 
-use super::FRAME_MS;
+use crate::sequence::FRAME_MS;
 
 const FRAMES_PER_MINUTE: u64 = 60_000 / FRAME_MS as u64;
 

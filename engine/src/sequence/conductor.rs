@@ -1,11 +1,14 @@
 //! Runs the commands of a sequence's sixteen tracks, a tick at a time. It knows nothing of sound.
 
-use super::controls::EnvelopeOverrides;
-use super::stage::{Fault, Note, Stage, Stop};
-use super::track::{State, Track, Wait};
-use super::variables::Variables;
-use super::{SequenceSettings, TRACKS};
-use crate::format::wii::rseq::{Command, Instruction, Link, Operand, Score, op};
+use crate::format::wii::rseq::Score;
+use crate::format::wii::rseq::command::{Command, Instruction, Operand, op};
+use crate::format::wii::rseq::survey::Link;
+use crate::sequence::TRACKS;
+use crate::sequence::controls::EnvelopeOverrides;
+use crate::sequence::settings::SequenceSettings;
+use crate::sequence::stage::{Fault, Note, Stage, Stop};
+use crate::sequence::track::{State, Track, Wait};
+use crate::sequence::variables::Variables;
 
 /// The console has no such guard, and hangs. Real sequences need a few hundred at the most.
 pub(super) const COMMANDS_PER_FRAME: u32 = 16_384;

@@ -1,9 +1,18 @@
 //! What a track's commands have set, which shapes its notes.
 
-use super::filter::Tone;
-use super::modulation::LfoShape;
-use crate::format::EnvelopeShape;
-use crate::format::wii::rseq::op;
+use crate::dsp::envelope::EnvelopeShape;
+use crate::format::wii::rseq::command::op;
+use crate::sequence::filter::Tone;
+
+/// The settings of a track's low-frequency oscillator.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct LfoShape {
+    pub depth: u8,
+    pub speed: u8,
+    pub range: u8,
+    pub target: u8,
+    pub delay_ms: u32,
+}
 
 /// A value that moves to its target in a straight line, a step each tick.
 #[derive(Debug, Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
-use super::{FRAME_SAMPLES, RATE_HZ};
+use crate::sequence::{FRAME_SAMPLES, RATE_HZ};
 
 /// Thirds of an octave, rounded in a way that no formula gives.
 const LOW_PASS_HZ: [u16; 23] = [

@@ -6,14 +6,16 @@ use midly::{
     Format, Header, MetaMessage, MidiMessage, PitchBend, Smf, Timing, TrackEvent, TrackEventKind,
 };
 
-use super::conductor::{COMMANDS_PER_FRAME, Conductor};
-use super::controls::Controls;
-use super::stage::{Fault, Note, Stage, Stop};
-use super::{LONGEST_PASS_MS, Rehearsal, SequenceSettings, TRACKS};
-use crate::Result;
-use crate::format::limits;
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::warning::Warning;
 use crate::format::wii::rseq::Score;
-use crate::warning::Warning;
+use crate::sequence::conductor::{COMMANDS_PER_FRAME, Conductor};
+use crate::sequence::controls::Controls;
+use crate::sequence::rehearsal::Rehearsal;
+use crate::sequence::settings::SequenceSettings;
+use crate::sequence::stage::{Fault, Note, Stage, Stop};
+use crate::sequence::{LONGEST_PASS_MS, TRACKS};
 
 const EVENTS: RangeInclusive<u64> = 0..=2_000_000;
 const LONGEST_QUARTER_MICROS: u64 = 0xFF_FFFF;

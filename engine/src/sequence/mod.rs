@@ -6,26 +6,21 @@
 mod clock;
 mod conductor;
 mod controls;
-mod envelope;
 mod filter;
-mod midi;
+pub(crate) mod midi;
 mod modulation;
 mod oscillator;
-mod pan;
-mod rehearsal;
-mod sequencer;
-mod song;
+pub(crate) mod rehearsal;
+pub(crate) mod sequencer;
+pub(crate) mod settings;
+pub(crate) mod song;
 mod stage;
 mod track;
 mod variables;
 mod voice;
 mod voices;
 
-pub(crate) use envelope::Envelope;
-pub(crate) use midi::midi;
-pub(crate) use rehearsal::Rehearsal;
-pub(crate) use sequencer::{Outcome, SequenceSettings, Sequencer};
-pub(crate) use song::Song;
+use crate::dsp::envelope::Envelope;
 
 pub(crate) const RATE_HZ: u32 = 32_000;
 pub(crate) const FRAME_SAMPLES: usize = 96;
@@ -35,7 +30,7 @@ pub(crate) const VARIABLES: usize = 32;
 /// Left, then right.
 pub(crate) type Frame = [[f32; FRAME_SAMPLES]; 2];
 
-const FRAME_MS: u32 = 3;
+const FRAME_MS: u32 = Envelope::STEP_MS;
 const TRACKS: usize = 16;
 /// The console's.
 const DEFAULT_SEED: u32 = 0x1234_5678;

@@ -2,21 +2,12 @@
 
 use std::f32::consts::TAU;
 
-use super::FRAME_MS;
-use super::controls::Controls;
+use crate::sequence::FRAME_MS;
+use crate::sequence::controls::{Controls, LfoShape};
 
 /// A speed of 1 is 100/256 Hz, so that it advances the phase by one of these each millisecond.
 const PHASE_STEPS: u32 = 2560;
 const TABLE_STEPS: u32 = 128;
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct LfoShape {
-    pub depth: u8,
-    pub speed: u8,
-    pub range: u8,
-    pub target: u8,
-    pub delay_ms: u32,
-}
 
 /// What the LFO adds to a note. Only one of them is ever in use.
 #[derive(Debug, Clone, Copy, Default)]

@@ -1,7 +1,7 @@
 //! Reads a wave at any pitch. Like the console it uses four taps, and does not filter out aliases.
 
-use super::{FRAME_SAMPLES, RATE_HZ};
-use crate::format::wii::Samples;
+use crate::format::wii::samples::Samples;
+use crate::sequence::{FRAME_SAMPLES, RATE_HZ};
 
 /// Positions are fixed-point, so that a frame can be skipped in one exact step.
 const FRACTION_BITS: u32 = 32;

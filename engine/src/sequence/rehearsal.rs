@@ -7,14 +7,15 @@
 
 use std::collections::HashMap;
 
-use super::conductor::{COMMANDS_PER_FRAME, Conductor};
-use super::controls::Controls;
-use super::stage::{Fault, Note, Stage, Stop};
-use super::track::Forecast;
-use super::{LONGEST_PASS_MS, MOST_REHEARSAL_STEPS, PATIENCE_MS, SequenceSettings, TRACKS};
-use crate::Error;
-use crate::format::wii::Strike;
+use crate::base::error::Error;
+use crate::format::wii::rbnk::Strike;
 use crate::format::wii::rseq::Score;
+use crate::sequence::conductor::{COMMANDS_PER_FRAME, Conductor};
+use crate::sequence::controls::Controls;
+use crate::sequence::settings::SequenceSettings;
+use crate::sequence::stage::{Fault, Note, Stage, Stop};
+use crate::sequence::track::Forecast;
+use crate::sequence::{LONGEST_PASS_MS, MOST_REHEARSAL_STEPS, PATIENCE_MS, TRACKS};
 
 const STEPS_PER_TICK: u64 = 3;
 

@@ -6,33 +6,19 @@
 
 use std::sync::Arc;
 
-use super::clock::Clock;
-use super::conductor::{COMMANDS_PER_FRAME, Conductor};
-use super::stage::Fault;
-use super::track::{Body, State, Track, Wait};
-use super::voices::Voices;
-use super::{DEFAULT_SEED, FRAME_MS, Frame, LONGEST_PASS_MS, PATIENCE_MS, Rehearsal, Song};
-use crate::Error;
+use crate::base::error::Error;
+use crate::sequence::clock::Clock;
+use crate::sequence::conductor::{COMMANDS_PER_FRAME, Conductor};
+use crate::sequence::rehearsal::Rehearsal;
+use crate::sequence::settings::SequenceSettings;
+use crate::sequence::song::Song;
+use crate::sequence::stage::Fault;
+use crate::sequence::track::{Body, State, Track, Wait};
+use crate::sequence::voices::Voices;
+use crate::sequence::{FRAME_MS, FRAME_SAMPLES, Frame, LONGEST_PASS_MS, PATIENCE_MS};
 
 /// The least that a pass lasts when it repeats no notes, so that a held one can be heard.
 const SHORTEST_IDLE_PASS_MS: u32 = 1000;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct SequenceSettings {
-    pub seed: u32,
-    /// Set before the first command runs.
-    pub variables: Vec<(u8, i16)>,
-    /// The notes are released at the end of this many passes. `None` plays as the console does.
-    pub passes: Option<u32>,
-    /// The caller stops it after a time of its own, so only a repeat of notes ends a pass.
-    pub is_timed: bool,
-}
-
-impl Default for SequenceSettings {
-    fn default() -> Self {
-        Self { seed: DEFAULT_SEED, variables: Vec::new(), passes: None, is_timed: false }
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Outcome {
@@ -77,6 +63,32 @@ impl Sequencer {
             forecast_deadline_ms: rehearsal.progress_ms.saturating_add(PATIENCE_MS),
             fault: rehearsal.limit.filter(|_| settings.passes.is_some() && !settings.is_timed),
         }
+    }
+
+    /// Runs a song in silence until it ends, has wrapped `wraps` times or has made `max_samples`. Gives
+    /// the samples made, and the outcome that stopped it, which is `Playing` for the last of those.
+    pub(crate) fn measure(
+        song: Arc<Song>,
+        settings: &SequenceSettings,
+        wraps: Option<u32>,
+        max_samples: u64,
+    ) -> (u64, Outcome) {
+        let mut sequencer = Self::new(song, settings);
+        let (mut samples, mut wrapped) = (0, 0);
+        while samples < max_samples {
+            match sequencer.frame(None) {
+                Outcome::Ended => return (samples, Outcome::Ended),
+                // The frame that fails counts, or a fade that ends here would hide the failure.
+                Outcome::Stuck => return (samples + FRAME_SAMPLES as u64, Outcome::Stuck),
+                Outcome::Looped => wrapped += 1,
+                Outcome::Playing => {}
+            }
+            if wraps == Some(wrapped) {
+                return (samples, Outcome::Looped);
+            }
+            samples += FRAME_SAMPLES as u64;
+        }
+        (samples, Outcome::Playing)
     }
 
     /// Overwrites `out` with the next frame. With `None` it only advances, to exactly the same state.
@@ -184,9 +196,9 @@ impl Sequencer {
         }
     }
 
-    /// Why it is stuck. This allocates.
-    pub(crate) fn fault(&self) -> Error {
-        self.fault.map_or(Error::Finished, |fault| self.voices.song.explain(fault))
+    /// Why it is stuck, if it is. This allocates.
+    pub(crate) fn fault(&self) -> Option<Error> {
+        self.fault.map(|fault| self.voices.song.explain(fault))
     }
 
     /// A number from [`VARIABLES`](super::VARIABLES) up is ignored.

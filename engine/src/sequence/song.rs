@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::stage::Fault;
-use crate::format::limits;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::format::wii::rbnk::{Instrument, Strike};
 use crate::format::wii::rseq::SequenceData;
-use crate::format::wii::{Instrument, Samples, Strike};
-use crate::{Error, Result};
+use crate::format::wii::samples::Samples;
+use crate::sequence::stage::Fault;
 
 /// Half as much again as all of the console's memory.
 const WAVE_BYTES: RangeInclusive<u64> = 0..=132 << 20;

@@ -1,10 +1,11 @@
 //! What a sequence's commands act on: voices, a MIDI file, or nothing in a rehearsal.
 
-use super::controls::Controls;
-use super::{LONGEST_PASS_HOURS, MOST_REHEARSAL_STEPS};
-use crate::Error;
-use crate::format::wii::Strike;
-use crate::format::wii::rseq::{Commands, Unreadable};
+use crate::base::error::Error;
+use crate::format::wii::rbnk::Strike;
+use crate::format::wii::rseq::Commands;
+use crate::format::wii::rseq::command::Unreadable;
+use crate::sequence::controls::Controls;
+use crate::sequence::{LONGEST_PASS_HOURS, MOST_REHEARSAL_STEPS};
 
 /// A note after transposition and the velocity scale.
 #[derive(Debug, Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Where one track is in its commands.
 
-use super::controls::Controls;
-use crate::format::wii::rseq::Link;
+use crate::format::wii::rseq::survey::Link;
+use crate::sequence::controls::Controls;
 
 /// Calls and loops share it.
 const STACK_DEPTH: usize = 3;

@@ -1,7 +1,7 @@
 //! A sequence's variables and random numbers.
 
-use super::{TRACKS, VARIABLES};
-use crate::format::wii::rseq::Operand;
+use crate::format::wii::rseq::command::Operand;
+use crate::sequence::{TRACKS, VARIABLES};
 
 const TRACK_VARIABLES: usize = 16;
 

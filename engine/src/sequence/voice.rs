@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
-use super::controls::Controls;
-use super::filter::{Coefficients, Filter};
-use super::modulation::{Lfo, Modulation, Sweep};
-use super::oscillator::Oscillator;
-use super::stage::Note;
-use super::{Envelope, FRAME_SAMPLES, Frame};
-use crate::codec::unit;
+use crate::codec::to_float;
+use crate::dsp::envelope::Envelope;
+use crate::dsp::simd;
+use crate::format::wii::rbnk::Instrument;
 use crate::format::wii::rseq::SequenceData;
-use crate::format::wii::{Instrument, Samples, gain, pan, unlimited_pan};
-use crate::simd;
+use crate::format::wii::samples::Samples;
+use crate::format::wii::{gain, pan, unlimited_pan};
+use crate::sequence::controls::Controls;
+use crate::sequence::filter::{Coefficients, Filter};
+use crate::sequence::modulation::{Lfo, Modulation, Sweep};
+use crate::sequence::oscillator::Oscillator;
+use crate::sequence::stage::Note;
+use crate::sequence::{FRAME_SAMPLES, Frame};
 
 /// From each channel of a wave to the left and the right.
 type Gains = [[f32; 2]; 2];
@@ -184,7 +187,7 @@ impl Voice {
         let level = (self.note_gain * faders * faders).min(sound.volume.recip());
         let tremolo = 10f32.powf(modulation.decibels.clamp(-200.0, 200.0) / 20.0);
         let shape = (self.envelope.gain() * tremolo).min(1.0);
-        let scale = level * shape * gain(controls.main_send) * unit(1);
+        let scale = level * shape * gain(controls.main_send) * to_float(1);
 
         let position = self.note_pan + pan(controls.pan.value()) + modulation.pan;
         let sides = match self.samples.channels.len() {

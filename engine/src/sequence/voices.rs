@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::controls::Controls;
-use super::stage::{Fault, Note, Stage, Stop};
-use super::voice::Voice;
-use super::{Frame, Song};
+use crate::sequence::Frame;
+use crate::sequence::controls::Controls;
+use crate::sequence::song::Song;
+use crate::sequence::stage::{Fault, Note, Stage, Stop};
+use crate::sequence::voice::Voice;
 
 /// The console's. A stereo wave takes two.
 const CONSOLE_VOICES: usize = 96;

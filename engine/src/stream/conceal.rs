@@ -1,6 +1,6 @@
 //! Goes into a gap in the bytes, and comes out of it, without a click.
 
-use super::Planes;
+use crate::base::planes::Planes;
 
 /// There is nothing to fade out in a gap, so the last sample falls by this with each that is missing.
 const DECAY: f32 = 31.0 / 32.0;

@@ -1,147 +1,105 @@
-//! One reading position over all of a sound's layers and stems, so that they cannot drift.
+//! One read position over all of a sound's layers, so that they cannot drift apart.
 
+use std::any::Any;
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::track::Reader;
-use super::transport::Run;
-use super::{Holdings, NotYet, Planes, SongReader, Track};
-use crate::Error;
-use crate::sequence::Song;
+use crate::base::planes::Planes;
+use crate::stream::chunks::NotLoaded;
+use crate::stream::read_ahead::PinnedChunks;
+use crate::stream::sequence::SequenceReader;
+use crate::stream::track::{Layers, ReadOptions, TrackData, TrackReader};
+use crate::stream::transport::Run;
 
-/// What a sound is made of.
-#[derive(Clone)]
-pub(crate) enum Material {
-    /// Tracks in lockstep, at least one.
-    Tracks(Arc<[Track]>),
-    Song(Arc<Song>),
-}
-
-impl Material {
-    pub(crate) fn tracks(&self) -> &[Track] {
-        match self {
-            Self::Tracks(tracks) => tracks,
-            Self::Song(_) => &[],
-        }
-    }
-
-    /// The playable length as far as is known, which for a song is not at all.
-    pub(crate) fn samples(&self) -> Option<u64> {
-        self.tracks().first().map(Track::samples)
-    }
-
-    /// The file or reader that it streams from, unless it is all in memory.
-    pub(crate) fn store_id(&self) -> Option<usize> {
-        self.tracks()
-            .iter()
-            .find(|track| !track.is_resident())
-            .map(|track| track.source().store_id())
-    }
-}
-
+/// A reader for each layer of a sound. It is built and dropped off the audio thread.
 pub(crate) struct Cursor {
-    readers: Readers,
-    /// The bytes where it was cued. A loader learns of a jump only once it has been made.
-    _holdings: Holdings,
-}
-
-enum Readers {
-    Tracks(Box<[(Track, Reader)]>),
-    Song(Box<SongReader>),
+    layers: Box<[(Arc<dyn TrackData>, Box<dyn TrackReader>)]>,
+    /// The sample that it was made to start at.
+    start: u64,
+    /// Keeps the bytes at `start` in memory until the loader notices that play has moved there.
+    _pins: PinnedChunks,
 }
 
 impl Cursor {
-    fn of(readers: Readers) -> Self {
-        Self { readers, _holdings: Holdings::default() }
+    /// A cursor for `start` that has decoded nothing yet.
+    pub(crate) fn new(layers: &Layers, options: &ReadOptions, start: u64) -> Self {
+        let layers = layers.iter().map(|it| (Arc::clone(it), Arc::clone(it).reader(options)));
+        Self { layers: layers.collect(), start, _pins: PinnedChunks::default() }
     }
 
-    /// A cursor that has read nothing yet.
-    pub(crate) fn over(tracks: &[Track]) -> Self {
-        Self::of(Readers::Tracks(
-            tracks.iter().map(|track| (track.clone(), track.reader())).collect(),
-        ))
-    }
-
-    /// A cursor that is ready at `sample`, if the bytes there are in memory.
-    pub(crate) fn cued(tracks: &[Track], sample: u64) -> Self {
-        let mut cursor = Self::over(tracks);
-        for (track, reader) in cursor.layers() {
-            if let Reader::Mpeg(reader) = reader
-                && sample < track.samples()
-            {
-                // Failing only leaves the pre-roll to the first read.
-                let _ = reader.cue(sample);
-            }
-        }
+    /// A cursor that has done the work of seeking to `start`, whose bytes `pins` hold.
+    pub(crate) fn cued(
+        layers: &Layers,
+        options: &ReadOptions,
+        start: u64,
+        pins: PinnedChunks,
+    ) -> Self {
+        let mut cursor = Self { _pins: pins, ..Self::new(layers, options, start) };
+        cursor.cue();
         cursor
     }
 
-    pub(crate) fn holding(self, holdings: Holdings) -> Self {
-        Self { _holdings: holdings, ..self }
-    }
-
-    pub(crate) fn of_song(reader: SongReader) -> Self {
-        Self::of(Readers::Song(reader.into()))
-    }
-
-    fn layers(&mut self) -> &mut [(Track, Reader)] {
-        match &mut self.readers {
-            Readers::Tracks(layers) => layers,
-            Readers::Song(_) => &mut [],
+    pub(super) fn cue(&mut self) {
+        for (track, reader) in &mut self.layers {
+            if !track.length().ends_by(self.start) {
+                reader.cue(self.start);
+            }
         }
     }
 
-    pub(super) fn song(&mut self) -> Option<&mut SongReader> {
-        match &mut self.readers {
-            Readers::Song(reader) => Some(reader),
-            Readers::Tracks(_) => None,
+    /// Whether it cannot read at all until it has been cued.
+    pub(super) fn needs_cue(&self) -> bool {
+        self.layers.iter().any(|(_, reader)| reader.needs_cue())
+    }
+
+    /// Takes the place of `uncued`, and of any changes that the game has made to it. Returns it.
+    pub(crate) fn replace(mut self, uncued: &mut Self) -> Self {
+        if let (Some(new), Some(old)) = (self.as_sequence(), uncued.as_sequence()) {
+            new.copy_changes(old);
         }
+        std::mem::replace(uncued, self)
     }
 
-    /// Why the song could not go on, if so.
-    pub(super) fn fault(&mut self) -> Option<Error> {
-        self.song()?.fault()
+    /// A sequence is never layered, so it is the first layer or none.
+    pub(super) fn as_sequence(&mut self) -> Option<&mut SequenceReader> {
+        (&mut *self.layers.first_mut()?.1 as &mut dyn Any).downcast_mut()
     }
 
-    /// Goes back to where `head`, a cursor over the same tracks, is cued.
-    pub(super) fn restore(&mut self, head: &mut Self) {
-        for pair in self.layers().iter_mut().zip(head.layers()) {
-            if let ((_, Reader::Mpeg(reader)), (_, Reader::Mpeg(head))) = pair {
-                reader.restore(head);
+    /// Copies the decoder state of `cued`, if that is ready at `sample`.
+    pub(super) fn restore(&mut self, cued: &Self, sample: u64) {
+        if cued.start == sample {
+            for ((_, reader), (_, cued)) in self.layers.iter_mut().zip(&cued.layers) {
+                reader.restore(&**cued);
             }
         }
     }
 
     pub(super) fn decode_ahead(&mut self, samples: Range<u64>) -> io::Result<()> {
-        self.layers().iter_mut().try_for_each(|(_, reader)| match reader {
-            Reader::Mpeg(reader) => reader.decode_ahead(samples.clone()),
-            Reader::Blocks(_) => Ok(()),
-        })
+        self.layers.iter_mut().try_for_each(|(_, reader)| reader.decode_ahead(samples.clone()))
     }
 
-    /// Fills `out` with `run`, and says how many samples there were: only a song ends unannounced.
-    pub(super) fn read(&mut self, run: Run, mut out: Planes) -> Result<usize, NotYet> {
-        if let Some(song) = self.song() {
-            return Ok(song.read(run.start, out));
-        }
+    /// Fills `out` with `run`, and returns the number of samples, as [`TrackReader::read`] does.
+    pub(super) fn read(&mut self, run: Run, mut out: Planes) -> Result<usize, NotLoaded> {
         let (len, mut first_channel) = (out.len(), 0);
-        for (track, reader) in self.layers() {
-            let mut layer = out.channels(first_channel..first_channel + track.audio.channels);
-            first_channel += track.audio.channels;
-            // A layer that is shorter than the first is silent after its end.
-            let present = track.samples().saturating_sub(run.start).min(len as u64) as usize;
-            match reader {
-                Reader::Mpeg(reader) => reader.read(run, layer.span(0..present))?,
-                Reader::Blocks(reader) => reader.read(run.start, layer.span(0..present))?,
+        let mut samples = len;
+        for (track, reader) in &mut self.layers {
+            let channels = first_channel..first_channel + track.channels();
+            first_channel = channels.end;
+            let mut layer = out.channels(channels);
+            let wanted = track.length().limit(run.start, len as u64) as usize;
+            let read = reader.read(run, layer.span(0..wanted))?;
+            if read < wanted {
+                samples = read;
             }
-            if present < len {
-                layer.span(present..len).silence();
+            // A layer that is shorter than the first is silent after its end.
+            if read < len {
+                layer.span(read..len).silence();
             }
         }
         if run.is_backwards {
             out.each().for_each(<[f32]>::reverse);
         }
-        Ok(len)
+        Ok(samples)
     }
 }

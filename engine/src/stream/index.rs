@@ -3,14 +3,14 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use super::NotYet;
+use crate::stream::chunks::NotLoaded;
 
-pub(super) struct Index {
+pub(super) struct AppendOnlyIndex {
     entries: Box<[AtomicU64]>,
     len: AtomicUsize,
 }
 
-impl Index {
+impl AppendOnlyIndex {
     pub(super) fn with_capacity(capacity: usize) -> Self {
         Self { entries: (0..capacity).map(|_| AtomicU64::new(0)).collect(), len: 0.into() }
     }
@@ -30,8 +30,8 @@ impl Index {
         self.len.store(len + 1, Release);
     }
 
-    pub(super) fn get(&self, at: usize) -> Result<u64, NotYet> {
-        self.entries[..self.len()].get(at).map(|entry| entry.load(Relaxed)).ok_or(NotYet)
+    pub(super) fn get(&self, at: usize) -> Result<u64, NotLoaded> {
+        self.entries[..self.len()].get(at).map(|entry| entry.load(Relaxed)).ok_or(NotLoaded)
     }
 
     pub(super) fn set_bits(&self, at: usize, bits: u64) {

@@ -1,25 +1,33 @@
 //! One voice's samples as a single stream, with loops, jumps and crossfades spliced in.
 //!
 //! The resampler needs samples from beyond the one that is heard, so there are two copies of the
-//! plan. Changes are made to the playing one, and the reading one then starts again from there.
+//! play state: one playing, one reading ahead. Commands change the first, and the second then starts
+//! again from there.
 
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::conceal::Concealer;
-use super::plan::{Arrival, CURSORS, Jump, Part, Plan, Segment, Trigger};
-use super::{Course, Cursor, NotYet, Planes, SongReader, Transport, Wants};
-use crate::Error;
+use crate::base::error::Error;
+use crate::base::planes::Planes;
+use crate::stream::chunks::NotLoaded;
+use crate::stream::conceal::Concealer;
+use crate::stream::cursor::Cursor;
+use crate::stream::play_state::{
+    Arrival, CURSORS, PlayState, PlayheadRun, Segment, Trigger, WaitingJump,
+};
+use crate::stream::read_ahead::ReadAheadHints;
+use crate::stream::sequence::SequenceReader;
+use crate::stream::transport::{LoopRegion, Run, Transport};
 
 /// A crossfade is mixed this many samples at a time.
 const SCRATCH_SAMPLES: usize = 64;
 
-/// Something that a played sample is the occasion of.
+/// Something that happens when a sample is played.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Mark {
-    /// Play goes on from `sample` in a straight line, which it did not before.
-    Leg {
+pub(crate) enum StreamEvent {
+    /// Play has started, jumped, wrapped or reversed, and goes on from `sample`.
+    Moved {
         sample: u64,
         is_backwards: bool,
         wraps: u32,
@@ -36,31 +44,32 @@ pub(crate) enum Mark {
     },
 }
 
-/// The outcome of a read.
-pub(crate) struct Reading {
+pub(crate) struct ReadOutcome {
     /// Fewer than were asked for at the end of the sound.
     pub samples: usize,
-    /// Some of their bytes were not there.
+    /// Some of their bytes were not loaded.
     pub is_starved: bool,
 }
 
 pub(crate) struct Splicer {
-    course: Course,
+    region: LoopRegion,
     /// In playing order.
     startpoints: Arc<[u64]>,
-    playing: Plan,
-    reading: Plan,
-    /// A cursor stays in its place until another takes it, since the audio thread may not free it.
+    playing: PlayState,
+    reading: PlayState,
+    /// A cursor stays here until another takes its place, since the audio thread may not free it.
     cursors: [Option<Cursor>; CURSORS],
-    /// Cued at the loop's start, and copied on each wrap.
-    head: Option<(u64, Cursor)>,
+    /// The index of the latest jump's cursor, whether or not that jump has been made.
+    jump_cursor: usize,
+    /// Cued at the loop's start, and copied on each wrap to save a pre-roll.
+    loop_cursor: Option<Cursor>,
     scratch: Box<[f32]>,
     concealer: Concealer,
 }
 
 impl Splicer {
     pub(crate) fn new(
-        course: Course,
+        region: LoopRegion,
         startpoints: Arc<[u64]>,
         transport: Transport,
         cursor: Cursor,
@@ -68,22 +77,26 @@ impl Splicer {
     ) -> Self {
         let mut cursors = [const { None }; CURSORS];
         cursors[0] = Some(cursor);
-        let plan = Plan::new(transport);
-        let scratch = vec![0.0; channels * SCRATCH_SAMPLES].into();
+        let state = PlayState::new(transport);
         Self {
-            course,
+            region,
             startpoints,
-            playing: plan,
-            reading: plan,
+            playing: state,
+            reading: state,
             cursors,
-            head: None,
-            scratch,
+            jump_cursor: 0,
+            loop_cursor: None,
+            scratch: vec![0.0; channels * SCRATCH_SAMPLES].into(),
             concealer: Concealer::new(channels),
         }
     }
 
-    pub(crate) fn course(&self) -> Course {
-        self.course
+    pub(crate) fn region(&self) -> LoopRegion {
+        self.region
+    }
+
+    pub(crate) fn set_region(&mut self, region: LoopRegion) {
+        self.region = region;
     }
 
     /// Where the next sample to be played comes from.
@@ -91,56 +104,57 @@ impl Splicer {
         self.playing.main.transport
     }
 
-    /// Forgets what was read ahead. Whoever changes the plan calls this before the next read.
+    /// Forgets what was read ahead. Call it after any change to what will be played.
     pub(crate) fn read_again(&mut self) {
         self.reading = self.playing;
     }
 
-    pub(crate) fn set_course(&mut self, course: Course) {
-        self.course = course;
-    }
-
-    /// Before play begins, moves to where `other` is or is about to seek to. Its samples are each
-    /// `scale` of these.
+    /// Before play begins, moves to where `other` is or is about to seek to. `scale` is the ratio of
+    /// this track's rate to the other's.
     pub(crate) fn take_over(&mut self, other: &Self, scale: f64) {
         let seek = other.playing.jump.filter(|jump| jump.trigger == Some(Trigger::TrackEnd));
-        let place = seek.map_or(other.transport(), |seek| other.transport().moved_to(seek.target));
-        let position = (place.position as f64 * scale) as u64;
-        let was_looping = place.will_wrap(&other.course);
+        let theirs = seek.map_or(other.transport(), |seek| other.transport().moved_to(seek.target));
+        let position = (theirs.position as f64 * scale) as u64;
+        let was_looping = theirs.will_wrap(&other.region);
         self.playing.main.transport =
-            self.transport().taking_over(position, was_looping, &self.course);
+            self.transport().taking_over(position, was_looping, &self.region);
     }
 
     /// Sets how many more times the loop's end is reached; `None` for ever.
     pub(crate) fn set_passes(&mut self, passes: Option<u32>) {
         self.playing.main.transport.wraps_left = passes.map(|passes| passes.saturating_sub(1));
         let from_start = passes.map(|passes| passes.saturating_add(self.transport().wraps_done));
-        self.songs().for_each(|song| song.sequencer.set_passes(from_start));
+        self.sequences().for_each(|sequence| sequence.set_passes(from_start));
     }
 
-    /// Every sequencer that is or will be heard.
-    pub(crate) fn songs(&mut self) -> impl Iterator<Item = &mut SongReader> {
-        self.cursors.iter_mut().flatten().filter_map(Cursor::song)
+    pub(crate) fn set_variable(&mut self, index: u8, value: i16) {
+        self.sequences().for_each(|sequence| sequence.set_variable(index, value));
     }
 
-    pub(crate) fn is_stuck(&mut self) -> bool {
-        self.main_cursor().and_then(Cursor::song).is_some_and(|song| song.is_stuck())
-    }
-
-    /// Why the sequence could not go on. This allocates.
-    pub(crate) fn fault(&mut self) -> Option<Error> {
-        self.main_cursor()?.fault()
+    fn sequences(&mut self) -> impl Iterator<Item = &mut SequenceReader> {
+        self.cursors.iter_mut().flatten().filter_map(Cursor::as_sequence)
     }
 
     fn main_cursor(&mut self) -> Option<&mut Cursor> {
         self.cursors[self.playing.main.cursor].as_mut()
     }
 
+    /// Whether a fault in a sequence has ended the stream.
+    pub(crate) fn has_failed(&mut self) -> bool {
+        self.main_cursor().and_then(Cursor::as_sequence).is_some_and(|it| it.has_failed())
+    }
+
+    /// That fault. This allocates.
+    pub(crate) fn failure(&mut self) -> Option<Error> {
+        self.main_cursor()?.as_sequence()?.failure()
+    }
+
     pub(crate) fn has_waiting_jump(&self) -> bool {
         self.playing.jump.is_some()
     }
 
-    /// Sets the one waiting jump. Like the other setters of cursors, it gives back the one replaced.
+    /// Sets the one waiting jump. Like every method that takes a cursor, it returns the cursor that
+    /// is no longer needed.
     pub(crate) fn set_jump(
         &mut self,
         target: u64,
@@ -148,9 +162,10 @@ impl Splicer {
         trigger: Option<Trigger>,
         cursor: Cursor,
     ) -> Option<Cursor> {
-        let place = self.playing.spare_cursor();
-        self.playing.jump = Some(Jump { target, crossfade_samples, cursor: place, trigger });
-        self.cursors[place].replace(cursor)
+        self.jump_cursor = self.playing.spare_cursor();
+        self.playing.jump =
+            Some(WaitingJump { target, crossfade_samples, cursor: self.jump_cursor, trigger });
+        self.cursors[self.jump_cursor].replace(cursor)
     }
 
     pub(crate) fn cancel_jump(&mut self) {
@@ -158,21 +173,26 @@ impl Splicer {
     }
 
     pub(crate) fn set_jump_cursor(&mut self, cursor: Cursor) -> Option<Cursor> {
-        match self.playing.jump {
-            Some(jump) => self.cursors[jump.cursor].replace(cursor),
-            None => Some(cursor),
+        self.set_cued(self.jump_cursor, cursor, self.has_waiting_jump())
+    }
+
+    pub(crate) fn set_start_cursor(&mut self, cursor: Cursor, is_in_time: bool) -> Option<Cursor> {
+        self.set_cued(self.playing.main.cursor, cursor, is_in_time)
+    }
+
+    /// A cursor that comes late is used only if the one in its place cannot read at all.
+    fn set_cued(&mut self, index: usize, cursor: Cursor, is_in_time: bool) -> Option<Cursor> {
+        match &mut self.cursors[index] {
+            Some(old) if is_in_time || old.needs_cue() => Some(cursor.replace(old)),
+            _ => Some(cursor),
         }
     }
 
-    pub(crate) fn set_start_cursor(&mut self, cursor: Cursor) -> Option<Cursor> {
-        self.cursors[self.playing.main.cursor].replace(cursor)
+    pub(crate) fn set_loop_cursor(&mut self, cursor: Cursor) -> Option<Cursor> {
+        self.loop_cursor.replace(cursor)
     }
 
-    pub(crate) fn set_head(&mut self, sample: u64, cursor: Cursor) -> Option<Cursor> {
-        self.head.replace((sample, cursor)).map(|(_, old)| old)
-    }
-
-    /// Makes the waiting jump, and says whether it was a plain cut.
+    /// Makes the waiting jump, and returns whether it was a plain cut.
     pub(crate) fn jump_now(&mut self, may_crossfade: bool) -> bool {
         let Some(jump) = &mut self.playing.jump else { return false };
         if !may_crossfade {
@@ -184,62 +204,65 @@ impl Splicer {
         is_cut
     }
 
-    pub(crate) fn publish(&self, wants: &Wants) {
-        let plan = &self.playing;
-        let loops = plan.strands().any(|strand| strand.transport.wraps_left != Some(0));
+    pub(crate) fn publish(&self, hints: &ReadAheadHints) {
+        let state = &self.playing;
+        let loops = state.playheads().any(|it| it.transport.wraps_left != Some(0));
         let mut cursors = [None; CURSORS];
-        plan.strands().for_each(|strand| cursors[strand.cursor] = Some(strand.transport.position));
-        plan.jump.inspect(|jump| cursors[jump.cursor] = Some(jump.target));
-        let the_loop = loops.then(|| self.course.loop_range());
-        wants.set(plan.main.transport.position, cursors, the_loop, self.course.is_ping_pong);
+        state.playheads().for_each(|it| cursors[it.cursor] = Some(it.transport.position));
+        state.jump.inspect(|jump| cursors[jump.cursor] = Some(jump.target));
+        let loop_range = self.region.range().filter(|_| loops);
+        hints.set(state.main.transport.position, cursors, loop_range, self.region.is_ping_pong);
     }
 
-    /// Decodes the next `samples`, and more, on every core.
+    /// For offline renders: cues the latest jump's cursor here, if it cannot read without.
+    pub(crate) fn cue_uncued(&mut self) {
+        self.cursors[self.jump_cursor].iter_mut().filter(|it| it.needs_cue()).for_each(Cursor::cue);
+    }
+
+    /// For offline renders: decodes the next `samples`, and more, on every core.
     pub(crate) fn decode_ahead(&mut self, samples: u64) -> io::Result<()> {
         let position = self.transport().position;
-        self.main_cursor().map_or(Ok(()), |cursor| {
-            cursor.decode_ahead(position..position.saturating_add(samples))
-        })
+        let samples = position..position.saturating_add(samples);
+        self.main_cursor().map_or(Ok(()), |cursor| cursor.decode_ahead(samples))
     }
 
-    /// Reads on from the last read, to fill `out`.
-    pub(crate) fn read(&mut self, mut out: Planes) -> Reading {
-        let mut reading = Reading { samples: 0, is_starved: false };
-        while reading.samples < out.len()
+    /// Fills `out` with the samples that follow the last read.
+    pub(crate) fn read(&mut self, mut out: Planes) -> ReadOutcome {
+        let (mut done, mut is_starved) = (0, false);
+        while done < out.len()
             && let Some(segment) =
-                self.reading.next(out.len() - reading.samples, &self.course, &self.startpoints)
+                self.reading.next(out.len() - done, &self.region, &self.startpoints)
         {
-            let range = reading.samples..reading.samples + segment.samples;
-            let mut part = out.span(range.clone());
+            let mut part = out.span(done..done + segment.samples);
             let main = self.read_main(&segment, &mut part);
             if segment.arrival == Arrival::Jumped && segment.main.fade.is_moving() {
                 self.concealer.forget();
             }
             match main {
                 Ok(_) => self.concealer.pass(&mut part),
-                Err(NotYet) => self.concealer.fill(&mut part),
+                Err(NotLoaded) => self.concealer.fill(&mut part),
             }
-            reading.is_starved |= main.is_err();
-            // A place that is late does not silence the one that is fading out, nor the reverse.
+            is_starved |= main.is_err();
+            // A playhead that starves does not silence the others.
             for &outgoing in segment.outgoing.iter().flatten() {
                 _ = self.add_outgoing(outgoing, &mut part);
             }
-            reading.samples += main.unwrap_or(segment.samples);
-            if reading.samples < range.end {
+            let samples = main.unwrap_or(segment.samples);
+            done += samples;
+            if samples < segment.samples {
                 break;
             }
         }
-        reading
+        ReadOutcome { samples: done, is_starved }
     }
 
-    fn read_main(&mut self, segment: &Segment, out: &mut Planes) -> Result<usize, NotYet> {
-        let Part { run, cursor, fade } = segment.main;
-        let cursor = self.cursors[cursor].as_mut().ok_or(NotYet)?;
-        if let Some((sample, head)) = &mut self.head
-            && segment.arrival == Arrival::Wrapped
-            && *sample == run.start
+    fn read_main(&mut self, segment: &Segment, out: &mut Planes) -> Result<usize, NotLoaded> {
+        let PlayheadRun { run, cursor, fade } = segment.main;
+        let cursor = self.cursors[cursor].as_mut().ok_or(NotLoaded)?;
+        if let Some(cued) =
+            self.loop_cursor.as_ref().filter(|_| segment.arrival == Arrival::Wrapped)
         {
-            cursor.restore(head);
+            cursor.restore(cued, run.start);
         }
         let samples = cursor.read(run, out.span(0..segment.samples))?;
         if fade.is_moving() {
@@ -250,68 +273,67 @@ impl Splicer {
         Ok(samples)
     }
 
-    fn add_outgoing(&mut self, part: Part, out: &mut Planes) -> Result<(), NotYet> {
-        let cursor = self.cursors[part.cursor].as_mut().ok_or(NotYet)?;
+    fn add_outgoing(&mut self, outgoing: PlayheadRun, out: &mut Planes) -> Result<(), NotLoaded> {
+        let cursor = self.cursors[outgoing.cursor].as_mut().ok_or(NotLoaded)?;
         let len = out.len();
         for start in (0..len).step_by(SCRATCH_SAMPLES) {
             let end = len.min(start + SCRATCH_SAMPLES);
-            let mut run = part.run;
+            let mut run = outgoing.run;
             run.start += if run.is_backwards { len - end } else { start } as u64;
             let mut scratch = Planes::new(&mut self.scratch, SCRATCH_SAMPLES);
             cursor.read(run, scratch.span(0..end - start))?;
             let gains: [f32; SCRATCH_SAMPLES] =
-                std::array::from_fn(|offset| part.fade.gain(start + offset));
+                std::array::from_fn(|at| outgoing.fade.gain(start + at));
             for (sums, samples) in out.span(start..end).each().zip(scratch.each()) {
-                sums.iter_mut()
-                    .zip(samples)
-                    .zip(gains)
-                    .for_each(|((sum, sample), gain)| *sum += *sample * gain);
+                for ((sum, sample), gain) in sums.iter_mut().zip(samples).zip(gains) {
+                    *sum += *sample * gain;
+                }
             }
         }
         Ok(())
     }
 
-    /// Counts `samples` that were read as played, and tells `report` of each mark and its offset.
-    pub(crate) fn play(&mut self, samples: usize, mut report: impl FnMut(usize, Mark)) {
+    /// Counts `samples` that were read as played, and tells `report` of each event and its offset.
+    pub(crate) fn play(&mut self, samples: usize, mut report: impl FnMut(usize, StreamEvent)) {
         let mut done = 0;
         while done < samples
             && let Some(segment) =
-                self.playing.next(samples - done, &self.course, &self.startpoints)
+                self.playing.next(samples - done, &self.region, &self.startpoints)
         {
-            self.report_marks(&segment, |offset, mark| report(done + offset, mark));
+            self.report_events(&segment, |offset, event| report(done + offset, event));
             done += segment.samples;
         }
     }
 
-    fn report_marks(&mut self, segment: &Segment, mut report: impl FnMut(usize, Mark)) {
-        let run = segment.main.run;
-        let range = run.start..run.start + segment.samples as u64;
-        let first = if run.is_backwards { range.end - 1 } else { range.start };
+    fn report_events(&mut self, segment: &Segment, mut report: impl FnMut(usize, StreamEvent)) {
+        let Run { start, is_backwards, .. } = segment.main.run;
+        let range = start..start + segment.samples as u64;
+        let first = if is_backwards { range.end - 1 } else { range.start };
         let transport = &mut self.playing.main.transport;
-        let leg = |sample, wraps| Mark::Leg { sample, is_backwards: run.is_backwards, wraps };
+        let moved = |sample, wraps| StreamEvent::Moved { sample, is_backwards, wraps };
         match segment.arrival {
-            Arrival::Wrapped => report(0, Mark::Loop { sample: first }),
-            Arrival::Jumped => report(0, Mark::Jump { sample: first }),
-            Arrival::Straight | Arrival::Started | Arrival::Turned => {}
+            Arrival::Wrapped => report(0, StreamEvent::Loop { sample: first }),
+            Arrival::Jumped => report(0, StreamEvent::Jump { sample: first }),
+            Arrival::Straight | Arrival::Started | Arrival::Reversed => {}
         }
         if segment.arrival != Arrival::Straight {
-            report(0, leg(first, transport.wraps_done));
+            report(0, moved(first, transport.wraps_done));
         }
 
-        let song = self.cursors[segment.main.cursor].as_mut().and_then(Cursor::song);
-        for sample in song.iter().flat_map(|song| song.passes_in(range.clone())) {
+        let sequence = self.cursors[segment.main.cursor].as_mut().and_then(Cursor::as_sequence);
+        for sample in sequence.iter().flat_map(|sequence| sequence.passes_in(range.clone())) {
             transport.wraps_done = transport.wraps_done.saturating_add(1);
-            report((sample - first) as usize, Mark::Loop { sample });
-            report((sample - first) as usize, leg(sample, transport.wraps_done));
+            report((sample - first) as usize, StreamEvent::Loop { sample });
+            report((sample - first) as usize, moved(sample, transport.wraps_done));
         }
 
         let below = |sample: u64| self.startpoints.partition_point(|&point| point < sample);
         let mut left = below(range.start)..below(range.end);
         while !left.is_empty() {
-            let sample = self.startpoints[if run.is_backwards { left.end - 1 } else { left.start }];
+            let sample = self.startpoints[if is_backwards { left.end - 1 } else { left.start }];
             let indices = below(sample)..below(sample + 1);
-            left = if run.is_backwards { left.start..indices.start } else { indices.end..left.end };
-            report(sample.abs_diff(first) as usize, Mark::Startpoints { indices, sample });
+            left = if is_backwards { left.start..indices.start } else { indices.end..left.end };
+            report(sample.abs_diff(first) as usize, StreamEvent::Startpoints { indices, sample });
         }
     }
 }

@@ -1,143 +1,136 @@
-//! A track of coded samples, opened for playing and shared by all its voices.
+//! The two interfaces that every source of samples has: its shared data, and one voice's reader.
 
+use std::any::Any;
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::blocks::{BlockReader, Blocks};
-use super::chunks::{Chunks, Lease};
-use super::mpeg::{FrameWalker, Frames, MpegReader};
-use crate::format::mpeg_lead::NO_FRAMES;
-use crate::format::{Audio, Encoding, Storage};
-use crate::source::Source;
-use crate::{Error, Result, Warning};
+use crate::base::planes::Planes;
+use crate::base::source::FileId;
+use crate::base::warning::Warning;
+use crate::sequence::settings::SequenceSettings;
+use crate::stream::chunks::{ChunkPin, NotLoaded};
+use crate::stream::length::Length;
+use crate::stream::transport::Run;
 
-/// A track up to this size is read whole: streaming it would hold about as much.
-const SMALL_BYTES: u64 = 256 << 10;
-
-#[derive(Clone)]
-pub(crate) struct Track {
-    pub audio: Audio,
-    missing_bytes: u64,
-    coding: Coding,
+/// The settings of a play that change what its readers produce.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct ReadOptions {
+    pub sequence: SequenceSettings,
 }
 
-#[derive(Clone)]
-enum Coding {
-    Mpeg(Arc<Frames>),
-    Blocks(Arc<Blocks>),
-}
+/// An opened track, shared by all its voices. The audio thread calls only `channels` and `length`;
+/// the other methods may allocate or wait for the disk.
+pub(crate) trait TrackData: Any + Send + Sync {
+    fn channels(&self) -> usize;
 
-pub(super) enum Reader {
-    Mpeg(MpegReader),
-    Blocks(BlockReader),
-}
+    fn length(&self) -> Length;
 
-impl Track {
-    /// Reads the first frames of a large track, and all of a small one or of one `in_memory`.
-    pub(crate) fn open(storage: &Storage, index: usize, in_memory: bool) -> Result<Self> {
-        let Storage { audio, ref bytes, missing_bytes, ref encoding } = *storage;
-        let bytes =
-            if in_memory || bytes.len() <= SMALL_BYTES { bytes.loaded()? } else { bytes.clone() };
-        let chunks = Chunks::new(bytes.clone());
-        let empty = |problem| match missing_bytes {
-            0 => Error::corrupt(format!("track {index}"), problem),
-            _ => Error::corrupt(
-                format!("track {index}"),
-                "the file is cut off before its first sample",
-            ),
-        };
-        let coding = match encoding.clone() {
-            Encoding::Channels(codec, interleave) => {
-                Coding::Blocks(Blocks::new(chunks, codec, interleave, &audio).into())
-            }
-            Encoding::Mpeg(padding) => {
-                let walker = FrameWalker::new(bytes, audio.channels, audio.samples, padding)?;
-                let walker = walker.ok_or_else(|| empty(NO_FRAMES))?;
-                Coding::Mpeg(Frames::new(chunks, walker, &audio).into())
-            }
-        };
-        let track = Self { audio, missing_bytes, coding };
-        track.index_towards(0)?;
-        // A length that is plainly wrong is put right now, so that the warning comes before the sound.
-        if track.is_resident()
-            || matches!(&track.coding, Coding::Mpeg(frames) if frames.looks_short())
-        {
-            track.index_until(u64::MAX)?;
-        }
-        if track.samples() == 0 && audio.samples > 0 {
-            return Err(empty("its data holds no samples"));
-        }
-        Ok(track)
+    /// A reader that has decoded nothing yet.
+    fn reader(self: Arc<Self>, options: &ReadOptions) -> Box<dyn TrackReader>;
+
+    /// The file that it streams from, or `None` if it is all in memory.
+    fn streamed_file(&self) -> Option<FileId> {
+        None
     }
 
-    /// The playable length. It shrinks if indexing finds that the data ends early.
-    pub(crate) fn samples(&self) -> u64 {
-        match &self.coding {
-            Coding::Mpeg(frames) => frames.samples().min(self.audio.samples),
-            Coding::Blocks(blocks) => blocks.samples,
-        }
+    /// Whether decoding must start some way before a sample. Such a track cannot play backwards,
+    /// and a reader is kept ready at its loop's start.
+    fn needs_pre_roll(&self) -> bool {
+        false
     }
 
-    pub(super) fn source(&self) -> &Source {
-        match &self.coding {
-            Coding::Mpeg(frames) => frames.chunks.source(),
-            Coding::Blocks(blocks) => blocks.chunks.source(),
-        }
+    /// Whether cueing a reader at `sample` takes too long for a game's thread.
+    fn is_slow_to_cue(&self, _sample: u64) -> bool {
+        self.streamed_file().is_some()
     }
 
-    /// Whether every sample can be read without a loader.
-    pub(crate) fn is_resident(&self) -> bool {
-        self.source().as_bytes().is_some()
+    /// Does a bounded amount of indexing, and returns whether `sample` can now be found.
+    fn index_towards(&self, _sample: u64) -> io::Result<bool> {
+        Ok(true)
     }
 
-    /// Does a bounded amount of indexing, and says whether `sample` can now be found.
-    pub(super) fn index_towards(&self, sample: u64) -> io::Result<bool> {
-        match &self.coding {
-            Coding::Mpeg(frames) => frames.index_towards(sample),
-            Coding::Blocks(blocks) => blocks.index_towards(sample),
-        }
-    }
-
-    pub(super) fn index_until(&self, sample: u64) -> io::Result<()> {
-        while !self.index_towards(sample)? {}
+    /// Loads the bytes that reading `samples` needs, as far as they are indexed.
+    fn pin(&self, _samples: Range<u64>, _pins: &mut Vec<ChunkPin>) -> io::Result<()> {
         Ok(())
     }
 
-    /// Reads as much as makes the length and the warnings final.
-    pub(crate) fn scan(&self) -> io::Result<()> {
-        match self.coding {
-            Coding::Mpeg(_) => self.index_until(u64::MAX),
-            Coding::Blocks(_) => Ok(()),
-        }
+    /// Reads as much of the file as makes the length and the warnings final.
+    fn scan(&self) -> io::Result<()> {
+        Ok(())
     }
 
-    pub(super) fn lease(&self, samples: Range<u64>, leases: &mut Vec<Lease>) -> io::Result<()> {
-        match &self.coding {
-            Coding::Mpeg(frames) => frames.lease(samples, leases),
-            Coding::Blocks(blocks) => blocks.lease(samples, leases),
-        }
+    /// The faults in the data that have been found so far.
+    fn warnings(&self) -> Vec<Warning> {
+        Vec::new()
+    }
+}
+
+/// One voice's decoder for one track. It allocates its buffers when it is made or cued; the other
+/// methods run on the audio thread unless they say otherwise.
+pub(crate) trait TrackReader: Any + Send {
+    /// Fills `out` from `run.start`, in stored order, and returns the number of samples. That is
+    /// less than was asked for only at the end of a track of [unknown](Length::Unknown) length.
+    fn read(&mut self, run: Run, out: Planes) -> Result<usize, NotLoaded>;
+
+    /// Does the work of a seek to `sample` in advance, off the audio thread.
+    fn cue(&mut self, _sample: u64) {}
+
+    /// Whether it cannot read at all until it has been cued.
+    fn needs_cue(&self) -> bool {
+        false
     }
 
-    pub(super) fn reader(&self) -> Reader {
-        match &self.coding {
-            Coding::Mpeg(frames) => Reader::Mpeg(MpegReader::new(Arc::clone(frames))),
-            Coding::Blocks(blocks) => Reader::Blocks(BlockReader::new(Arc::clone(blocks))),
-        }
+    /// Copies the decoder state of `cued`, a reader of the same track, to save a pre-roll.
+    fn restore(&mut self, _cued: &dyn TrackReader) {}
+
+    /// For offline renders: decodes `samples` and what follows on other cores, and waits.
+    fn decode_ahead(&mut self, _samples: Range<u64>) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The tracks of one sound, which play in lockstep. The first gives the length.
+#[derive(Clone)]
+pub(crate) struct Layers {
+    tracks: Arc<[Arc<dyn TrackData>]>,
+    streamed_file: Option<FileId>,
+}
+
+impl Layers {
+    /// `tracks` must not be empty.
+    pub(crate) fn new(tracks: Arc<[Arc<dyn TrackData>]>) -> Self {
+        Self { streamed_file: tracks.iter().find_map(|track| track.streamed_file()), tracks }
     }
 
-    /// The builder's mistakes that have been met so far.
-    pub(crate) fn warnings(&self) -> Vec<Warning> {
-        let mut warnings = match &self.coding {
-            Coding::Mpeg(frames) => frames.warnings(self.audio.rate),
-            Coding::Blocks(_) => Vec::new(),
-        };
-        let (claimed, present) = (self.audio.samples, self.samples());
-        if self.missing_bytes > 0 {
-            warnings.push(Warning::Truncated { missing_bytes: self.missing_bytes });
-        } else if present < claimed {
-            warnings.push(Warning::LengthBeyondData { claimed, present });
-        }
-        warnings
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Arc<dyn TrackData>> {
+        self.tracks.iter()
+    }
+
+    pub(crate) fn length(&self) -> Length {
+        self.tracks[0].length()
+    }
+
+    pub(crate) fn is_streamed(&self) -> bool {
+        self.streamed_file.is_some()
+    }
+
+    /// Sounds with the same id share a loader, and so wait for each other's reads.
+    pub(crate) fn loader_id(&self) -> FileId {
+        self.streamed_file.unwrap_or_else(|| FileId::of(&self.tracks[0]))
+    }
+
+    pub(crate) fn needs_pre_roll(&self) -> bool {
+        self.iter().any(|track| track.needs_pre_roll())
+    }
+
+    pub(crate) fn is_slow_to_cue(&self, sample: u64) -> bool {
+        self.iter().any(|track| track.is_slow_to_cue(sample))
+    }
+
+    /// Does a bounded amount of indexing, and returns whether all of `ranges` can now be found.
+    pub(crate) fn index_towards(&self, ranges: &[Range<u64>]) -> io::Result<bool> {
+        let end = ranges.iter().map(|range| range.end).max().unwrap_or(0);
+        self.iter().try_fold(true, |is_done, track| Ok(track.index_towards(end)? && is_done))
     }
 }

@@ -2,34 +2,36 @@
 
 use std::ops::Range;
 
-use crate::LoopPoints;
+use crate::format::info::LoopPoints;
+use crate::stream::length::Length;
 
-/// The track as the transport sees it.
+/// A track's length and the loop within it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Course {
-    pub samples: u64,
-    /// As asked for, before clamping: the length may yet shrink.
+pub(crate) struct LoopRegion {
+    pub length: Length,
+    /// As asked for, before clamping, because the length may yet shrink.
     pub loop_points: LoopPoints,
     pub is_ping_pong: bool,
 }
 
-impl Course {
-    /// The loop's samples.
-    pub(crate) fn loop_range(&self) -> Range<u64> {
-        let points = self.loop_points.clamped(self.samples);
-        points.start..(points.end + 1).min(self.samples)
+impl LoopRegion {
+    /// The loop's samples. `None` for a track of unknown length, which does its own looping.
+    pub(crate) fn range(&self) -> Option<Range<u64>> {
+        let samples = self.length.known()?;
+        let points = self.loop_points.clamped(samples);
+        Some(points.start..(points.end + 1).min(samples))
     }
 }
 
-/// Samples that are played one after the other.
+/// Consecutive samples to be read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Run {
+pub(crate) struct Run {
     /// The lowest of them, in whichever direction they are played.
     pub start: u64,
     pub is_backwards: bool,
-    /// Play goes straight on to here, unless it is told otherwise.
+    /// The next wrap or the track's end. A reader need not decode ahead beyond it.
     pub until: u64,
-    /// The loop's end, if play came from there to sample 0.
+    /// The loop's end, if play wrapped from there to sample 0.
     pub wrapped_from: Option<u64>,
 }
 
@@ -38,11 +40,12 @@ pub(crate) struct Transport {
     /// Between two samples: the next one played is this, or going backwards the one before.
     pub position: u64,
     pub is_backwards: bool,
-    /// How many more times the loop's end sends play back; `None` for ever.
+    /// How many more times play wraps at the loop's end; `None` for ever.
     pub wraps_left: Option<u32>,
     pub wraps_done: u32,
-    /// Tells having played up to the loop's end, which wraps, from beginning there, which does not.
-    has_played: bool,
+    /// Samples played since the start or the last jump. Play that begins at the loop's end does
+    /// not wrap, unlike play that arrives there.
+    pub played: u64,
     wrapped_from: Option<u64>,
 }
 
@@ -53,7 +56,7 @@ impl Transport {
             is_backwards: false,
             wraps_left,
             wraps_done: 0,
-            has_played: false,
+            played: 0,
             wrapped_from: None,
         }
     }
@@ -62,44 +65,42 @@ impl Transport {
         Self { wraps_done: self.wraps_done, ..Self::new(position, self.wraps_left) }
     }
 
-    /// Moves to `position`, where another version of the track was. One that `was_looping` must not
-    /// run out because this loop is shorter.
-    pub(super) fn taking_over(self, position: u64, was_looping: bool, course: &Course) -> Self {
-        let range = course.loop_range();
-        self.moved_to(match position {
-            _ if position >= range.end && was_looping && self.wraps_left != Some(0) => range.start,
-            _ if position >= course.samples => 0,
+    /// Moves to `position`, where another version of the track was. If that one `was_looping`, this
+    /// one must not play out just because its loop is shorter.
+    pub(super) fn taking_over(self, position: u64, was_looping: bool, region: &LoopRegion) -> Self {
+        let keeps_looping = was_looping && self.wraps_left != Some(0);
+        self.moved_to(match region.range() {
+            Some(range) if position >= range.end && keeps_looping => range.start,
+            _ if region.length.ends_by(position) => 0,
             _ => position,
         })
     }
 
-    pub(super) fn has_played(&self) -> bool {
-        self.has_played
+    pub(super) fn is_at_loop_end(&self, region: &LoopRegion) -> bool {
+        self.played > 0
+            && !self.is_backwards
+            && region.range().is_some_and(|it| it.end == self.position)
     }
 
-    pub(super) fn is_at_loop_end(&self, course: &Course) -> bool {
-        self.has_played && !self.is_backwards && self.position == course.loop_range().end
+    pub(super) fn will_wrap(&self, region: &LoopRegion) -> bool {
+        let is_before_end = region.range().is_none_or(|range| self.position < range.end);
+        self.wraps_left != Some(0) && (is_before_end || self.is_at_loop_end(region))
     }
 
-    pub(super) fn will_wrap(&self, course: &Course) -> bool {
-        self.wraps_left != Some(0)
-            && (self.position < course.loop_range().end || self.is_at_loop_end(course))
-    }
-
-    /// Wraps or turns if play is at an end of the loop, and says whether a new pass began. This is
-    /// left until a sample is wanted, so that the loop can be changed up to the last moment.
-    pub(super) fn turn(&mut self, course: &Course) -> bool {
-        let range = course.loop_range();
+    /// Wraps or reverses if play is at an end of the loop, and returns whether a new pass began.
+    /// This is put off until a sample is wanted, so that the loop can change up to the last moment.
+    pub(super) fn wrap(&mut self, region: &LoopRegion) -> bool {
+        let Some(range) = region.range() else { return false };
         if self.is_backwards {
             self.is_backwards = self.position > range.start;
             return false;
         }
-        if !self.is_at_loop_end(course) || self.wraps_left == Some(0) {
+        if !self.is_at_loop_end(region) || self.wraps_left == Some(0) {
             return false;
         }
         self.wraps_left = self.wraps_left.map(|left| left - 1);
         self.wraps_done = self.wraps_done.saturating_add(1);
-        if course.is_ping_pong {
+        if region.is_ping_pong {
             self.is_backwards = true;
         } else {
             self.position = range.start;
@@ -108,46 +109,56 @@ impl Transport {
         true
     }
 
-    /// How many samples can be played before the next [`turn`](Self::turn); 0 at the track's end.
-    pub(super) fn clear_samples(&self, course: &Course) -> u64 {
-        let range = course.loop_range();
-        match self.position {
-            position if self.is_backwards => position.saturating_sub(range.start),
-            position if position < range.end => range.end - position,
-            position => course.samples.saturating_sub(position),
+    /// How many of the `wanted` samples can be played before the next [`wrap`](Self::wrap). It is 0
+    /// at the track's end.
+    pub(super) fn samples_before_wrap(&self, wanted: u64, region: &LoopRegion) -> u64 {
+        match region.range() {
+            Some(range) if self.is_backwards => {
+                wanted.min(self.position.saturating_sub(range.start))
+            }
+            Some(range) if self.position < range.end => wanted.min(range.end - self.position),
+            _ => region.length.limit(self.position, wanted),
         }
     }
 
-    /// Plays `samples`, which must be clear.
-    pub(super) fn advance(&mut self, samples: u64, course: &Course) -> Run {
-        let (from, until) = (self.position, self.position + self.clear_samples(course));
+    /// Plays `samples`, which must not cross a wrap.
+    pub(super) fn advance(&mut self, samples: u64, region: &LoopRegion) -> Run {
+        let from = self.position;
+        let until = from.saturating_add(self.samples_before_wrap(u64::MAX, region));
         self.position = if self.is_backwards { from - samples } else { from + samples };
-        self.has_played = true;
-        Run {
-            start: from.min(self.position),
-            is_backwards: self.is_backwards,
-            until,
-            wrapped_from: self.wrapped_from,
-        }
+        self.played += samples;
+        let Self { is_backwards, wrapped_from, .. } = *self;
+        Run { start: from.min(self.position), is_backwards, until, wrapped_from }
     }
 
     /// From a fresh start, the samples until the loop's end is reached for the last time.
-    pub(crate) fn samples_to_last_loop_end(&self, course: &Course) -> Option<u64> {
-        let range = course.loop_range();
-        let pass = (range.end - range.start) * if course.is_ping_pong { 2 } else { 1 };
+    pub(crate) fn samples_to_last_loop_end(&self, region: &LoopRegion) -> Option<u64> {
+        let range = region.range()?;
+        let pass = (range.end - range.start) * if region.is_ping_pong { 2 } else { 1 };
         let first = range.end.checked_sub(self.position).filter(|&samples| samples > 0)?;
         Some(pass.saturating_mul(self.wraps_left?.into()).saturating_add(first))
     }
 
-    /// From a fresh start, the samples that will be played; `None` if there is no end.
-    pub(crate) fn samples_to_end(&self, course: &Course) -> Option<u64> {
-        if !self.will_wrap(course) {
-            return Some(course.samples.saturating_sub(self.position));
+    /// From a fresh start, the samples that will be played; `None` if no end is known.
+    pub(crate) fn samples_to_end(&self, region: &LoopRegion) -> Option<u64> {
+        let (samples, range) = (region.length.known()?, region.range()?);
+        if !self.will_wrap(region) {
+            return Some(samples.saturating_sub(self.position));
         }
-        Some(
-            self.samples_to_last_loop_end(course)?
-                .saturating_add(course.samples - course.loop_range().end),
-        )
+        Some(self.samples_to_last_loop_end(region)?.saturating_add(samples - range.end))
+    }
+
+    /// Where play will be after `samples` more, going forwards through every wrap.
+    pub(crate) fn position_after(&self, samples: u64, region: &LoopRegion) -> u64 {
+        let straight = self.position.saturating_add(samples);
+        match region.range().filter(|range| self.position < range.end && straight >= range.end) {
+            None => straight,
+            Some(range) => {
+                let pass = range.end - range.start;
+                let wraps = (straight - range.start) / pass;
+                straight - pass * self.wraps_left.map_or(wraps, |left| wraps.min(left.into()))
+            }
+        }
     }
 }
 
@@ -155,16 +166,18 @@ impl Transport {
 mod tests {
     use super::*;
 
-    fn course(start: u64, end: u64, is_ping_pong: bool) -> Course {
-        Course { samples: 6, loop_points: LoopPoints::new(start, end), is_ping_pong }
+    fn region(start: u64, end: u64, is_ping_pong: bool) -> LoopRegion {
+        let loop_points = LoopPoints::new(start, end);
+        LoopRegion { length: Length::Known(6), loop_points, is_ping_pong }
     }
 
-    /// Every sample played, one step at a time, after checking the count against the forecast.
-    fn played(mut transport: Transport, course: Course) -> Vec<u64> {
-        let forecast = transport.samples_to_end(&course);
+    /// Every sample played, one step at a time, after checking their count against the forecast.
+    fn played(mut transport: Transport, region: LoopRegion) -> Vec<u64> {
+        let forecast = transport.samples_to_end(&region);
         let step = || {
-            transport.turn(&course);
-            (transport.clear_samples(&course) > 0).then(|| transport.advance(1, &course).start)
+            transport.wrap(&region);
+            let has_sample = transport.samples_before_wrap(1, &region) > 0;
+            has_sample.then(|| transport.advance(1, &region).start)
         };
         let samples: Vec<u64> = std::iter::from_fn(step).collect();
         assert_eq!(forecast, Some(samples.len() as u64));
@@ -173,38 +186,35 @@ mod tests {
 
     #[test]
     fn after_its_last_pass_a_loop_runs_on_to_the_end() {
+        let (transport, region) = (Transport::new(1, Some(2)), region(2, 3, false));
+        let expected = [1, 2, 3, 2, 3, 2, 3, 4, 5];
+        assert_eq!(played(transport, region), expected);
         assert_eq!(
-            played(Transport::new(1, Some(2)), course(2, 3, false)),
-            [1, 2, 3, 2, 3, 2, 3, 4, 5]
+            Vec::from_iter((0..9).map(|it| transport.position_after(it, &region))),
+            expected
         );
     }
 
     #[test]
     fn beginning_just_past_the_loop_does_not_wrap() {
-        assert_eq!(played(Transport::new(4, None), course(2, 3, false)), [4, 5]);
+        assert_eq!(played(Transport::new(4, None), region(2, 3, false)), [4, 5]);
     }
 
     #[test]
     fn ping_pong_plays_each_end_twice() {
-        assert_eq!(
-            played(Transport::new(0, Some(1)), course(1, 3, true)),
-            [0, 1, 2, 3, 3, 2, 1, 1, 2, 3, 4, 5]
-        );
+        let expected = [0, 1, 2, 3, 3, 2, 1, 1, 2, 3, 4, 5];
+        assert_eq!(played(Transport::new(0, Some(1)), region(1, 3, true)), expected);
     }
 
     #[test]
     fn a_start_that_is_not_before_the_end_loops_the_whole_track() {
-        assert_eq!(
-            played(Transport::new(4, Some(1)), course(9, 2, false)),
-            [4, 5, 0, 1, 2, 3, 4, 5]
-        );
+        let expected = [4, 5, 0, 1, 2, 3, 4, 5];
+        assert_eq!(played(Transport::new(4, Some(1)), region(9, 2, false)), expected);
     }
 
     #[test]
     fn an_empty_track_ends_even_when_it_loops() {
-        assert_eq!(
-            played(Transport::new(0, None), Course { samples: 0, ..course(0, 0, false) }),
-            []
-        );
+        let empty = LoopRegion { length: Length::Known(0), ..region(0, 0, false) };
+        assert_eq!(played(Transport::new(0, None), empty), []);
     }
 }

@@ -12,6 +12,7 @@ mod loops;
 mod mistakes;
 mod mixing;
 mod music;
+mod questions;
 mod ramps;
 mod read_errors;
 mod real_time;

@@ -1,9 +1,16 @@
 //! Rules on a bank as a whole: where its data is, and whether all of it is there.
 
-use super::{COMMUNITY_NOTES, Mend, Verdicts};
+use crate::check::finding::{Finding, Level, Rule};
+use crate::check::fsb::repair::Mend;
+use crate::check::fsb::{COMMUNITY_NOTES, Verdicts};
+use crate::check::report::Profile;
 use crate::check::words::numbered;
-use crate::check::{Finding, Level, Profile, Rule};
-use crate::format::fsb::{BankFlags, DATA_ALIGNMENT, FsbBank, FsbFile, Placement, Version};
+use crate::format::fsb::DATA_ALIGNMENT;
+use crate::format::fsb::bank::FsbBank;
+use crate::format::fsb::file::FsbFile;
+use crate::format::fsb::flags::BankFlags;
+use crate::format::fsb::header::Version;
+use crate::format::fsb::placement::Placement;
 
 /// `is_last` is whether no other bank follows it in the file.
 pub(super) fn judge(bank: &FsbBank, is_last: bool, profile: Profile, verdicts: &mut Verdicts) {

@@ -1,10 +1,13 @@
 //! Rules on one directory entry, against the data that it describes.
 
-use super::{Mend, Verdicts};
+use crate::check::finding::{Finding, Rule};
+use crate::check::fsb::Verdicts;
+use crate::check::fsb::repair::Mend;
+use crate::check::timeline;
 use crate::check::words::duration;
-use crate::check::{Finding, Rule, timeline};
-use crate::format::fsb::{FsbBank, Mode};
-use crate::{Audio, TrackInfo};
+use crate::format::fsb::bank::FsbBank;
+use crate::format::fsb::flags::Mode;
+use crate::format::info::{Audio, TrackInfo};
 
 /// `real` has the length and the rate that the data bears out.
 pub(super) fn judge(bank: &FsbBank, info: &TrackInfo, real: Audio, verdicts: &mut Verdicts) {

@@ -3,13 +3,13 @@
 use std::io;
 use std::ops::Range;
 
+use crate::base::source::Source;
+use crate::base::text::{Timestamp, counted};
+use crate::check::finding::{Finding, Rule};
 use crate::check::inspection::Blemish;
-use crate::check::words::counted;
-use crate::check::{Finding, Rule};
 use crate::codec::pcm::PcmFormat;
-use crate::format::{ChannelCodec, Interleave};
-use crate::source::Source;
-use crate::{Audio, Layout, Timestamp, TrackInfo};
+use crate::format::description::{ChannelCodec, Interleave};
+use crate::format::info::{Audio, Layout, TrackInfo};
 
 const FLOAT_BYTES: u64 = 4;
 const BLOCK_BYTES: u64 = 256 << 10;

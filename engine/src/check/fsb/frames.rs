@@ -3,13 +3,16 @@
 use std::io;
 use std::ops::Range;
 
-use super::repair::Rewrite;
-use super::survey::{Damage, Stream, Survey};
-use super::{Mend, Verdicts, entry, stream_count};
+use crate::base::text::{Timestamp, counted};
+use crate::base::warning::Warning;
+use crate::check::finding::{Finding, Rule};
+use crate::check::fsb::repair::Mend;
+use crate::check::fsb::repair::frames::Rewrite;
+use crate::check::fsb::survey::{Damage, Stream, Survey};
+use crate::check::fsb::{Verdicts, entry, stream_count};
 use crate::check::inspection::Blemish;
-use crate::check::words::{counted, duration, listed, numbered};
-use crate::check::{Finding, Rule};
-use crate::{Layout, Timestamp, Warning};
+use crate::check::words::{duration, listed, numbered};
+use crate::format::info::Layout;
 
 /// More pieces of damage than this in one track are told as one.
 const MOST_DAMAGE_FINDINGS: usize = 4;

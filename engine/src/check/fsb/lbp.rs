@@ -1,11 +1,13 @@
 //! What LittleBigPlanet asks of its music.
 
-use super::COMMUNITY_NOTES;
-use super::survey::Survey;
+use crate::check::finding::{Finding, Rule};
+use crate::check::fsb::COMMUNITY_NOTES;
+use crate::check::fsb::survey::Survey;
 use crate::check::inspection::Facts;
-use crate::check::{Finding, Profile, Rule};
-use crate::format::fsb::{FsbBank, FsbFile};
-use crate::{Audio, Codec};
+use crate::check::report::Profile;
+use crate::format::fsb::bank::FsbBank;
+use crate::format::fsb::file::FsbFile;
+use crate::format::info::{Audio, Codec};
 
 const RATE_HZ: u32 = 44_100;
 const MOST_STARTPOINTS: usize = 8;

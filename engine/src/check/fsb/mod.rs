@@ -5,7 +5,7 @@ mod entry;
 mod floats;
 mod frames;
 mod lbp;
-mod repair;
+pub(crate) mod repair;
 mod reservoir;
 mod seek;
 mod stream_count;
@@ -15,12 +15,15 @@ mod track;
 use rayon::prelude::*;
 
 use self::repair::Mend;
-pub use self::repair::{Change, Repair, repair};
-use super::inspection::{Facts, Inspection};
-use super::words::{counted, duration};
-use super::{Finding, Level, Profile, Rule};
-use crate::format::fsb::{FsbBank, FsbFile};
-use crate::{Bank, Result};
+use crate::base::error::Result;
+use crate::base::text::counted;
+use crate::check::finding::{Finding, Level, Rule};
+use crate::check::inspection::{Facts, Inspection};
+use crate::check::report::Profile;
+use crate::check::words::duration;
+use crate::format::fsb::bank::FsbBank;
+use crate::format::fsb::file::FsbFile;
+use crate::sound::bank::Bank;
 
 /// Ends the effect of a rule that nobody has measured on a console.
 const COMMUNITY_NOTES: &str = "(by the community's notes)";

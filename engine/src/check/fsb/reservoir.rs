@@ -3,7 +3,7 @@
 //! A frame's coded data may begin in the frames before it, in the *bit reservoir*. Following that
 //! costs a hundredth of decoding, and tells which frames belong to one stream.
 
-use crate::codec::mpeg::Header;
+use crate::codec::mpeg::header::Header;
 
 const RESERVOIR_BYTES: usize = 511;
 /// A granule has 576 spectral lines, which are coded in pairs.

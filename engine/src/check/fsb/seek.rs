@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use super::survey::Survey;
+use crate::base::text::Timestamp;
+use crate::check::finding::{Finding, Rule};
+use crate::check::fsb::survey::Survey;
 use crate::check::inspection::Facts;
 use crate::check::words::{duration, listed};
-use crate::check::{Finding, Rule};
-use crate::stream::mpeg::Frame;
-use crate::{LoopMode, Timestamp};
+use crate::format::info::LoopMode;
+use crate::stream::mpeg::walker::Frame;
 
 /// FMOD aims this many frames early, and decodes its way to the place.
 const RUN_UP_ROWS: usize = 3;

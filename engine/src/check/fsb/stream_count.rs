@@ -2,9 +2,10 @@
 
 use std::io;
 
-use super::reservoir::Reservoir;
-use super::survey::{Slot, Survey};
-use crate::codec::mpeg::{Header, Padding};
+use crate::check::fsb::reservoir::Reservoir;
+use crate::check::fsb::survey::{Slot, Survey};
+use crate::codec::mpeg::header::Header;
+use crate::codec::mpeg::padding::Padding;
 
 const MOST_STREAMS: usize = 16;
 /// Only a track of more than two channels is padded so.

@@ -5,15 +5,15 @@ use std::cell::OnceCell;
 use std::io;
 use std::ops::Range;
 
-use super::reservoir::{Claim, Reservoir};
-use super::stream_count::Rotations;
-use crate::Warning;
-use crate::codec::mpeg::{
-    Decoder, FramePcm, Header, Layer, MAX_FRAME_SAMPLES, Padding, StatedPadding, Verdict,
-};
-use crate::format::fsb::FsbBank;
-use crate::source::Source;
-use crate::stream::mpeg::{Frame, FrameWalker};
+use crate::base::source::Source;
+use crate::base::warning::Warning;
+use crate::check::fsb::reservoir::{Claim, Reservoir};
+use crate::check::fsb::stream_count::Rotations;
+use crate::codec::mpeg::header::{Header, Layer, MAX_FRAME_SAMPLES};
+use crate::codec::mpeg::minimp3::{Decoder, FramePcm, Verdict};
+use crate::codec::mpeg::padding::{Padding, StatedPadding};
+use crate::format::fsb::bank::FsbBank;
+use crate::stream::mpeg::walker::{Frame, FrameWalker};
 
 /// Bad frames within this many rows of each other are one piece of damage: the reservoir reaches
 /// so far.

@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry::{Occupied, Vacant};
 
-use super::frames::Frames;
-use super::survey::Survey;
-use super::{Verdicts, entry, floats, lbp, seek};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::check::finding::{Finding, Rule};
+use crate::check::fsb::frames::Frames;
+use crate::check::fsb::survey::Survey;
+use crate::check::fsb::{Verdicts, entry, floats, lbp, seek};
 use crate::check::inspection::Facts;
-use crate::check::{Finding, Profile, Rule};
-use crate::format::fsb::FsbBank;
-use crate::format::{Content, Encoding, Storage, limits};
-use crate::stream::samples_held;
-use crate::{Audio, Error, Result};
+use crate::check::report::Profile;
+use crate::format::description::{Content, Encoding, Storage};
+use crate::format::fsb::bank::FsbBank;
+use crate::format::info::Audio;
+use crate::stream::blocks::track::samples_held;
 
 /// How many differing duplicates of one track are listened to. Each costs the file 80 bytes and
 /// the checker a whole decode.

@@ -7,8 +7,9 @@
 use std::f64::consts::PI;
 use std::ops::Range;
 
-use super::onset::{self, HIT_DB};
-use super::{Excerpt, power_ratio};
+use crate::check::seam::excerpt::Excerpt;
+use crate::check::seam::onset::HIT_DB;
+use crate::check::seam::{onset, power_ratio};
 
 const ORDER: usize = 16;
 /// The predictor ignores what is this far below the sound, as a listener does. Without a floor it

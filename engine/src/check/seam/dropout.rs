@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::{Excerpt, power_ratio};
+use crate::check::seam::excerpt::Excerpt;
+use crate::check::seam::power_ratio;
 
 /// The two edges of a shorter run are one click, and a longer run is a gap.
 const LENGTH_MS: [f64; 2] = [0.5, 10.0];

@@ -3,7 +3,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::{Audio, Looping, Offline, Play, Result, Sound};
+use crate::base::error::Result;
+use crate::control::offline::Offline;
+use crate::control::play::Play;
+use crate::control::playback::Looping;
+use crate::format::info::Audio;
+use crate::sound::handle::Sound;
 
 /// Some channels of a sound, from before a wrap to as far after it.
 pub(super) struct Excerpt {

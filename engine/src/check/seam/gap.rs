@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Excerpt, power_ratio};
+use crate::check::seam::excerpt::Excerpt;
+use crate::check::seam::power_ratio;
 
 /// A hole is this far below the sound on each side of it.
 const DEPTH_DB: f64 = 20.0;

@@ -11,9 +11,14 @@ use parking_lot::{Mutex, MutexGuard};
 use self::click::Click;
 use self::excerpt::Excerpt;
 use self::gap::Hole;
-use super::words::{decibels, duration};
-use super::{CloseUp, DECODER_LAG_SAMPLES, Finding, Level, Rule};
-use crate::{Audio, Result, Sound};
+use crate::base::error::Result;
+use crate::check::DECODER_LAG_SAMPLES;
+use crate::check::finding::{Finding, Level, Rule};
+use crate::check::report::CloseUp;
+use crate::check::words::duration;
+use crate::dsp::level::decibels;
+use crate::format::info::Audio;
+use crate::sound::handle::Sound;
 
 /// A shorter loop is a waveform, and has no seam that could be told from the rest of it.
 pub(super) const SHORTEST_LOOP_SAMPLES: u64 = 64;

@@ -5,7 +5,9 @@ use std::iter::zip;
 
 use realfft::RealFftPlanner;
 
-use super::{Click, Excerpt, power_ratio};
+use crate::check::seam::click::Click;
+use crate::check::seam::excerpt::Excerpt;
+use crate::check::seam::power_ratio;
 
 /// The stretches whose levels are compared.
 const LEVEL_MS: f64 = 25.0;

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use realfft::RealFftPlanner;
 
-use super::signal::{Reader, Signal};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::check::sync::signal::{Reader, Signal};
 
 pub(super) const SIZES_AGREE: &str = "the buffers were made by the plan";
 

@@ -1,9 +1,10 @@
 //! Finds by cross-correlation how far one signal lags another, or that it cannot be told.
 
-use super::correlate::{self, Meter, energy};
-use super::signal::Signal;
+use crate::base::error::Result;
 use crate::check::SILENCE;
-use crate::error::Result;
+use crate::check::sync::correlate;
+use crate::check::sync::correlate::{Meter, energy};
+use crate::check::sync::signal::Signal;
 
 /// The largest lag that is looked for, to either side: 11.9 s at 44.1 kHz.
 pub(super) const REACH_SAMPLES: usize = 1 << 19;

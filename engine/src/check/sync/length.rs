@@ -1,10 +1,11 @@
 //! Tells whether a stem lacks much of its source.
 
-use super::correlate::{self, dot, energy};
-use super::signal::Signal;
-use super::wav::SourceWav;
-use crate::error::Result;
-use crate::format::LoopPoints;
+use crate::base::error::Result;
+use crate::check::sync::correlate;
+use crate::check::sync::correlate::{dot, energy};
+use crate::check::sync::signal::Signal;
+use crate::check::sync::wav::SourceWav;
+use crate::format::info::LoopPoints;
 
 /// A stem should hold at least this share of its source.
 const LEAST_SHARE: f64 = 2.0 / 3.0;

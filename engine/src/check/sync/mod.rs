@@ -2,25 +2,24 @@
 
 mod correlate;
 mod fold;
-mod lag;
+pub(crate) mod lag;
 mod length;
 mod offset;
 mod signal;
 mod stretch;
-mod wav;
+pub(crate) mod wav;
 
 use std::iter::zip;
 
-use self::lag::Comparison;
-pub use self::lag::Lag;
+use self::lag::{Comparison, Lag};
 use self::signal::Signal;
-pub use self::wav::SourceWav;
-use super::finding::{Finding, Level, Rule};
-use super::words::duration;
-use crate::control::Sound;
-use crate::error::Result;
-use crate::format::Audio;
-use crate::text::Printable;
+use self::wav::SourceWav;
+use crate::base::error::Result;
+use crate::base::text::Printable;
+use crate::check::finding::{Finding, Level, Rule};
+use crate::check::words::duration;
+use crate::format::info::Audio;
+use crate::sound::handle::Sound;
 
 /// Nobody hears a smaller change of pitch.
 const INAUDIBLE_CENTS: f64 = 10.0;

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::Take;
-use super::lag::{Comparison, Lag};
 use crate::check::finding::{Finding, Rule};
+use crate::check::sync::Take;
+use crate::check::sync::lag::{Comparison, Lag};
 use crate::check::words::{duration, listed};
 
 /// Stems whose lags differ by more than this are heard to flam or to comb.

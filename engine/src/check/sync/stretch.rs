@@ -7,10 +7,11 @@ use std::f32::consts::FRAC_PI_2;
 
 use realfft::RealFftPlanner;
 
-use super::correlate::{self, SIZES_AGREE, dot, energy};
-use super::signal::Signal;
-use super::wav::SourceWav;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::check::sync::correlate;
+use crate::check::sync::correlate::{SIZES_AGREE, dot, energy};
+use crate::check::sync::signal::Signal;
+use crate::check::sync::wav::SourceWav;
 
 /// The largest stretch that is looked for. 44.1 kHz taken for 48 is 147 cents.
 const MOST_CENTS: f64 = 160.0;

@@ -5,16 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::fold::Fold;
-use super::signal::Signal;
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::base::limits;
+use crate::base::source::{Source, Store};
+use crate::check::sync::fold::Fold;
+use crate::check::sync::signal::Signal;
 use crate::codec::pcm::PcmFormat;
-use crate::control::Sound;
-use crate::error::{Error, Result};
-use crate::format::{
-    Audio, ChannelCodec, Codec, Content, Description, Encoding, Interleave, LoopPoints, Storage,
-    TrackInfo, TrackKind, Voicing, limits,
+use crate::format::description::{
+    ChannelCodec, Content, Description, Encoding, Interleave, Storage, Voicing,
 };
-use crate::source::{Source, Store};
+use crate::format::info::{Audio, Codec, LoopPoints, TrackInfo, TrackKind};
+use crate::sound::handle::Sound;
 
 const PCM: u16 = 1;
 const FLOAT: u16 = 3;
@@ -110,7 +111,7 @@ impl Frames {
     fn of(file: &Source) -> Result<Self> {
         let head = file.read_up_to(0..12)?;
         if !matches!(head.get(..4), Some(b"RIFF" | b"RF64")) || head.get(8..) != Some(b"WAVE") {
-            return Err(Error::invalid("this is not a WAV file"));
+            return Err(Error::invalid(InvalidKind::Sources, "this is not a WAV file"));
         }
         let lacks = |what| Error::corrupt("the WAV file", format!("it has no {what} chunk"));
         let format = chunk(file, b"fmt ")?.filter(|it| it.len() >= 16);
@@ -123,7 +124,7 @@ impl Frames {
         if !(1..=2).contains(&channels) {
             let problem =
                 format!("it has {channels} channels, and a stem's source is mono or stereo");
-            return Err(Error::invalid(problem));
+            return Err(Error::invalid(InvalidKind::Sources, problem));
         }
 
         let coding = if word(0) == EXTENSIBLE { word(24) } else { word(0) };

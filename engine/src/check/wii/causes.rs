@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
+use crate::base::error::Error;
+use crate::base::text::Printable;
+use crate::check::finding::{Finding, Rule};
 use crate::check::words::listed;
-use crate::check::{Finding, Rule};
-use crate::{Error, Printable, TrackInfo};
+use crate::format::info::TrackInfo;
 
 #[derive(Default)]
 pub(super) struct Causes {

@@ -6,12 +6,20 @@ mod stream;
 mod tables;
 
 use self::causes::{Causes, blame, finding_for, truncated};
-use super::inspection::{Facts, Inspection};
-use super::words::counted;
-use super::{Finding, timeline};
+use crate::base::error::{Error, Result};
+use crate::base::text::counted;
+use crate::base::warning::Warning;
+use crate::check::finding::Finding;
+use crate::check::inspection::{Facts, Inspection};
+use crate::check::timeline;
 use crate::codec::dsp;
-use crate::format::wii::{Archive, Detail, SoundRecord, Verdicts, WiiFile};
-use crate::{Bank, Error, Format, LoopMode, Result, Warning};
+use crate::format::container::Container;
+use crate::format::info::{Format, LoopMode};
+use crate::format::wii::WiiFile;
+use crate::format::wii::allowance::Verdicts;
+use crate::format::wii::archive::Archive;
+use crate::format::wii::sound::{Detail, SoundRecord};
+use crate::sound::bank::Bank;
 
 pub(super) fn inspect(bank: &Bank, file: &WiiFile) -> Result<Inspection> {
     let mut causes = Causes::default();

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::causes::{broken_reference, finding_for, unreadable};
-use crate::check::Finding;
-use crate::format::wii::rseq::{Score, SequenceData, Unreadable};
-use crate::format::wii::{Allowance, InstrumentBank, Strike};
-use crate::sequence::{Rehearsal, SequenceSettings};
+use crate::check::finding::Finding;
+use crate::check::wii::causes::{broken_reference, finding_for, unreadable};
+use crate::format::wii::allowance::Allowance;
+use crate::format::wii::rbnk::{InstrumentBank, Strike};
+use crate::format::wii::rseq::command::Unreadable;
+use crate::format::wii::rseq::{Score, SequenceData};
+use crate::sequence::rehearsal::Rehearsal;
+use crate::sequence::settings::SequenceSettings;
 
 /// To keep it and to look up its instrument.
 const STEPS_PER_NOTE: u64 = 8;

@@ -1,9 +1,10 @@
 //! What a console needs of a stream beyond what fsbplay does.
 
-use crate::check::words::{counted, duration};
-use crate::check::{Finding, Rule};
-use crate::format::wii::Stream;
+use crate::base::text::counted;
+use crate::check::finding::{Finding, Rule};
+use crate::check::words::duration;
 use crate::format::wii::listing::FileInfo;
+use crate::format::wii::rstm::Stream;
 
 pub(super) fn loop_block(stream: &Stream) -> Option<Finding> {
     let (audio, block) = (stream.wave.storage.audio, stream.block_samples);

@@ -2,11 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::causes::{Causes, blame, broken_reference, finding_for};
-use super::cut_off;
-use crate::check::{Finding, timeline};
-use crate::format::wii::{Allowance, Archive, InstrumentBank, Item};
-use crate::{Printable, Result, Warning};
+use crate::base::error::Result;
+use crate::base::text::Printable;
+use crate::base::warning::Warning;
+use crate::check::finding::Finding;
+use crate::check::timeline;
+use crate::check::wii::causes::{Causes, blame, broken_reference, finding_for};
+use crate::check::wii::cut_off;
+use crate::format::wii::allowance::Allowance;
+use crate::format::wii::archive::Archive;
+use crate::format::wii::rbnk::InstrumentBank;
+use crate::format::wii::symbols::Item;
 
 /// It stops early if the `allowance` runs out.
 pub(super) fn judge(archive: &Archive, allowance: &mut Allowance, causes: &mut Causes) {

@@ -2,9 +2,11 @@
 
 use std::io;
 
-use super::window::Window;
-use super::{Header, Padding, TAG_HEADER_BYTES, tag_bytes};
-use crate::source::Source;
+use crate::base::source::Source;
+use crate::codec::mpeg::header::Header;
+use crate::codec::mpeg::padding::Padding;
+use crate::codec::mpeg::tag::{TAG_HEADER_BYTES, tag_bytes};
+use crate::codec::mpeg::window::Window;
 
 /// Frames in a row that settle which padding is right.
 const PROOF_FRAMES: usize = 16;

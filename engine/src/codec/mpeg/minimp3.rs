@@ -5,7 +5,7 @@ mod ffi;
 
 use ffi::{mp3dec_decode_frame, mp3dec_frame_info_t, mp3dec_t};
 
-use super::{Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
+use crate::codec::mpeg::header::{Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
 
 /// One frame's samples, interleaved if the frame is stereo.
 pub(crate) type FramePcm = [i16; 2 * MAX_FRAME_SAMPLES];

@@ -1,6 +1,6 @@
 //! The spare bytes that a bank puts between MPEG frames.
 
-use super::Layer;
+use crate::codec::mpeg::header::Layer;
 
 /// Each frame's size is rounded up to a multiple of this.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::source::Source;
+use crate::base::source::Source;
 
 const BUFFER_BYTES: u64 = 64 << 10;
 

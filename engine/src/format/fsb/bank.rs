@@ -5,15 +5,18 @@ use std::ops::Range;
 
 use parking_lot::Mutex;
 
-use super::file::is_zeros;
-use super::{
-    BankFlags, BankHeader, Cipher, DATA_ALIGNMENT, Entry, Mode, Placement, Version, entry,
-    read_part,
-};
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::base::source::Source;
+use crate::base::warning::Warning;
+use crate::format::fsb::cipher::Cipher;
+use crate::format::fsb::entry::Entry;
+use crate::format::fsb::flags::{BankFlags, Mode};
+use crate::format::fsb::header::{BankHeader, Version};
+use crate::format::fsb::placement::Placement;
+use crate::format::fsb::zeros::is_zeros;
+use crate::format::fsb::{DATA_ALIGNMENT, entry, read_part};
 use crate::format::mpeg_lead::Found;
-use crate::format::refusal;
-use crate::source::Source;
-use crate::{Error, Result, Warning};
+use crate::format::refusal::refusal;
 
 /// Where the header's version field is.
 const VERSION_OFFSET: u64 = 0x10;
@@ -80,9 +83,10 @@ impl FsbBank {
         match Self::open_plain(plain, first_track) {
             Ok(bank) if is_known || may_be_as_built && bank.lengths_agree() => Ok(bank),
             Err(cause @ Error::Io(_)) => Err(cause),
-            Err(cause) if is_known => {
-                Err(Error::invalid(format!("either the key is wrong, or {cause}")))
-            }
+            Err(cause) if is_known => Err(Error::invalid(
+                InvalidKind::KeyOrDamage,
+                format!("either the key is wrong, or {cause}"),
+            )),
             _ => Err(Error::WrongKey),
         }
     }

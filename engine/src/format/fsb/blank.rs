@@ -1,8 +1,10 @@
 //! Silent MPEG frames, which stand in for a track whose data is all zeros.
 
-use crate::codec::mpeg::{Header, Layer, StatedPadding};
+use crate::codec::mpeg::header::{Header, Layer};
+use crate::codec::mpeg::padding::StatedPadding;
+use crate::format::description::{Encoding, Storage};
+use crate::format::info::{Audio, Codec};
 use crate::format::joined::repeated;
-use crate::format::{Audio, Codec, Encoding, Storage};
 
 /// A blank track may always have this many bytes of frames: over an hour of stereo at 44.1 kHz.
 /// Beyond that its length is believed only if its data has room for it, as any other track's is.

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::source::{Source, Store};
+use crate::base::source::{Source, Store};
 
 /// Both forms come to `plain = reverse_bits(byte) ^ pad`: where the key is applied before the
 /// reversal, the pad is the key with its bits reversed.

@@ -2,17 +2,24 @@
 
 use std::io;
 
-use super::{BankFlags, Entry, FsbBank, Mode, Version, blank};
+use crate::base::error::{Error, Result};
+use crate::base::warning::Warning;
 use crate::codec::dsp::DspChannel;
-use crate::codec::mpeg::Layer;
+use crate::codec::mpeg::header::Layer;
 use crate::codec::pcm::PcmFormat;
 use crate::codec::vag;
-use crate::format::mpeg_lead::Found;
-use crate::format::{
-    Audio, ChannelCodec, Codec, Content, Description, Encoding, Interleave, StartpointInfo,
-    Storage, TrackInfo, TrackKind, Voicing, limits, mpeg_lead,
+use crate::format::description::{
+    ChannelCodec, Content, Description, Encoding, Interleave, Storage, Voicing,
 };
-use crate::{Error, Result, Warning};
+use crate::format::fsb::bank::FsbBank;
+use crate::format::fsb::blank;
+use crate::format::fsb::entry::Entry;
+use crate::format::fsb::flags::{BankFlags, Mode};
+use crate::format::fsb::game::game_choices;
+use crate::format::fsb::header::Version;
+use crate::format::info::{Audio, Codec, StartpointInfo, TrackInfo, TrackKind, require_playable};
+use crate::format::mpeg_lead;
+use crate::format::mpeg_lead::Found;
 
 impl FsbBank {
     pub(crate) fn info(&self, index: usize) -> TrackInfo {
@@ -53,8 +60,11 @@ impl FsbBank {
 
     pub(crate) fn describe(&self, index: usize) -> Result<Description> {
         let info = self.info(index);
-        let (None, Some(audio)) = (&info.problem, info.audio) else {
-            return Err(info.problem.unwrap_or(Error::invalid("no such track")));
+        let audio = match (&info.problem, info.audio) {
+            (Some(problem), _) => return Err(problem.clone()),
+            (None, audio) => {
+                audio.ok_or_else(|| Error::corrupt("the directory", "it lacks an entry"))?
+            }
         };
         let mut storage = self.storage(index, audio)?;
         let mut warnings = Vec::from_iter(self.directory_warning());
@@ -62,9 +72,8 @@ impl FsbBank {
             storage = blank::storage(audio, storage.bytes.len());
             warnings.push(Warning::BlankTrack);
         }
-        let is_little_big_planet_stems = audio.channels == 6
-            && self.entry(index).mode - Mode::STARTPOINTS == Mode::LITTLE_BIG_PLANET_STEMS;
-        let voicing = Voicing { is_little_big_planet_stems, ..Voicing::default() };
+        let game = Some(game_choices(&info, self.entry(index).mode));
+        let voicing = Voicing { game, ..Voicing::default() };
         Ok(Description { info, content: Content::Samples(storage), voicing, warnings })
     }
 
@@ -117,7 +126,7 @@ impl FsbBank {
 
     fn storage(&self, index: usize, audio: Audio) -> Result<Storage> {
         let track = format!("track {index}");
-        limits::require_playable(&track, &audio)?;
+        require_playable(&track, &audio)?;
         let range = self.data_range(index);
         let stated_bytes = range.end - range.start;
         let encoding = self.encoding(&track, self.entry(index), stated_bytes)?;

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use super::fields::{u16_at, u32_at};
-use super::{DATA_ALIGNMENT, Mode, Version};
+use crate::base::text::until_nul;
 use crate::codec::dsp;
-use crate::format::{Codec, LoopPoints, StartpointInfo};
-use crate::text::until_nul;
+use crate::format::fsb::DATA_ALIGNMENT;
+use crate::format::fsb::fields::{u16_at, u32_at};
+use crate::format::fsb::flags::Mode;
+use crate::format::fsb::header::Version;
+use crate::format::info::{Codec, LoopPoints, StartpointInfo};
 
 const NAME: Range<usize> = 0x02..0x20;
 const STARTPOINT_NAME_BYTES: usize = 256;

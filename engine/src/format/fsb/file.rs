@@ -1,11 +1,14 @@
 //! A file of one or more banks, with nothing or zeros between them. Its tracks are one list.
 
-use std::io;
-
-use super::FsbBank;
-use crate::format::{Description, Format, TrackInfo, limits};
-use crate::source::Source;
-use crate::{Error, Result, Warning};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::source::Source;
+use crate::base::warning::Warning;
+use crate::format::container::{Container, OpenRequest};
+use crate::format::description::Description;
+use crate::format::fsb::bank::FsbBank;
+use crate::format::fsb::zeros::{is_zeros, leading_zeros};
+use crate::format::info::{Format, TrackInfo};
 
 const MAGIC_BYTES: u64 = 4;
 
@@ -45,44 +48,56 @@ impl FsbFile {
         Ok(Self { stored, banks, key: key.map(Vec::from), trailing_start })
     }
 
-    /// The first bank's.
-    pub(crate) fn format(&self) -> Format {
-        self.banks[0].header.version.format()
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.banks[self.banks.len() - 1].tracks().end
-    }
-
     /// The bank that holds `track`, or else the last.
     pub(crate) fn bank_of(&self, track: usize) -> &FsbBank {
         let index = self.banks.partition_point(|bank| bank.tracks().end <= track);
         &self.banks[index.min(self.banks.len() - 1)]
     }
 
-    pub(crate) fn name(&self, track: usize) -> String {
+    fn trailing_warning(&self) -> Option<Warning> {
+        let start = self.trailing_start?;
+        Some(Warning::TrailingBytes { start, bytes: self.stored.len() - start })
+    }
+}
+
+impl Container for FsbFile {
+    fn open(request: &OpenRequest) -> Result<Option<Self>> {
+        Self::open(request.source.clone(), request.key).map(Some)
+    }
+
+    /// The first bank's.
+    fn format(&self) -> Format {
+        self.banks[0].header.version.format()
+    }
+
+    fn len(&self) -> usize {
+        self.banks[self.banks.len() - 1].tracks().end
+    }
+
+    fn name(&self, track: usize) -> String {
         self.bank_of(track).name(track)
     }
 
-    pub(crate) fn info(&self, track: usize) -> TrackInfo {
+    fn info(&self, track: usize) -> TrackInfo {
         self.bank_of(track).info(track)
     }
 
-    pub(crate) fn describe(&self, track: usize) -> Result<Description> {
+    fn describe(&self, track: usize) -> Result<Description> {
         let mut description = self.bank_of(track).describe(track)?;
         description.warnings.extend(self.trailing_warning());
         Ok(description)
     }
 
     /// The mistakes that concern a whole bank, or the whole file.
-    pub(crate) fn warnings(&self) -> Vec<Warning> {
+    fn warnings(&self) -> Vec<Warning> {
         let of_banks = self.banks.iter().filter_map(FsbBank::directory_warning);
         of_banks.chain(self.trailing_warning()).collect()
     }
 
-    fn trailing_warning(&self) -> Option<Warning> {
-        let start = self.trailing_start?;
-        Some(Warning::TrailingBytes { start, bytes: self.stored.len() - start })
+    /// All those of a LittleBigPlanet song.
+    fn game_tracks(&self) -> Vec<usize> {
+        let first = self.bank_of(0);
+        if first.is_layered_song() { first.tracks().collect() } else { vec![0] }
     }
 }
 
@@ -117,22 +132,5 @@ fn found(attempt: Result<FsbBank>) -> Result<Option<FsbBank>> {
     match attempt {
         Err(cause @ Error::Io(_)) => Err(cause),
         attempt => Ok(attempt.ok()),
-    }
-}
-
-pub(super) fn is_zeros(source: &Source) -> io::Result<bool> {
-    Ok(leading_zeros(source)? == source.len())
-}
-
-fn leading_zeros(source: &Source) -> io::Result<u64> {
-    let mut zeros = 0;
-    loop {
-        // Most runs are short, so the reads start small.
-        let bytes = source.read_up_to(zeros..zeros + zeros.clamp(64, 1 << 20))?;
-        let run = bytes.iter().take_while(|&&byte| byte == 0).count();
-        zeros += run as u64;
-        if run < bytes.len() || bytes.is_empty() {
-            return Ok(zeros);
-        }
     }
 }

@@ -2,8 +2,8 @@
 
 use bitflags::bitflags;
 
-use crate::codec::mpeg::StatedPadding;
-use crate::format::{Codec, Layout, LoopMode};
+use crate::codec::mpeg::padding::StatedPadding;
+use crate::format::info::{Codec, Layout, LoopMode};
 
 bitflags! {
     #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,10 +1,12 @@
 //! The first bytes of a bank.
 
-use super::fields::u32_at;
-use super::{BankFlags, DATA_ALIGNMENT, read_part};
-use crate::format::{Format, limits};
-use crate::source::Source;
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::source::Source;
+use crate::format::fsb::fields::u32_at;
+use crate::format::fsb::flags::BankFlags;
+use crate::format::fsb::{DATA_ALIGNMENT, read_part};
+use crate::format::info::Format;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Version {

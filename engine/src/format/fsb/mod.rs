@@ -2,30 +2,24 @@
 //!
 //! A file may hold several banks. A track's number always counts through the whole file.
 
-mod bank;
+pub(crate) mod bank;
 mod blank;
 mod cipher;
 mod describe;
-mod entry;
+pub(crate) mod entry;
 mod fields;
-mod file;
-mod flags;
-mod header;
-mod placement;
+pub(crate) mod file;
+pub(crate) mod flags;
+mod game;
+pub(crate) mod header;
+pub(crate) mod placement;
 pub(crate) mod write;
+mod zeros;
 
 use std::ops::Range;
 
-pub(crate) use bank::FsbBank;
-use cipher::Cipher;
-pub(crate) use entry::Entry;
-pub(crate) use file::FsbFile;
-pub(crate) use flags::{BankFlags, Mode};
-pub(crate) use header::{BankHeader, Version};
-pub(crate) use placement::Placement;
-
-use crate::Result;
-use crate::source::Source;
+use crate::base::error::Result;
+use crate::base::source::Source;
 
 /// FMOD's builder starts the data, and each track's share of it, on a multiple of this.
 pub(crate) const DATA_ALIGNMENT: u64 = 32;

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{BankFlags, BankHeader, DATA_ALIGNMENT, Entry, Mode};
+use crate::format::fsb::DATA_ALIGNMENT;
+use crate::format::fsb::entry::Entry;
+use crate::format::fsb::flags::{BankFlags, Mode};
+use crate::format::fsb::header::BankHeader;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Placement {

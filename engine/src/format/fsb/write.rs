@@ -5,11 +5,16 @@
 
 use std::collections::BTreeMap;
 
-use super::file::is_zeros;
-use super::{BankFlags, BankHeader, DATA_ALIGNMENT, Entry, FsbBank, FsbFile};
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::base::source::Source;
+use crate::format::fsb::DATA_ALIGNMENT;
+use crate::format::fsb::bank::FsbBank;
+use crate::format::fsb::entry::Entry;
+use crate::format::fsb::file::FsbFile;
+use crate::format::fsb::flags::BankFlags;
+use crate::format::fsb::header::BankHeader;
+use crate::format::fsb::zeros::is_zeros;
 use crate::format::joined::Joined;
-use crate::source::Source;
-use crate::{Error, Result};
 
 const ALIGNMENT: usize = DATA_ALIGNMENT as usize;
 
@@ -151,7 +156,10 @@ impl<'a> BankEdit<'a> {
             stated_bytes += u64::from(latest_bytes);
         }
         if u32::try_from(data.len()).is_err() {
-            return Err(Error::invalid("the new bank would be longer than the 4 GiB of an FSB"));
+            return Err(Error::invalid(
+                InvalidKind::TooLarge,
+                "the new bank would be longer than the 4 GiB of an FSB",
+            ));
         }
         Ok((data.finish(), stated_bytes))
     }

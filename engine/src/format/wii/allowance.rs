@@ -3,9 +3,9 @@
 
 use std::collections::HashMap;
 
-use super::rseq::SequenceData;
-use super::sound::SequenceEntry;
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::format::wii::rseq::SequenceData;
+use crate::format::wii::sound::SequenceEntry;
 
 /// A step is about the work of reading one command.
 const LEAST_STEPS: u64 = 10_000_000;

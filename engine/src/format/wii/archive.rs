@@ -9,18 +9,21 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::allowance::{Allowance, Verdicts};
-use super::container::{Container, Part};
-use super::place::Place;
-use super::rbnk::InstrumentBank;
-use super::record::{Block, Record, Table};
-use super::rseq::Commands;
-use super::rstm::Stream;
-use super::rwsd::WaveSounds;
-use super::sound::SoundRecord;
-use super::symbols::{Item, Symbols};
-use crate::format::{LoopMode, Polyphony, limits};
-use crate::{Error, Printable, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::text::Printable;
+use crate::format::description::Polyphony;
+use crate::format::info::LoopMode;
+use crate::format::wii::allowance::{Allowance, Verdicts};
+use crate::format::wii::place::Place;
+use crate::format::wii::rbnk::InstrumentBank;
+use crate::format::wii::record::{Block, Record, Table};
+use crate::format::wii::rseq::Commands;
+use crate::format::wii::rstm::Stream;
+use crate::format::wii::rwsd::WaveSounds;
+use crate::format::wii::sections::{Part, Sections};
+use crate::format::wii::sound::SoundRecord;
+use crate::format::wii::symbols::{Item, Symbols};
 
 /// Where the records of a file and of a group have their external paths.
 pub(super) const FILE_PATH: usize = 0x0C;
@@ -30,7 +33,7 @@ const MAIN_AREA: usize = 0x10;
 const WAVE_AREA: usize = 0x18;
 
 pub(crate) struct Archive {
-    pub(super) file: Container,
+    pub(super) file: Sections,
     pub(super) place: Place,
     pub(super) symbols: Symbols,
     pub(super) info: Block,
@@ -43,7 +46,7 @@ pub(crate) struct Archive {
 
 impl Archive {
     pub(super) fn open(part: Part, place: Place) -> Result<Self> {
-        let file = Container::open(part, "RSAR")?;
+        let file = Sections::open(part, "RSAR")?;
         let (major, minor) = (file.major_version, file.minor_version);
         if major != 1 || minor > 4 {
             return Err(Error::unsupported(format!(

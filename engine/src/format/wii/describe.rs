@@ -1,20 +1,22 @@
 //! From a Wii file's records to the format-neutral description of a sound.
 
-use super::archive::Archive;
-use super::rseq::{Label, Score, SequenceData};
-use super::sound::{Detail, SequenceEntry, SoundRecord, VoicePriority};
-use super::symbols::Item;
-use super::wave::Wave;
-use super::{Body, WiiFile};
-use crate::format::{
-    Content, Description, Layout, LoopMode, PanLaw, Polyphony, StemSpec, TrackInfo, TrackKind,
-    Voicing, WiiPan,
-};
-use crate::mix::PITCH;
-use crate::{Error, Result, Warning};
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::base::limits::PITCH;
+use crate::base::warning::Warning;
+use crate::dsp::pan::{PanLaw, WiiPan};
+use crate::format::container::Container;
+use crate::format::description::{Content, Description, Polyphony, StemSpec, Voicing};
+use crate::format::info::{Layout, LoopMode, TrackInfo, TrackKind};
+use crate::format::wii::archive::Archive;
+use crate::format::wii::rseq::labels::Label;
+use crate::format::wii::rseq::{Score, SequenceData};
+use crate::format::wii::sound::{Detail, SequenceEntry, SoundRecord, VoicePriority};
+use crate::format::wii::symbols::Item;
+use crate::format::wii::wave::Wave;
+use crate::format::wii::{Body, WiiFile};
 
 impl WiiFile {
-    pub(crate) fn info(&self, index: usize) -> TrackInfo {
+    pub(super) fn track_info(&self, index: usize) -> TrackInfo {
         let mut info = self.blank_info(index);
         info.problem = match self.as_archive() {
             Some(archive) => archive.list(&mut info).err(),
@@ -23,7 +25,7 @@ impl WiiFile {
         info
     }
 
-    pub(crate) fn describe(&self, index: usize) -> Result<Description> {
+    pub(super) fn describe_track(&self, index: usize) -> Result<Description> {
         let mut info = self.blank_info(index);
         let (content, voicing) = self.content(&mut info)?;
         let broken_tree = self.as_archive().and_then(|a| a.find(Item::Sound, &info.name).err());
@@ -57,8 +59,12 @@ impl WiiFile {
 
     /// The notes of a sequence, which need no instruments.
     pub(crate) fn score(&self, index: usize) -> Result<Score> {
-        let no_notes =
-            || Error::invalid(format!("track {index} is no sequence, so it has no notes"));
+        let no_notes = || {
+            Error::invalid(
+                InvalidKind::WrongKind,
+                format!("track {index} is no sequence, so it has no notes"),
+            )
+        };
         match &self.body {
             Body::Sequence(score) => Ok(score.clone()),
             Body::Archive(archive) => match archive.sound(index)?.detail {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::archive::{Archive, FILE_PATH, GROUP_PATH, external_path, group_items};
-use super::record::{Record, Table};
-use super::sound::Detail;
-use super::symbols::Item;
-use crate::Result;
+use crate::base::error::Result;
+use crate::format::wii::archive::{Archive, FILE_PATH, GROUP_PATH, external_path, group_items};
+use crate::format::wii::record::{Record, Table};
+use crate::format::wii::sound::Detail;
+use crate::format::wii::symbols::Item;
 
 /// The tables of a Wii archive. A record that cannot be read is left out, so each carries its
 /// index. Names are empty where there are none, and may hold anything: print them as

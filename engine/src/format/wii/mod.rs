@@ -1,39 +1,41 @@
 //! The Wii's sound archive (RSAR), and the files inside it, some of which also come loose.
 
-mod allowance;
-mod archive;
-mod container;
+pub(crate) mod allowance;
+pub(crate) mod archive;
 mod describe;
 pub(crate) mod listing;
 mod place;
-mod rbnk;
+pub(crate) mod rbnk;
 mod record;
 pub(crate) mod rseq;
-mod rstm;
+pub(crate) mod rstm;
 mod rwsd;
-mod samples;
-mod sound;
-mod symbols;
+pub(crate) mod samples;
+mod sections;
+pub(crate) mod sound;
+pub(crate) mod symbols;
 mod wave;
 
-pub(crate) use allowance::{Allowance, Verdicts};
-pub(crate) use archive::Archive;
-pub(crate) use place::Place;
-pub(crate) use rbnk::{Instrument, InstrumentBank, Strike};
-pub(crate) use rstm::Stream;
-pub(crate) use samples::Samples;
-pub(crate) use sound::{Detail, SoundRecord};
-pub use symbols::Item;
+use std::path::Path;
 
-use self::container::Part;
+use self::allowance::Allowance;
+use self::archive::Archive;
 use self::listing::ArchiveInfo;
+use self::place::Place;
 use self::record::{Block, Record};
 use self::rseq::{Commands, Score};
+use self::rstm::Stream;
+use self::sections::Part;
+use self::symbols::Item;
 use self::wave::{Wave, WaveSet};
-use super::{EnvelopeShape, Format};
-use crate::source::Source;
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
+use crate::dsp::envelope::EnvelopeShape;
+use crate::format::container::{Container, OpenRequest};
+use crate::format::description::Description;
+use crate::format::info::{Format, TrackInfo};
 
+const MAGICS: [&[u8]; 7] = [b"RSAR", b"RSTM", b"RWAV", b"RWAR", b"RSEQ", b"RBNK", b"RWSD"];
 /// What messages call the file that was opened.
 const ARCHIVE: &str = "the archive";
 const LOOSE_FILE: &str = "the file";
@@ -56,12 +58,7 @@ enum Body {
 }
 
 impl WiiFile {
-    pub(crate) fn recognises(magic: &[u8]) -> bool {
-        let known = [b"RSAR", b"RSTM", b"RWAV", b"RWAR", b"RSEQ", b"RBNK", b"RWSD"];
-        known.iter().any(|known| magic.starts_with(*known))
-    }
-
-    pub(crate) fn open(source: Source, place: Place) -> Result<Self> {
+    fn read(source: Source, place: Place) -> Result<Self> {
         let name = place.name.clone();
         let header = Block { place: "the header".into(), body: source.read(0..12, "the header")? };
         let (stated_bytes, bytes) = (header.at(0).u32(8)?.into(), source.len());
@@ -87,37 +84,6 @@ impl WiiFile {
         Ok(Self { body, name, stated_bytes, bytes })
     }
 
-    pub(crate) fn format(&self) -> Format {
-        match self.body {
-            Body::Archive(_) => Format::Rsar,
-            Body::Stream(_) => Format::Rstm,
-            Body::Wave(_) => Format::Rwav,
-            Body::Waves(_) => Format::Rwar,
-            Body::Sequence(_) => Format::Rseq,
-        }
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        match &self.body {
-            Body::Archive(archive) => archive.count(Item::Sound).unwrap_or(0),
-            Body::Waves(waves) => waves.archived(),
-            _ => 1,
-        }
-    }
-
-    pub(crate) fn name(&self, index: usize) -> String {
-        match &self.body {
-            Body::Archive(archive) => archive.name(Item::Sound, index).unwrap_or_default(),
-            Body::Waves(_) => String::new(),
-            _ => self.name.clone(),
-        }
-    }
-
-    /// The sound that an archive's tree has under exactly this name.
-    pub(crate) fn lookup(&self, name: &str) -> Option<usize> {
-        self.as_archive()?.find(Item::Sound, name).ok()?
-    }
-
     pub(crate) fn archive(&self) -> Option<ArchiveInfo> {
         self.as_archive().map(Archive::listing)
     }
@@ -140,6 +106,58 @@ impl WiiFile {
 
     pub(crate) fn as_archive(&self) -> Option<&Archive> {
         if let Body::Archive(archive) = &self.body { Some(archive) } else { None }
+    }
+}
+
+impl Container for WiiFile {
+    fn open(request: &OpenRequest) -> Result<Option<Self>> {
+        let OpenRequest { ref source, path, root, .. } = *request;
+        let magic = source.read_up_to(0..4)?;
+        let place = Place {
+            folder: path.and_then(Path::parent).map(|folder| Path::new(".").join(folder)),
+            root: root.map(Path::to_owned),
+            name: path.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into_owned(),
+        };
+        MAGICS.iter().any(|it| magic == *it).then(|| Self::read(source.clone(), place)).transpose()
+    }
+
+    fn format(&self) -> Format {
+        match self.body {
+            Body::Archive(_) => Format::Rsar,
+            Body::Stream(_) => Format::Rstm,
+            Body::Wave(_) => Format::Rwav,
+            Body::Waves(_) => Format::Rwar,
+            Body::Sequence(_) => Format::Rseq,
+        }
+    }
+
+    fn len(&self) -> usize {
+        match &self.body {
+            Body::Archive(archive) => archive.count(Item::Sound).unwrap_or(0),
+            Body::Waves(waves) => waves.archived(),
+            _ => 1,
+        }
+    }
+
+    fn name(&self, index: usize) -> String {
+        match &self.body {
+            Body::Archive(archive) => archive.name(Item::Sound, index).unwrap_or_default(),
+            Body::Waves(_) => String::new(),
+            _ => self.name.clone(),
+        }
+    }
+
+    /// The sound that an archive's tree has under exactly this name.
+    fn lookup(&self, name: &str) -> Option<usize> {
+        self.as_archive()?.find(Item::Sound, name).ok()?
+    }
+
+    fn info(&self, index: usize) -> TrackInfo {
+        self.track_info(index)
+    }
+
+    fn describe(&self, index: usize) -> Result<Description> {
+        self.describe_track(index)
     }
 }
 

@@ -5,8 +5,9 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
-use crate::source::Source;
-use crate::{Error, Printable, Result};
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
+use crate::base::text::Printable;
 
 /// Where a Wii file was opened from.
 #[derive(Debug, Clone, Default)]

@@ -6,13 +6,14 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
-use super::container::{Container, Part};
-use super::record::{Block, Record};
-use super::samples::Samples;
-use super::wave::{Wave, WaveSet, WaveTable};
-use super::{envelope_at, gain};
-use crate::Result;
-use crate::format::{EnvelopeShape, limits};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::dsp::envelope::EnvelopeShape;
+use crate::format::wii::record::{Block, Record};
+use crate::format::wii::samples::Samples;
+use crate::format::wii::sections::{Part, Sections};
+use crate::format::wii::wave::{Wave, WaveSet, WaveTable};
+use crate::format::wii::{envelope_at, gain};
 
 /// Far more than any bank has. Lists can share their targets, so a small file could name billions.
 const REGIONS: RangeInclusive<u64> = 0..=250_000;
@@ -66,7 +67,7 @@ pub(crate) struct InstrumentBank {
 
 impl InstrumentBank {
     pub(super) fn open(main: Part, wave_data: Part) -> Result<Self> {
-        let file = Container::open(main, "RBNK")?;
+        let file = Sections::open(main, "RBNK")?;
         let (programs, regions_read) = programs(&file.block(0, "DATA")?, file.minor_version)?;
         Ok(Self {
             programs,

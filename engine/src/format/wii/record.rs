@@ -1,7 +1,7 @@
 //! Big-endian records within a block. Every read is checked, because every offset comes from the file.
 
-use crate::text::until_nul;
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::until_nul;
 
 const REF_BYTES: usize = 8;
 /// Longer text is refused, so that a million names cannot each be the size of the file.

@@ -1,11 +1,11 @@
 //! RSTM: a stream, stored as rows of one block per channel.
 
-use super::container::{Container, Part};
-use super::record::{Block, Record};
-use super::wave::{Shape, Wave};
-use super::{gain, pan};
-use crate::Result;
-use crate::format::{Encoding, Interleave, Rows, StemSpec, Storage};
+use crate::base::error::Result;
+use crate::format::description::{Encoding, Interleave, Rows, StemSpec, Storage};
+use crate::format::wii::record::{Block, Record};
+use crate::format::wii::sections::{Part, Sections};
+use crate::format::wii::wave::{Shape, Wave};
+use crate::format::wii::{gain, pan};
 
 pub(crate) struct Stream {
     /// What messages call its file.
@@ -21,7 +21,7 @@ pub(crate) struct Stream {
 
 impl Stream {
     pub(super) fn open(part: Part) -> Result<Self> {
-        let file = Container::open(part, "RSTM")?;
+        let file = Sections::open(part, "RSTM")?;
         let name = &file.part.name;
         let head = Head::read(&file)?;
         let record = head.stream_record()?;
@@ -89,7 +89,7 @@ impl Head {
     const FIXED_STREAM_RECORD_BYTES: usize = 0x30;
     const FIXED_ADPCM_RECORD_BYTES: usize = 0x30;
 
-    fn read(file: &Container) -> Result<Self> {
+    fn read(file: &Sections) -> Result<Self> {
         // Tools leave wrong versions in files of the later layout, so the tag decides.
         if !file.starts_with_block("HEAD") {
             return file.block(0, "HEAD").map(Self::Linked);

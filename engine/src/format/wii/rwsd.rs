@@ -1,11 +1,11 @@
 //! RWSD: the entries behind wave sounds.
 
-use super::container::{Container, Part};
-use super::record::Block;
-use super::wave::{Wave, WaveSet, WaveTable};
-use super::{envelope_at, gain, pan};
-use crate::Result;
-use crate::format::EnvelopeShape;
+use crate::base::error::Result;
+use crate::dsp::envelope::EnvelopeShape;
+use crate::format::wii::record::Block;
+use crate::format::wii::sections::{Part, Sections};
+use crate::format::wii::wave::{Wave, WaveSet, WaveTable};
+use crate::format::wii::{envelope_at, gain, pan};
 
 pub(super) struct WaveSounds {
     entries: Block,
@@ -23,7 +23,7 @@ pub(super) struct WaveSound {
 
 impl WaveSounds {
     pub(super) fn open(main: Part, wave_data: Part) -> Result<Self> {
-        let file = Container::open(main, "RWSD")?;
+        let file = Sections::open(main, "RWSD")?;
         let minor_version = file.minor_version;
         let table = if minor_version == 0 { WaveTable::BareOffsets } else { WaveTable::Offsets };
         let entries = file.block(0, "DATA")?;

@@ -1,11 +1,11 @@
 //! An instrument's wave, decoded whole, so that a note can start anywhere at no cost.
 
-use super::wave::Wave;
-use crate::codec::dsp::{self, DspChannel};
+use crate::base::error::{Error, Result};
+use crate::codec::dsp::DspChannel;
 use crate::codec::pcm::PcmFormat;
-use crate::codec::unit;
-use crate::format::{ChannelCodec, Encoding, Interleave};
-use crate::{Error, Result};
+use crate::codec::{dsp, to_float};
+use crate::format::description::{ChannelCodec, Encoding, Interleave};
+use crate::format::wii::wave::Wave;
 
 pub(crate) struct Samples {
     /// One or two. Each has [`Self::LEAD`] zeros before the wave and [`Self::TAIL`] samples behind
@@ -48,7 +48,7 @@ impl Samples {
 fn decode_pcm(format: PcmFormat, bytes: &[u8]) -> Vec<i16> {
     let mut samples = vec![0.0; bytes.len() / format.sample_bytes()];
     format.decode(bytes, &mut samples);
-    samples.into_iter().map(|sample| (sample / unit(1)) as i16).collect()
+    samples.into_iter().map(|sample| (sample / to_float(1)) as i16).collect()
 }
 
 fn decode_adpcm(record: &DspChannel, bytes: &[u8]) -> Vec<i16> {

@@ -1,9 +1,10 @@
 //! An archive's record of one sound, with the differences between versions evened out.
 
-use super::gain;
-use super::record::Record;
-use crate::Result;
-use crate::format::{PanMode, TrackKind, WiiPan};
+use crate::base::error::Result;
+use crate::dsp::pan::{PanMode, WiiPan};
+use crate::format::info::TrackKind;
+use crate::format::wii::gain;
+use crate::format::wii::record::Record;
 
 pub(crate) struct SoundRecord {
     pub file: usize,

@@ -1,7 +1,7 @@
 //! SYMB: an archive's names, and the Patricia trees that find an item by its name.
 
-use super::record::{Block, Record};
-use crate::Result;
+use crate::base::error::Result;
+use crate::format::wii::record::{Block, Record};
 
 const NODE_BYTES: usize = 20;
 

@@ -1,13 +1,14 @@
 //! Waves: the record that describes one, and the four ways in which a file lists them.
 
-use super::container::{Container, Part};
-use super::record::{BLOCK_HEADER_BYTES, Block, Record};
-use crate::codec::dsp::{self, DspChannel};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::codec::dsp;
+use crate::codec::dsp::DspChannel;
 use crate::codec::pcm::PcmFormat;
-use crate::format::{
-    Audio, ChannelCodec, Codec, Encoding, Interleave, LoopPoints, Storage, limits,
-};
-use crate::{Error, Result};
+use crate::format::description::{ChannelCodec, Encoding, Interleave, Storage};
+use crate::format::info::{Audio, Codec, LoopPoints, require_playable};
+use crate::format::wii::record::{BLOCK_HEADER_BYTES, Block, Record};
+use crate::format::wii::sections::{Part, Sections};
 
 const RWAR_ITEM_BYTES: usize = 12;
 
@@ -95,7 +96,7 @@ impl Shape {
         };
         let loop_points = LoopPoints::new(loop_start, samples.saturating_sub(1));
         let audio = Audio { codec, channels: self.channels, rate: self.rate, samples, loop_points };
-        limits::require_playable(name, &audio).map(|()| audio)
+        require_playable(name, &audio).map(|()| audio)
     }
 }
 
@@ -125,7 +126,7 @@ impl Wave {
     }
 
     pub(super) fn from_rwav(part: Part) -> Result<Self> {
-        let file = Container::open(part, "RWAV")?;
+        let file = Sections::open(part, "RWAV")?;
         // The record has a location for the data too, but most fan tools write a wrong one.
         let data = file.part.slice(&file.part.name, file.body_start(1, "DATA")?..u64::MAX);
         Self::parse(file.block(0, "INFO")?.at(0), &data)
@@ -189,7 +190,7 @@ pub(super) enum WaveSet {
 
 impl WaveSet {
     /// The waves of an RWSD or RBNK `file`. With no WAVE block, its wave data is an RWAR.
-    pub(super) fn of(file: &Container, table: WaveTable, data: Part) -> Result<Self> {
+    pub(super) fn of(file: &Sections, table: WaveTable, data: Part) -> Result<Self> {
         match file.optional_block(1, "WAVE")? {
             Some(records) => Ok(Self::Inline { records, table, data }),
             None => Self::from_rwar(data),
@@ -197,7 +198,7 @@ impl WaveSet {
     }
 
     pub(super) fn from_rwar(part: Part) -> Result<Self> {
-        let file = Container::open(part, "RWAR")?;
+        let file = Sections::open(part, "RWAR")?;
         let table = file.block(0, "TABL")?;
         limits::require(
             "the number of waves",

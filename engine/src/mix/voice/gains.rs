@@ -1,63 +1,68 @@
 //! Everything that scales a whole voice.
 //!
-//! Some gains follow the engine's clock. The others follow the voice's *age*: the frames that it has
-//! sounded for, which stand still while it waits or is paused.
+//! Some gains follow the engine's clock. The others follow the voice's *age*: the output frames that
+//! it has sounded for, which stand still while it waits or is paused.
 
-use crate::format::EnvelopeShape;
-use crate::mix::ramp::{Curve, Ramp, Span};
-use crate::sequence::{Envelope, FRAME_SAMPLES, RATE_HZ};
+use crate::dsp::envelope::{Envelope, EnvelopeShape};
+use crate::dsp::ramp::{BlockGain, FrameSpan, Ramp};
+use crate::mix::command::FadeCommand;
 
-/// FMOD starts a voice over this many output frames.
+/// FMOD ramps a voice in over this many output frames.
 const ONSET_FRAMES: u64 = 64;
+/// Fades that may wait for their frame on one voice.
+pub(crate) const MAX_SCHEDULED: usize = 32;
 
-/// How a voice begins and ends, as it was asked for.
-pub(crate) struct Shape {
+/// How a voice is to begin and end.
+pub(crate) struct GainSetup {
     pub volume: f32,
     pub has_onset: bool,
-    /// The age at which it ends, if its track has not.
+    /// The age at which the voice ends, if its track has not.
     pub length_frames: Option<u64>,
-    /// A fade that arrives at that age.
+    /// A fade that reaches silence at that age.
     pub end_fade_frames: u64,
     pub envelope: Option<EnvelopeShape>,
 }
 
-/// A Wii envelope, which moves once in each of that console's audio frames.
-struct Stepped {
+/// An envelope, with a linear ramp from each of its steps to the next.
+struct SmoothedEnvelope {
     envelope: Envelope,
     step_frames: u64,
     ramp: Ramp,
 }
 
-pub(crate) struct Gains {
+pub(crate) struct VoiceGains {
     pub(super) volume: Ramp,
-    /// Shuts for a pause.
-    pub(super) gate: Ramp,
-    /// Falls to a stop.
-    pub(super) out: Ramp,
+    /// Falls to 0 for a pause.
+    pub(super) pause: Ramp,
+    /// Falls to 0 for a stop.
+    pub(super) stop: Ramp,
     pub(super) length_frames: Option<u64>,
     pub(super) onset: Ramp,
     end_fade: Ramp,
-    stepped: Option<Stepped>,
+    envelope: Option<SmoothedEnvelope>,
+    /// Fades that wait for their frame, the latest first.
+    scheduled: Vec<(u64, FadeCommand)>,
 }
 
-impl Gains {
-    pub(crate) fn new(shape: &Shape, output_rate: u32) -> Self {
-        let stepped = shape.envelope.map(Envelope::new).map(|envelope| Stepped {
+impl VoiceGains {
+    pub(crate) fn new(setup: &GainSetup, output_rate: u32) -> Self {
+        let envelope = setup.envelope.map(Envelope::new).map(|envelope| SmoothedEnvelope {
             ramp: Ramp::steady(envelope.gain()),
-            step_frames: (u64::from(output_rate) * FRAME_SAMPLES as u64).div_ceil(RATE_HZ.into()),
+            step_frames: u64::from(output_rate * Envelope::STEP_MS).div_ceil(1000),
             envelope,
         });
-        let end = shape.length_frames.unwrap_or(u64::MAX);
+        let end = setup.length_frames.unwrap_or(u64::MAX);
         let mut gains = Self {
-            volume: Ramp::steady(shape.volume),
-            gate: Ramp::steady(1.0),
-            out: Ramp::steady(1.0),
-            length_frames: shape.length_frames,
+            volume: Ramp::steady(setup.volume),
+            pause: Ramp::steady(1.0),
+            stop: Ramp::steady(1.0),
+            length_frames: setup.length_frames,
             onset: Ramp::steady(1.0),
-            end_fade: Ramp::new(1.0, 0.0, shape.end_fade_frames.min(end), end),
-            stepped,
+            end_fade: Ramp::new(1.0, 0.0, setup.end_fade_frames.min(end), end),
+            envelope,
+            scheduled: Vec::with_capacity(MAX_SCHEDULED),
         };
-        if shape.has_onset {
+        if setup.has_onset {
             gains.ease_in(0);
         }
         gains
@@ -67,38 +72,48 @@ impl Gains {
         self.onset = Ramp::new(0.0, 1.0, ONSET_FRAMES, age + ONSET_FRAMES);
     }
 
-    /// Begins the envelope's release, and says whether there is one.
+    /// The control side counts the scheduled fades, so there is room.
+    pub(super) fn schedule(&mut self, frame: u64, fade: FadeCommand) {
+        let index = self.scheduled.partition_point(|&(other, _)| other > frame);
+        self.scheduled.insert(index, (frame, fade));
+    }
+
+    pub(super) fn next_scheduled_frame(&self) -> Option<u64> {
+        self.scheduled.last().map(|&(frame, _)| frame)
+    }
+
+    pub(super) fn take_due(&mut self, now: u64) -> Option<FadeCommand> {
+        self.scheduled.pop_if(|(frame, _)| *frame <= now).map(|(_, fade)| fade)
+    }
+
+    /// Begins the envelope's release, and returns whether there is an envelope.
     pub(super) fn release(&mut self) -> bool {
-        self.stepped.as_mut().map(|stepped| stepped.envelope.release()).is_some()
+        self.envelope.as_mut().map(|it| it.envelope.release()).is_some()
     }
 
     pub(super) fn has_released(&self, age: u64) -> bool {
-        self.stepped
-            .as_ref()
-            .is_some_and(|stepped| stepped.envelope.is_done() && age >= stepped.ramp.end)
+        self.envelope.as_ref().is_some_and(|it| it.envelope.is_done() && age >= it.ramp.end)
     }
 
-    /// Steps the envelope if that is due, and says how many frames may sound before the next call.
-    pub(super) fn clear_frames(&mut self, age: u64) -> u64 {
-        let until_step = self.stepped.as_mut().map(|stepped| {
-            if age >= stepped.ramp.end {
-                stepped.envelope.step();
-                stepped.ramp.aim(stepped.envelope.gain(), age, stepped.step_frames);
+    /// Steps the envelope if that is due. Returns the frames until its next step or the voice's end.
+    pub(super) fn step_envelope(&mut self, age: u64) -> u64 {
+        let next_step = self.envelope.as_mut().map(|it| {
+            if age >= it.ramp.end {
+                it.envelope.step();
+                it.ramp.aim(it.envelope.gain(), age, it.step_frames);
             }
-            stepped.ramp.end
+            it.ramp.end
         });
-        until_step.into_iter().chain(self.length_frames).fold(u64::MAX, u64::min) - age
+        next_step.into_iter().chain(self.length_frames).fold(u64::MAX, u64::min) - age
     }
 
-    pub(super) fn apply(&self, gain: &mut Curve, span: Span, age: u64) {
-        for ramp in [&self.volume, &self.gate, &self.out] {
+    pub(super) fn apply(&self, gain: &mut BlockGain, span: FrameSpan, age: u64) {
+        for ramp in [&self.volume, &self.pause, &self.stop] {
             gain.multiply(ramp, span);
         }
-        for ramp in [&self.onset, &self.end_fade]
-            .into_iter()
-            .chain(self.stepped.as_ref().map(|stepped| &stepped.ramp))
-        {
-            gain.multiply(ramp, Span { start: age, ..span });
+        let envelope = self.envelope.as_ref().map(|it| &it.ramp);
+        for ramp in [&self.onset, &self.end_fade].into_iter().chain(envelope) {
+            gain.multiply(ramp, FrameSpan { start: age, ..span });
         }
     }
 }

@@ -1,121 +1,163 @@
 //! A voice's seeks and jumps, and the cursors that a loader prepares for them.
 
-use super::Voice;
-use crate::mix::{Cue, DECLICK_FRAMES, Jump, Start, When};
-use crate::stream::{Cursor, Trigger};
+use crate::mix::DECLICK_FRAMES;
+use crate::mix::command::{JumpCommand, Start, When};
+use crate::mix::cue::Cue;
+use crate::mix::voice::ActiveVoice;
+use crate::mix::voice::commands::Discard;
+use crate::stream::cursor::Cursor;
+use crate::stream::play_state::Trigger;
+use crate::stream::splicer::Splicer;
 
-pub(super) struct WaitingJump {
-    pub when: When,
-    /// The cursor that a loader is still preparing for it.
-    pub awaited: Option<Cue>,
+/// The latest jump that the splicer was given.
+///
+/// ```text
+/// None --command--> Loading --its cursor arrives--> Ready
+///           '--------- from memory ------------------^
+/// ```
+///
+/// The state outlasts the jump itself, because a scheduled jump is made on time even while loading.
+#[derive(Debug, Clone, Copy, Default)]
+enum JumpState {
+    #[default]
+    None,
+    Loading(When, Cue),
+    Ready(When),
 }
 
-impl Voice {
-    pub(super) fn take_jump(&mut self, jump: Jump, now: u64, discard: &mut dyn FnMut(Cursor)) {
-        if let Some(replaced) = self.next_jump.take() {
+#[derive(Default)]
+pub(super) struct Jumps {
+    state: JumpState,
+    /// A jump that came while a seek was loading, and waits until that seek has been made.
+    pub queued: Option<JumpCommand>,
+}
+
+impl Jumps {
+    pub(super) fn when(&self) -> Option<When> {
+        match self.state {
+            JumpState::None => None,
+            JumpState::Loading(when, _) | JumpState::Ready(when) => Some(when),
+        }
+    }
+
+    pub(super) fn frame(&self) -> Option<u64> {
+        if let Some(When::At(frame)) = self.when() { Some(frame) } else { None }
+    }
+
+    /// The cue that a loader is still preparing a cursor for.
+    pub(super) fn loading(&self) -> Option<Cue> {
+        if let JumpState::Loading(_, cue) = self.state { Some(cue) } else { None }
+    }
+
+    /// Stops waiting for the loader, and returns the cue that was waited for.
+    pub(super) fn set_ready(&mut self) -> Option<Cue> {
+        let JumpState::Loading(when, cue) = self.state else { return None };
+        self.state = JumpState::Ready(when);
+        Some(cue)
+    }
+
+    fn is_due(&self, now: u64) -> bool {
+        matches!(self.state, JumpState::Ready(When::Now))
+            || self.frame().is_some_and(|it| it <= now)
+    }
+}
+
+impl ActiveVoice {
+    pub(super) fn take_jump(&mut self, jump: JumpCommand, now: u64, discard: Discard) {
+        if let Some(replaced) = self.jumps.queued.take() {
             discard(replaced.cursor);
         }
-        // A seek is not lost to a jump that is sent just after it, even while it is being loaded.
+        // A seek is not lost to a jump that is sent just after it, even while it is loading.
         self.jump_if_due(now);
         if self.is_seeking() && jump.when != When::Now {
-            self.next_jump = Some(jump);
+            self.jumps.queued = Some(jump);
             return;
         }
-        let Jump { target, mut when, crossfade_frames, cursor, awaited } = jump;
+        let JumpCommand { target, mut when, crossfade_frames, cursor, loading } = jump;
         if matches!(when, When::At(frame) if frame < now) {
             when = When::Now;
         }
-        // A jump that is placed in the music is spliced like a loop. One that may fall anywhere would click.
+        // A jump at a chosen place is spliced like a loop. One that may fall anywhere would click.
         let usual_frames = if when == When::Now && !self.is_raw { DECLICK_FRAMES } else { 0 };
-        let crossfade_samples =
-            crossfade_frames.unwrap_or(usual_frames) as f64 * self.tuning.ratio(self.pitch.to);
+        let crossfade_frames = crossfade_frames.unwrap_or(usual_frames);
+        let crossfade_samples = (crossfade_frames as f64 * self.pitch.target_ratio()).ceil() as u64;
         let trigger = match when {
             When::Now => Some(Trigger::TrackEnd),
             When::At(_) => None,
             When::NextStartpoint => Some(Trigger::NextStartpoint),
             When::LoopEnd => Some(Trigger::LoopEnd),
+            When::Played(samples) => Some(Trigger::Played(samples)),
         };
-        self.jump = Some(WaitingJump { when, awaited });
-        let replaced = self.deck.splice(|splicer| {
-            splicer.set_jump(target, crossfade_samples.ceil() as u64, trigger, cursor)
-        });
+        self.jumps.state =
+            loading.map_or(JumpState::Ready(when), |cue| JumpState::Loading(when, cue));
+        let replaced = self
+            .input
+            .splice(|splicer| splicer.set_jump(target, crossfade_samples, trigger, cursor));
         replaced.into_iter().for_each(discard);
         if self.is_seeking() && !self.is_heard(now) {
-            self.start_afresh(now);
+            self.restart_at_seek(now);
         }
     }
 
     fn is_seeking(&self) -> bool {
-        matches!(self.jump, Some(WaitingJump { awaited: Some(Cue::Seek(_)), .. }))
-            && self.deck.splicer.has_waiting_jump()
+        matches!(self.jumps.loading(), Some(Cue::Seek(_))) && self.input.splicer.has_waiting_jump()
     }
 
-    /// A silent voice has no old audio to play until its seek is loaded, so it waits as a new one does.
-    fn start_afresh(&mut self, now: u64) {
-        self.awaited_start = self.jump.as_mut().and_then(|jump| jump.awaited.take());
+    /// A silent voice has no old audio to play while its seek loads, so it waits as a new one does.
+    fn restart_at_seek(&mut self, now: u64) {
+        self.loading.start = self.jumps.set_ready();
         self.jump_if_due(now);
-        self.start.get_or_insert(Start::WhenReady);
-        if self.journal.age > 0 && !self.is_raw {
-            self.gains.ease_in(self.journal.age);
+        if self.life.is_playing() {
+            self.life.wait_for(Start::WhenReady);
+        }
+        if self.reporter.age > 0 && !self.is_raw {
+            self.gains.ease_in(self.reporter.age);
         }
     }
 
-    /// A seek is not called off, since from memory it would have been made already.
-    pub(super) fn cancel_jump(&mut self, discard: &mut dyn FnMut(Cursor)) {
-        if let Some(cancelled) = self.next_jump.take() {
+    /// A seek is not cancelled, since from memory it would have been made already.
+    pub(super) fn cancel_jump(&mut self, discard: Discard) {
+        if let Some(cancelled) = self.jumps.queued.take() {
             discard(cancelled.cursor);
         }
-        if self.jump.take_if(|jump| jump.when != When::Now).is_some() {
-            self.deck.splice(|splicer| splicer.cancel_jump());
+        if self.jumps.when().is_some_and(|when| when != When::Now) {
+            self.jumps.state = JumpState::None;
+            self.input.splice(Splicer::cancel_jump);
         }
     }
 
     pub(super) fn jump_if_due(&mut self, now: u64) {
-        let is_due = self.jump.as_ref().is_some_and(|jump| match jump.when {
-            When::Now => jump.awaited.is_none(),
-            When::At(frame) => frame <= now,
-            When::NextStartpoint | When::LoopEnd => false,
-        });
-        if !is_due || !self.deck.splicer.has_waiting_jump() {
+        if !self.jumps.is_due(now) || !self.input.splicer.has_waiting_jump() {
             return;
         }
         let is_heard = self.is_heard(now);
-        if self.deck.splice(|splicer| splicer.jump_now(is_heard)) {
-            self.deck.snap_to_grid();
+        if self.input.splice(|splicer| splicer.jump_now(is_heard)) {
+            self.input.snap_to_sample();
         }
-        if !is_heard && (self.start.is_none() || self.journal.age > 0) {
-            self.journal.moved_at_rest(now, self.deck.splicer.transport().position);
+        if !is_heard && (self.life.is_playing() || self.reporter.age > 0) {
+            self.reporter.moved_while_silent(now, self.input.splicer.transport().position);
         }
     }
 
-    pub(super) fn take_cursor(
-        &mut self,
-        cue: Cue,
-        cursor: Cursor,
-        now: u64,
-        discard: &mut dyn FnMut(Cursor),
-    ) {
-        let is_it =
-            |awaited: &mut Option<Cue>| awaited.take_if(|awaited| *awaited == cue).is_some();
-        let splicer = &mut self.deck.splicer;
-        let spent = match cue {
-            Cue::Head(sample) => splicer.set_head(sample, cursor),
-            _ if is_it(&mut self.awaited_start) && self.start.is_some() => {
-                splicer.set_start_cursor(cursor)
-            }
-            _ if self.jump.as_mut().is_some_and(|jump| is_it(&mut jump.awaited)) => {
-                splicer.set_jump_cursor(cursor)
-            }
-            _ => match &mut self.next_jump {
-                Some(Jump { awaited, cursor: old, .. }) if *awaited == Some(cue) => {
-                    *awaited = None;
-                    Some(std::mem::replace(old, cursor))
-                }
-                _ => Some(cursor),
-            },
+    /// Puts a cursor from a loader where its cue says, unless it is no longer wanted.
+    pub(super) fn take_cursor(&mut self, cue: Cue, cursor: Cursor, now: u64, discard: Discard) {
+        let splicer = &mut self.input.splicer;
+        let unused = if cue == Cue::LoopStart {
+            splicer.set_loop_cursor(cursor)
+        } else if self.loading.start.take_if(|start| *start == cue).is_some() {
+            splicer.set_start_cursor(cursor, !self.life.is_playing())
+        } else if self.jumps.loading() == Some(cue) {
+            self.jumps.set_ready();
+            splicer.set_jump_cursor(cursor)
+        } else if let Some(queued) = self.jumps.queued.as_mut().filter(|it| it.loading == Some(cue))
+        {
+            queued.loading = None;
+            Some(cursor.replace(&mut queued.cursor))
+        } else {
+            Some(cursor)
         };
-        spent.into_iter().for_each(&mut *discard);
-        if let Some(jump) = self.next_jump.take() {
+        unused.into_iter().for_each(&mut *discard);
+        if let Some(jump) = self.jumps.queued.take() {
             self.take_jump(jump, now, discard);
         }
     }

@@ -5,7 +5,7 @@ use std::thread;
 
 use cpal::traits::HostTrait;
 
-use super::speaker_order::Order;
+use crate::output::card::speaker_order::Order;
 
 /// A system's sound interface. It is a value, so that every system's rules can be tested on any.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use cpal::{Data, FromSample, I24, SampleFormat, SizedSample, U24};
 
-use super::backend::Backend;
-use super::negotiate::Terms;
-use super::speaker_order::Order;
+use crate::output::card::backend::Backend;
+use crate::output::card::negotiate::Terms;
+use crate::output::card::speaker_order::Order;
 use crate::output::feed::Feed;
 use crate::output::link::Link;
 

@@ -4,11 +4,14 @@ use std::thread;
 
 use cpal::traits::{DeviceTrait, HostTrait};
 
-use super::backend::Backend;
+use crate::base::error::{Error, Result};
+use crate::base::text::Printable;
+use crate::output::card::backend::Backend;
+use crate::output::card::unlisted::Pcm;
+use crate::output::card::{cause, refusal, silence_alsa};
+use crate::output::config::{Device, DeviceInfo};
+
 #[cfg(target_os = "linux")]
-use super::unlisted::Pcm;
-use super::{cause, refusal, silence_alsa};
-use crate::{Device, DeviceInfo, Error, Printable, Result};
 
 /// The sound cards that can be opened now, the default one first.
 pub fn devices() -> Result<Vec<DeviceInfo>> {

@@ -15,7 +15,8 @@ pub(super) use supervisor::Supervisor;
 
 use cpal::ErrorKind;
 
-use crate::{Error, Printable};
+use crate::base::error::Error;
+use crate::base::text::Printable;
 
 /// Keeps ALSA from writing to the standard error, on this thread and for good: so call it only on
 /// a thread of the engine's own. Each call throws away what has been collected.

@@ -4,11 +4,12 @@ use cpal::traits::DeviceTrait;
 use cpal::{BufferSize, SampleFormat, StreamConfig, SupportedBufferSize};
 use cpal::{SupportedStreamConfig, SupportedStreamConfigRange};
 
-use super::backend::Backend;
-use super::find::{Card, Handle};
-use super::refusal;
-use crate::output::config::Shape;
-use crate::{PlayerConfig, Result, Speakers};
+use crate::base::error::Result;
+use crate::mix::speakers::Speakers;
+use crate::output::card::backend::Backend;
+use crate::output::card::find::{Card, Handle};
+use crate::output::card::refusal;
+use crate::output::config::{PlayerConfig, Shape};
 
 /// The sample formats that the callback can write, best first.
 const FORMATS: [SampleFormat; 10] = {

@@ -1,8 +1,6 @@
 //! Which channel of the mix goes to which channel of a card. cpal reports no order, so each
 //! backend's convention is written down here.
 
-use crate::Speakers;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Speaker {
     FrontLeft,
@@ -16,6 +14,8 @@ enum Speaker {
 }
 
 use Speaker::*;
+
+use crate::mix::speakers::Speakers;
 
 /// The order of a card's channels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,11 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use cpal::traits::{DeviceTrait, StreamTrait};
 use cpal::{BufferSize, ErrorKind, StreamConfig};
 
-use super::callback::Callback;
-use super::find::{Card, Handle};
-use super::negotiate::Terms;
-use super::{cause, refusal};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::output::card::callback::Callback;
+use crate::output::card::find::{Card, Handle};
+use crate::output::card::negotiate::Terms;
+use crate::output::card::{cause, refusal};
 use crate::output::link::Link;
 
 /// A card that has been started. Dropping it closes the card.

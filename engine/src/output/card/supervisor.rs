@@ -6,15 +6,19 @@ use std::time::Duration;
 
 use ringbuf::traits::Observer;
 
-use super::find::Card;
-use super::negotiate::Offer;
-use super::silence_alsa;
-use super::stream::Stream;
+use crate::output::scheduling::raise_priority;
+
+use crate::base::error::Result;
+use crate::control::engine::Engine;
+use crate::mix::event::EventKind;
+use crate::output::card::find::Card;
+use crate::output::card::negotiate::Offer;
+use crate::output::card::silence_alsa;
+use crate::output::card::stream::Stream;
+use crate::output::config::{Device, PlayerConfig};
 use crate::output::link::Link;
 use crate::output::mixer::Mix;
-use crate::output::scheduling::raise_priority;
 use crate::output::worker::Stop;
-use crate::{Device, Engine, EventKind, PlayerConfig, Result};
 
 /// The least time between two looks at the card. Looks are counted, and not seconds, so that a
 /// process that was itself suspended does not blame the card.

@@ -12,10 +12,10 @@ use alsa::{Direction, PCM, ValueOr};
 use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample};
 use cpal::{SupportedBufferSize, SupportedStreamConfigRange};
 
-use super::callback::Callback;
-use super::negotiate::Terms;
-use super::silence_alsa;
-use super::stream::Errors;
+use crate::output::card::callback::Callback;
+use crate::output::card::negotiate::Terms;
+use crate::output::card::silence_alsa;
+use crate::output::card::stream::Errors;
 use crate::output::link::Link;
 use crate::output::worker::{Stop, Worker};
 

@@ -6,8 +6,8 @@ use rlimit::Resource;
 use thread_priority::{NormalThreadSchedulePolicy, RealtimeThreadSchedulePolicy};
 use thread_priority::{ThreadPriority, ThreadSchedulePolicy};
 
-use super::Scheduling;
 use crate::output::config::Shape;
+use crate::output::scheduling::Scheduling;
 
 const NORMAL: ThreadSchedulePolicy =
     ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Other);

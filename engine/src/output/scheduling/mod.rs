@@ -9,9 +9,11 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::config::Shape;
-use load::Load;
 use system::RealTime;
+
+use self::load::Load;
+use crate::output::config::Shape;
+
 pub(super) use system::raise_priority;
 
 /// How the system schedules a [`Player`](crate::Player)'s mixer thread.

@@ -3,8 +3,8 @@
 use audio_thread_priority::RtPriorityHandle;
 use thread_priority::ThreadPriority;
 
-use super::Scheduling;
 use crate::output::config::Shape;
+use crate::output::scheduling::Scheduling;
 
 /// Gives this thread the highest normal priority.
 pub(in crate::output) fn raise_priority() -> Scheduling {

@@ -1,19 +1,20 @@
 //! Decodes any row of a track to the samples that a straight decode gives there.
 
-use super::frames::{Frames, Place};
-use crate::codec::mpeg::{Decoder, FramePcm, Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES, Verdict};
-use crate::codec::unit;
-use crate::stream::NotYet;
+use crate::codec::mpeg::header::{Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
+use crate::codec::mpeg::minimp3::{Decoder, FramePcm, Verdict};
+use crate::codec::to_float;
+use crate::stream::chunks::NotLoaded;
+use crate::stream::mpeg::frames::{FrameIndex, RowPosition};
 
 /// One frame's samples.
 #[derive(Clone, Copy)]
-pub(super) struct Decoded {
+pub(super) struct DecodedFrame {
     pcm: FramePcm,
     /// 0 for silence.
     channels: usize,
 }
 
-impl Decoded {
+impl DecodedFrame {
     pub(super) const SILENT: Self = Self { pcm: [0; 2 * MAX_FRAME_SAMPLES], channels: 0 };
 
     /// Copies one side, from sample `start`. A mono frame is on both.
@@ -22,11 +23,12 @@ impl Decoded {
         let pairs = self.pcm.as_chunks::<2>().0[start..].iter();
         match (self.channels, side) {
             (0, _) => out.fill(0.0),
-            (1, _) => {
-                out.iter_mut().zip(&self.pcm[start..]).for_each(|(out, &only)| *out = unit(only))
-            }
-            (_, 0) => out.iter_mut().zip(pairs).for_each(|(out, &[left, _])| *out = unit(left)),
-            _ => out.iter_mut().zip(pairs).for_each(|(out, &[_, right])| *out = unit(right)),
+            (1, _) => out
+                .iter_mut()
+                .zip(&self.pcm[start..])
+                .for_each(|(out, &only)| *out = to_float(only)),
+            (_, 0) => out.iter_mut().zip(pairs).for_each(|(out, &[left, _])| *out = to_float(left)),
+            _ => out.iter_mut().zip(pairs).for_each(|(out, &[_, right])| *out = to_float(right)),
         }
     }
 }
@@ -34,11 +36,11 @@ impl Decoded {
 /// A decoder for each stream, and the row that they were last given.
 pub(super) struct RowDecoder {
     decoders: Box<[Decoder]>,
-    last: Option<Place>,
+    last: Option<RowPosition>,
 }
 
 impl RowDecoder {
-    pub(super) fn new(frames: &Frames) -> Self {
+    pub(super) fn new(frames: &FrameIndex) -> Self {
         Self { decoders: vec![Decoder::new(); frames.streams].into(), last: None }
     }
 
@@ -48,41 +50,41 @@ impl RowDecoder {
         self.last = other.last;
     }
 
-    pub(super) fn is_before(&self, place: Place) -> bool {
-        self.last.is_some_and(|last| place.follows(last))
+    pub(super) fn is_before(&self, position: RowPosition) -> bool {
+        self.last.is_some_and(|last| position.follows(last))
     }
 
     /// Fills `row` with one frame per stream. Anywhere but straight on, it pre-rolls first.
     pub(super) fn decode(
         &mut self,
-        frames: &Frames,
-        place: Place,
-        row: &mut [Decoded],
-    ) -> Result<(), NotYet> {
-        let runs_on = self.is_before(place);
+        frames: &FrameIndex,
+        position: RowPosition,
+        row: &mut [DecodedFrame],
+    ) -> Result<(), NotLoaded> {
+        let runs_on = self.is_before(position);
         self.last = None;
         for (stream, (decoder, out)) in self.decoders.iter_mut().zip(row).enumerate() {
             if !runs_on {
                 decoder.reset();
-                let steps = frames.pre_roll(place, stream)?;
-                for earlier in (1..=steps).rev().filter_map(|steps| place.back(steps)) {
+                let steps = frames.pre_roll(position, stream)?;
+                for earlier in (1..=steps).rev().filter_map(|steps| position.back(steps)) {
                     decode_frame(decoder, frames, earlier, stream, out)?;
                 }
             }
-            decode_frame(decoder, frames, place.row, stream, out)?;
+            decode_frame(decoder, frames, position.row, stream, out)?;
         }
-        self.last = Some(place);
+        self.last = Some(position);
         Ok(())
     }
 }
 
 fn decode_frame(
     decoder: &mut Decoder,
-    frames: &Frames,
+    frames: &FrameIndex,
     row: usize,
     stream: usize,
-    out: &mut Decoded,
-) -> Result<(), NotYet> {
+    out: &mut DecodedFrame,
+) -> Result<(), NotLoaded> {
     let entry = frames.entry(row, stream)?;
     let mut buffer = [0; MAX_FRAME_BYTES];
     let bytes = &mut buffer[..entry.bytes];

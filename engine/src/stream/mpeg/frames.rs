@@ -8,12 +8,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 
-use super::{Frame, FrameWalker};
-use crate::codec::mpeg::Header;
-use crate::stream::NotYet;
-use crate::stream::chunks::{Chunks, Lease};
-use crate::stream::index::Index;
-use crate::{Audio, Warning};
+use crate::base::warning::Warning;
+use crate::codec::mpeg::header::Header;
+use crate::format::info::Audio;
+use crate::stream::chunks::{ChunkPin, Chunks, NotLoaded};
+use crate::stream::index::AppendOnlyIndex;
+use crate::stream::mpeg::walker::{Frame, FrameWalker};
 
 /// MPEG-2 at 8 kbit/s and 24 kHz.
 const MIN_FRAME_BYTES: u64 = 24;
@@ -22,7 +22,7 @@ const BATCH_FRAMES: usize = 256;
 
 /// One frame's line in the index.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct IndexEntry {
     pub offset: u64,
     /// 0 if the frame is missing.
     pub bytes: usize,
@@ -30,7 +30,7 @@ pub(super) struct Entry {
     reservoir_bytes: usize,
 }
 
-impl Entry {
+impl IndexEntry {
     const BROKEN: u64 = 1 << 63;
 
     fn pack(self) -> u64 {
@@ -51,13 +51,13 @@ impl Entry {
 
 /// A row in the order of play. After a running seam, the loop's last row comes before row 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct RowPosition {
     pub row: usize,
     /// The rows of the loop that play wrapped from, or 0.
     pub seam_rows: usize,
 }
 
-impl Place {
+impl RowPosition {
     pub(super) fn straight(row: usize) -> Self {
         Self { row, seam_rows: 0 }
     }
@@ -73,13 +73,13 @@ impl Place {
     }
 }
 
-pub(in crate::stream) struct Frames {
+pub(super) struct FrameIndex {
     pub chunks: Arc<Chunks>,
     pub(super) streams: usize,
     /// For each of the track's channels: its stream, and its side in that stream's frames.
-    pub(super) taps: Box<[(usize, usize)]>,
+    pub(super) channel_map: Box<[(usize, usize)]>,
     first: Header,
-    index: Index,
+    index: AppendOnlyIndex,
     /// At most this many rows are there; exactly so many once the index is complete.
     rows: AtomicUsize,
     /// `None` once the index is complete. It is held during reads.
@@ -87,23 +87,23 @@ pub(in crate::stream) struct Frames {
     mistakes: Mutex<Vec<Warning>>,
 }
 
-impl Frames {
-    pub(in crate::stream) fn new(chunks: Arc<Chunks>, walker: FrameWalker, audio: &Audio) -> Self {
+impl FrameIndex {
+    pub(super) fn new(chunks: Arc<Chunks>, walker: FrameWalker, audio: &Audio) -> Self {
         let streams = walker.stream_channels.len();
         // Where the frames hold too few channels, a mono stream stands in for a pair.
         let is_short = walker.stream_channels.iter().sum::<usize>() < audio.channels;
         let sides = |channels: usize| 0..if is_short { 2 } else { channels };
-        let taps = walker.stream_channels.iter().enumerate();
-        let taps =
-            taps.flat_map(|(stream, &channels)| sides(channels).map(move |side| (stream, side)));
+        let channel_map = walker.stream_channels.iter().enumerate();
+        let channel_map = channel_map
+            .flat_map(|(stream, &channels)| sides(channels).map(move |side| (stream, side)));
         let room = chunks.source().len() / MIN_FRAME_BYTES / streams as u64;
         let rows = audio.samples.div_ceil(walker.first.samples() as u64).min(room) as usize;
         Self {
             chunks,
             streams,
-            taps: taps.take(audio.channels).collect(),
+            channel_map: channel_map.take(audio.channels).collect(),
             first: walker.first,
-            index: Index::with_capacity(rows * streams),
+            index: AppendOnlyIndex::with_capacity(rows * streams),
             rows: rows.into(),
             walker: Mutex::new(Some(walker)),
             mistakes: Mutex::default(),
@@ -119,20 +119,20 @@ impl Frames {
     }
 
     /// What the data holds, as far as is known.
-    pub(in crate::stream) fn samples(&self) -> u64 {
+    pub(super) fn samples(&self) -> u64 {
         self.rows() as u64 * self.row_samples() as u64
     }
 
     /// Whether the rows so far are too large for all that are claimed to fit in the data.
-    pub(in crate::stream) fn looks_short(&self) -> bool {
+    pub(super) fn looks_short(&self) -> bool {
         let last = self.index.len().saturating_sub(1);
-        let used_bytes = self.index.get(last).map_or(0, |bits| Entry::unpack(bits).offset);
+        let used_bytes = self.index.get(last).map_or(0, |bits| IndexEntry::unpack(bits).offset);
         let claimed_frames = (self.rows() * self.streams) as f64;
         used_bytes as f64 * claimed_frames > 1.01 * last as f64 * self.chunks.source().len() as f64
     }
 
     /// Indexes one more batch on the way to `sample`, and says whether it has got there.
-    pub(in crate::stream) fn index_towards(&self, sample: u64) -> io::Result<bool> {
+    pub(super) fn index_towards(&self, sample: u64) -> io::Result<bool> {
         let is_there = || self.index.len() >= self.rows_until(sample) * self.streams;
         if is_there() {
             return Ok(true);
@@ -163,38 +163,43 @@ impl Frames {
         (sample / self.row_samples() as u64 + 2).min(self.rows() as u64) as usize
     }
 
-    fn entry_for(&self, frame: Frame) -> Entry {
+    fn entry_for(&self, frame: Frame) -> IndexEntry {
         match frame {
-            Frame::Present { offset, header, reservoir_bytes } => Entry {
+            Frame::Present { offset, header, reservoir_bytes } => IndexEntry {
                 offset,
                 bytes: header.frame_bytes(),
                 payload_start: header.payload_start(),
                 reservoir_bytes,
             },
             Frame::Missing => {
-                let previous = self.index.get(self.index.len().wrapping_sub(1)).map(Entry::unpack);
+                let previous =
+                    self.index.get(self.index.len().wrapping_sub(1)).map(IndexEntry::unpack);
                 let offset = previous.map_or(0, |entry| entry.offset + entry.bytes as u64);
-                Entry { offset, bytes: 0, payload_start: 0, reservoir_bytes: 0 }
+                IndexEntry { offset, bytes: 0, payload_start: 0, reservoir_bytes: 0 }
             }
         }
     }
 
-    pub(super) fn entry(&self, row: usize, stream: usize) -> Result<Entry, NotYet> {
-        self.index.get(row * self.streams + stream).map(Entry::unpack)
+    pub(super) fn entry(&self, row: usize, stream: usize) -> Result<IndexEntry, NotLoaded> {
+        self.index.get(row * self.streams + stream).map(IndexEntry::unpack)
     }
 
     pub(super) fn mark_broken(&self, row: usize, stream: usize) {
-        self.index.set_bits(row * self.streams + stream, Entry::BROKEN);
+        self.index.set_bits(row * self.streams + stream, IndexEntry::BROKEN);
     }
 
-    /// How many rows a fresh decoder must be given before `place` for its samples to be exact. The
+    /// How many rows a fresh decoder must be given before `position` for its samples to be exact. The
     /// frames just before it must decode properly, so each needs its share of the bit reservoir.
-    pub(super) fn pre_roll(&self, place: Place, stream: usize) -> Result<usize, NotYet> {
+    pub(super) fn pre_roll(
+        &self,
+        position: RowPosition,
+        stream: usize,
+    ) -> Result<usize, NotLoaded> {
         let settling = self.first.settling_frames();
-        let mut owed_bytes = self.entry(place.row, stream)?.reservoir_bytes;
+        let mut owed_bytes = self.entry(position.row, stream)?.reservoir_bytes;
         let mut steps = 0;
         while (steps < settling || owed_bytes > 0)
-            && let Some(row) = place.back(steps + 1)
+            && let Some(row) = position.back(steps + 1)
         {
             let earlier = self.entry(row, stream)?;
             if earlier.bytes == 0 {
@@ -211,26 +216,23 @@ impl Frames {
     }
 
     /// Loads the frames of `samples` and their pre-roll, as far as they are indexed.
-    pub(in crate::stream) fn lease(
-        &self,
-        samples: Range<u64>,
-        leases: &mut Vec<Lease>,
-    ) -> io::Result<()> {
+    pub(super) fn pin(&self, samples: Range<u64>, pins: &mut Vec<ChunkPin>) -> io::Result<()> {
         let end = self.rows_until(samples.end).min(self.index.len() / self.streams);
         let first = (samples.start / self.row_samples() as u64).min(end as u64) as usize;
         let bytes = || {
-            let pre_roll = |stream| self.pre_roll(Place::straight(first), stream).ok();
+            let pre_roll = |stream| self.pre_roll(RowPosition::straight(first), stream).ok();
             let start =
                 self.entry(first - (0..self.streams).filter_map(pre_roll).max()?, 0).ok()?;
             let last = self.entry(end.checked_sub(1)?, self.streams - 1).ok()?;
             Some(start.offset..last.offset + last.bytes as u64)
         };
-        bytes().map_or(Ok(()), |bytes| self.chunks.lease(bytes, leases))
+        bytes().map_or(Ok(()), |bytes| self.chunks.pin(bytes, pins))
     }
 
     /// The mistakes met so far, in a track that plays at `rate`.
-    pub(in crate::stream) fn warnings(&self, rate: u32) -> Vec<Warning> {
-        let is_damaged = |bits| Entry::unpack(bits).bytes == 0 || bits & Entry::BROKEN != 0;
+    pub(super) fn warnings(&self, rate: u32) -> Vec<Warning> {
+        let is_damaged =
+            |bits| IndexEntry::unpack(bits).bytes == 0 || bits & IndexEntry::BROKEN != 0;
         let mut damaged =
             (0..self.index.len()).filter(|&at| self.index.get(at).is_ok_and(is_damaged));
         let damage = damaged.next().map(|first| Warning::DamagedFrames {

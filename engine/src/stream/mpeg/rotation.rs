@@ -1,6 +1,7 @@
 //! The streams that a track's frames rotate over, and what each has been like so far.
 
-use crate::codec::mpeg::{Header, Padding};
+use crate::codec::mpeg::header::Header;
+use crate::codec::mpeg::padding::Padding;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bitrate {

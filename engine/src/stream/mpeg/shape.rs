@@ -2,8 +2,9 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::rotation::{Filling, Habit};
-use crate::codec::mpeg::{Header, Padding};
+use crate::codec::mpeg::header::Header;
+use crate::codec::mpeg::padding::Padding;
+use crate::stream::mpeg::rotation::{Filling, Habit};
 
 /// Rows that are looked at, so that two sound ones in succession are among them.
 const SCOUTED_ROWS: usize = 8;

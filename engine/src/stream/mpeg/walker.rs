@@ -2,12 +2,15 @@
 
 use std::io;
 
-use super::rotation::{Filling, Habit};
-use super::shape::{self, Sighting};
-use crate::Warning;
-use crate::codec::mpeg::{Chain, Header, Padding, StatedPadding};
+use crate::base::source::Source;
+use crate::base::warning::Warning;
+use crate::codec::mpeg::chain::Chain;
+use crate::codec::mpeg::header::Header;
+use crate::codec::mpeg::padding::{Padding, StatedPadding};
 use crate::format::mpeg_lead::Lead;
-use crate::source::Source;
+use crate::stream::mpeg::rotation::{Filling, Habit};
+use crate::stream::mpeg::shape;
+use crate::stream::mpeg::shape::Sighting;
 
 /// A frame with other channels is a damaged one if its stream has no other such in so many rows.
 const LONE_ROWS: usize = 16;

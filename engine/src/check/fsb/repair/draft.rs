@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::frames::Rewrite;
-use super::{Change, Mend};
-use crate::check::Rule;
+use crate::base::error::Result;
+use crate::check::finding::Rule;
+use crate::check::fsb::repair::frames::Rewrite;
+use crate::check::fsb::repair::{Change, Mend};
 use crate::check::fsb::survey::Survey;
+use crate::format::fsb::bank::FsbBank;
+use crate::format::fsb::entry::Entry;
+use crate::format::fsb::flags::{BankFlags, Mode};
 use crate::format::fsb::write::BankEdit;
-use crate::format::fsb::{BankFlags, Entry, FsbBank, Mode};
-use crate::{LoopPoints, Result};
+use crate::format::info::LoopPoints;
 
 pub(super) struct Draft<'a> {
     pub edit: BankEdit<'a>,

@@ -2,11 +2,11 @@
 
 use std::io;
 
-use super::{Mend, relayout};
+use crate::base::source::Source;
+use crate::check::fsb::repair::{Mend, relayout};
 use crate::check::fsb::survey::Survey;
-use crate::codec::mpeg::Padding;
-use crate::source::Source;
-use crate::stream::mpeg::{Frame, FrameWalker};
+use crate::codec::mpeg::padding::Padding;
+use crate::stream::mpeg::walker::{Frame, FrameWalker};
 
 /// How the frames are to be written. Tags are always left out.
 #[derive(Debug, Clone, Copy, Default)]

@@ -1,19 +1,22 @@
 //! Mends a bank without decoding it: judge, apply the mends, write, read back, and judge again.
 
 mod draft;
-mod frames;
+pub(crate) mod frames;
 mod relayout;
 
 use std::io::Read;
 
 use self::draft::Draft;
-pub(super) use self::frames::Rewrite;
-use super::{judge, lbp, place};
-use crate::check::{Checker, Finding, Profile, Rule};
-use crate::control::Contents;
-use crate::format::fsb::{FsbFile, write};
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::check::checker::Checker;
+use crate::check::finding::{Finding, Rule};
+use crate::check::fsb::{judge, lbp, place};
+use crate::check::report::Profile;
+use crate::format::container::Container;
+use crate::format::fsb::file::FsbFile;
+use crate::format::fsb::write;
 use crate::format::joined::SourceReader;
-use crate::{Bank, Error, Result};
+use crate::sound::bank::Bank;
 
 /// One mend can uncover another, as the padding flag does wrong padding; no chain is this long.
 const MOST_ROUNDS: usize = 8;
@@ -113,18 +116,17 @@ pub(super) fn mended(bank: &Bank, profile: Profile) -> Result<(Bank, Vec<Change>
         }
         let new = FsbFile::open(write::file(old, &edits)?, old.key.as_deref())?;
         if new.len() != old.len() {
-            return Err(Error::invalid("mending one of its banks would hide those that follow"));
+            return Err(Error::invalid(
+                InvalidKind::Output,
+                "mending one of its banks would hide those that follow",
+            ));
         }
-        bank = Bank::new(Contents::Fsb(new), None, 0);
+        bank = Bank::new(Box::new(new), None, 0);
     }
     Ok((bank, changes))
 }
 
 fn fsb_of(bank: &Bank) -> Result<&FsbFile> {
-    match bank.contents() {
-        Contents::Fsb(fsb) => Ok(fsb),
-        Contents::Wii(_) => {
-            Err(Error::unsupported("only FSB banks can be repaired, and this is a Wii file"))
-        }
-    }
+    bank.container()
+        .ok_or_else(|| Error::unsupported("only FSB banks can be repaired, and this is a Wii file"))
 }

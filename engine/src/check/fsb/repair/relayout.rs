@@ -7,11 +7,11 @@ use std::ops::Range;
 
 use parking_lot::Mutex;
 
+use crate::base::source::{Source, Store};
 use crate::check::fsb::survey::Survey;
-use crate::codec::mpeg::Padding;
+use crate::codec::mpeg::padding::Padding;
 use crate::format::fsb::DATA_ALIGNMENT;
-use crate::source::{Source, Store};
-use crate::stream::mpeg::{Frame, FrameWalker};
+use crate::stream::mpeg::walker::{Frame, FrameWalker};
 
 /// New bytes from one checkpoint to the next, so 4 GiB take 4,096 of them.
 const CHECKPOINT_BYTES: u64 = 1 << 20;

@@ -1,7 +1,7 @@
 //! Decodes one command with its prefixes. It runs on the audio thread, so it never allocates.
 
-use super::Commands;
-use crate::Error;
+use crate::base::error::Error;
+use crate::format::wii::rseq::Commands;
 
 /// The opcodes that set something, from a byte or from a 16-bit word.
 pub(crate) mod op {

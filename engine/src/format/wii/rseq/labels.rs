@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Result;
-use crate::format::limits;
+use crate::base::error::Result;
+use crate::base::limits;
 use crate::format::wii::record::{Block, Record};
 
 /// A game's file of effects has a few thousand.

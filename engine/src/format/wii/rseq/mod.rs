@@ -1,27 +1,26 @@
 //! RSEQ: a sequence's commands, and all else that it takes to play them.
 
-mod command;
-mod labels;
-mod survey;
+pub(crate) mod command;
+pub(crate) mod labels;
+pub(crate) mod survey;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub(crate) use command::{Command, Instruction, Operand, Unreadable, op};
-pub use labels::Label;
-pub(crate) use survey::{Link, Survey};
-
-use super::container::{Container, Part};
-use super::rbnk::{Instrument, InstrumentBank, Strike};
-use super::record::BLOCK_HEADER_BYTES;
-use super::sound::VoicePriority;
-use super::wave::Wave;
-use crate::format::WiiPan;
-use crate::{Error, Result};
+use self::command::{Command, Instruction};
+use self::labels::Label;
+use self::survey::Survey;
+use crate::base::error::{Error, Result};
+use crate::dsp::pan::WiiPan;
+use crate::format::wii::rbnk::{Instrument, InstrumentBank, Strike};
+use crate::format::wii::record::BLOCK_HEADER_BYTES;
+use crate::format::wii::sections::{Part, Sections};
+use crate::format::wii::sound::VoicePriority;
+use crate::format::wii::wave::Wave;
 
 /// The command bytes of one RSEQ, which many sounds may share.
 pub(crate) struct Commands {
-    file: Container,
+    file: Sections,
     pub bytes: Vec<u8>,
 }
 
@@ -31,7 +30,7 @@ impl Commands {
     }
 
     pub(super) fn read(part: Part) -> Result<Self> {
-        let file = Container::open(part, "RSEQ")?;
+        let file = Sections::open(part, "RSEQ")?;
         let mut data = file.block(0, "DATA")?;
         let first = data.at(0).usize(0)?.wrapping_sub(BLOCK_HEADER_BYTES);
         data.at(first).u8(0)?;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::command::{Command, Instruction, Operand, op};
-use crate::Result;
-use crate::format::limits;
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::format::wii::rseq::command::{Command, Instruction, Operand, op};
 
 /// That one sound can reach. A long song has tens of thousands.
 const COMMANDS: RangeInclusive<u64> = 0..=1_000_000;

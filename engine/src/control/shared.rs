@@ -1,0 +1,75 @@
+//! What all of an engine's handles share.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock, Weak};
+
+use parking_lot::Mutex;
+
+use crate::base::error::Result;
+use crate::control::config::{Config, Loading};
+use crate::control::group_slot::GroupSlot;
+use crate::control::queue::CommandQueue;
+use crate::load::loader::{CueRequest, Loader};
+use crate::load::threads::LoaderThreads;
+use crate::mix::clock::OutputClock;
+
+pub(super) struct EngineShared {
+    pub config: Config,
+    pub clock: OutputClock,
+    pub queue: Arc<CommandQueue>,
+    pub master: Arc<GroupSlot>,
+    /// By index. The index of a group that has been dropped is free.
+    pub groups: Mutex<Vec<Weak<GroupSlot>>>,
+    /// Started by the first sound that needs them.
+    loader_threads: OnceLock<LoaderThreads>,
+    /// Used in place of the threads when the host does the loading.
+    host_loader: Mutex<Loader>,
+    /// Requests for it, kept apart so that making one never waits for a read.
+    host_requests: Mutex<Vec<CueRequest>>,
+}
+
+impl EngineShared {
+    pub(super) fn new(config: Config, clock: OutputClock, queue: CommandQueue) -> Self {
+        let master = GroupSlot::master();
+        Self {
+            config,
+            clock,
+            queue: queue.into(),
+            groups: vec![Arc::downgrade(&master)].into(),
+            master,
+            loader_threads: OnceLock::new(),
+            host_loader: Mutex::default(),
+            host_requests: Mutex::default(),
+        }
+    }
+
+    /// Call it before a command that will wait for a loader, since starting a thread can fail.
+    pub(super) fn start_loading(&self) -> Result<()> {
+        if self.config.loading == Loading::Threads && self.loader_threads.get().is_none() {
+            // If two callers race, the loser's thread has had no request and ends at once.
+            let _ = self.loader_threads.set(LoaderThreads::spawn(self.queue.clone())?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn request_cue(&self, request: CueRequest) {
+        match self.loader_threads.get() {
+            Some(threads) => threads.request(request),
+            None if self.config.loading == Loading::Host => self.host_requests.lock().push(request),
+            None => {}
+        }
+    }
+
+    /// One step of the host's loader. Returns whether more can be done at once.
+    pub(super) fn load(&self) -> bool {
+        let mut loader = self.host_loader.lock();
+        self.host_requests.lock().drain(..).for_each(|request| loader.request(request));
+        loader.step(&*self.queue)
+    }
+}
+
+impl Drop for EngineShared {
+    fn drop(&mut self) {
+        self.queue.is_closing.store(true, Relaxed);
+    }
+}

@@ -1,0 +1,189 @@
+//! A voice's place in its track: asking for it, seeking, jumping and looping.
+
+use std::time::Duration;
+
+use crate::base::error::{Error, InvalidKind, Result};
+use crate::control::playback::{Looping, Playback};
+use crate::control::voice::{Voice, VoiceSettings};
+use crate::control::voice_table::Lifespan;
+use crate::format::info::LoopPoints;
+use crate::mix::command::{JumpCommand, VoiceCommand, When};
+use crate::mix::cue::Cue;
+use crate::mix::timeline::Progress;
+use crate::sound::handle::Position;
+use crate::stream::cursor::Cursor;
+use crate::stream::read_ahead::PinnedChunks;
+use crate::stream::transport::Transport;
+
+impl Voice {
+    /// The sample that is coming out of the speakers; `None` until its first one does. Between
+    /// wraps and jumps it never runs backwards.
+    pub fn audible(&self) -> Option<Progress> {
+        self.0.status.timeline.progress_at(self.engine().audible_frame().checked_sub(1)?)
+    }
+
+    /// The place to show to a user and to seek from. It is the [audible](Self::audible) one, except
+    /// that a start or a seek counts at once, before it is heard.
+    pub fn progress(&self) -> Progress {
+        let mut settings = self.0.settings.lock();
+        let heard_until = self.engine().audible_frame();
+        settings.unheard_seek.take_if(|(_, sent)| self.0.status.has_jumped_in(*sent..heard_until));
+        let Transport { position, wraps_done, .. } = settings.playback.transport;
+        let progress = self.audible().unwrap_or(Progress { sample: position, pass: wraps_done });
+        settings.unheard_seek.map_or(progress, |(sample, _)| Progress { sample, ..progress })
+    }
+
+    /// The sample that is `seconds` of the track after its [`progress`](Self::progress), or before it
+    /// if negative. Going forwards it wraps as play would. The result is always within the track.
+    pub fn sample_after(&self, seconds: f64) -> u64 {
+        let (from, sound) = (self.progress().sample, &self.0.sound);
+        let samples = (seconds.abs() * f64::from(sound.rate())) as u64;
+        let settings = self.0.settings.lock();
+        let transport = Transport::new(from, self.wraps_left(&settings));
+        let to = match seconds < 0.0 {
+            true => from.saturating_sub(samples),
+            false => transport.position_after(samples, &settings.playback.region),
+        };
+        sound.samples().map_or(to, |length| to.min(length.saturating_sub(1)))
+    }
+
+    /// Goes to this sample as soon as it is ready. The old audio plays until then.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for a sample past the end.
+    pub fn seek(&self, sample: u64) -> Result<()> {
+        self.jump(Position::Sample(sample), When::Now)
+    }
+
+    /// Moves all its stems together, and replaces a jump that is still waiting. A jump made
+    /// [now](When::Now) has a crossfade of 128 frames; any other is spliced exactly, like a loop.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchIndex`] for a startpoint that the track lacks. [`Error::Invalid`] for a place
+    /// past the end, or for a `when` that cannot come in this sound.
+    pub fn jump(&self, to: Position, when: When) -> Result<()> {
+        self.send_jump(to, when, None)
+    }
+
+    /// A [`jump`](Self::jump) after which the old place plays on and fades out, at equal power.
+    ///
+    /// # Errors
+    /// As [`jump`](Self::jump).
+    pub fn crossfade(&self, to: Position, when: When, time: Duration) -> Result<()> {
+        self.send_jump(to, when, Some(self.engine().frames(time)))
+    }
+
+    /// Cancels the jump that is waiting for its frame or its place in the music, if there is one.
+    pub fn cancel_jump(&self) -> Result<()> {
+        self.send(VoiceCommand::CancelJump)
+    }
+
+    /// How it will loop from here on: the passes are those that are left, this one included.
+    pub fn looping(&self) -> Looping {
+        match self.wraps_left(&self.0.settings.lock()) {
+            None => Looping::Forever,
+            Some(0) => Looping::Off,
+            Some(wraps) => Looping::Passes(wraps + 1),
+        }
+    }
+
+    /// Changes how often it loops, counting from now. Once past its loop's end it plays out.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for 0 passes.
+    pub fn set_looping(&self, looping: Looping) -> Result<()> {
+        let (mut settings, passes) = (self.0.settings.lock(), looping.passes()?);
+        self.send_with(VoiceCommand::Passes(passes), Some(Lifespan::of(passes)))?;
+        settings.playback.options.sequence.passes = passes;
+        settings.playback.transport.wraps_left = passes.map(|passes| passes - 1);
+        settings.counted_from_pass = self.rendered_pass().unwrap_or(settings.counted_from_pass);
+        self.cue_loop_start(&settings.playback);
+        Ok(())
+    }
+
+    /// Changes its loop, which is [clamped](LoopPoints::clamped) as the bank's is. If play is already
+    /// past the new loop it plays out, so seek too.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for a sequence, which loops by its own commands.
+    pub fn set_loop_points(&self, loop_points: LoopPoints) -> Result<()> {
+        let mut settings = self.0.settings.lock();
+        let region = self.0.sound.loop_region(Some(loop_points))?;
+        self.send(VoiceCommand::LoopPoints(loop_points))?;
+        settings.playback.region = region;
+        self.cue_loop_start(&settings.playback);
+        Ok(())
+    }
+
+    /// The output frames until its fixed end, if it has one.
+    pub(in crate::control) fn frames_left(&self) -> Option<u64> {
+        let played =
+            self.first_frame().map_or(0, |first| self.engine().now().saturating_sub(first));
+        Some(self.0.settings.lock().playback.limit_frames?.saturating_sub(played))
+    }
+
+    fn rendered_pass(&self) -> Option<u32> {
+        Some(self.0.status.timeline.progress_at(self.engine().now())?.pass)
+    }
+
+    fn wraps_left(&self, settings: &VoiceSettings) -> Option<u32> {
+        let wraps = self.rendered_pass().unwrap_or(0).saturating_sub(settings.counted_from_pass);
+        settings.playback.transport.wraps_left.map(|left| left.saturating_sub(wraps))
+    }
+
+    fn send_jump(&self, to: Position, when: When, crossfade_frames: Option<u64>) -> Result<()> {
+        let (sound, now) = (&self.0.sound, self.engine().now());
+        let target = sound.sample_at(to)?;
+        let when = match when {
+            When::At(frame) if frame < now => When::Now,
+            When::NextStartpoint if sound.startpoints.is_empty() => {
+                let problem = format!("{} has no startpoint to wait for", sound.title());
+                return Err(Error::invalid(InvalidKind::NoStartpoint, problem));
+            }
+            When::LoopEnd if sound.loop_points().is_none() => return Err(sound.has_own_loop()),
+            when => when,
+        };
+        let options = self.0.settings.lock().playback.options.clone();
+        let needs_loader = sound.data.is_slow_to_cue(target);
+        let cursor = if needs_loader {
+            self.engine().0.start_loading()?;
+            Cursor::new(&sound.data, &options, target)
+        } else {
+            Cursor::cued(&sound.data, &options, target, PinnedChunks::default())
+        };
+
+        let mut settings = self.0.settings.lock();
+        let number = settings.jumps + 1;
+        let cue = if when == When::Now { Cue::Seek(number) } else { Cue::Jump(number) };
+        let loading = needs_loader.then_some(cue);
+        self.send(VoiceCommand::Jump(JumpCommand {
+            target,
+            when,
+            crossfade_frames,
+            cursor,
+            loading,
+        }))?;
+        settings.jumps = number;
+        if when == When::Now {
+            settings.unheard_seek = Some((target, now));
+        }
+        loading.inspect(|&cue| self.request_cue(cue, target, &options));
+        Ok(())
+    }
+
+    /// Without this cursor a loop is still exact, and only costs the audio thread a pre-roll. So a
+    /// refusal here is not reported.
+    fn cue_loop_start(&self, playback: &Playback) {
+        let (layers, options) = (&self.0.sound.data, &playback.options);
+        match playback.pre_rolled_loop_start(&self.0.sound) {
+            None => {}
+            Some(sample) if layers.is_streamed() => {
+                self.request_cue(Cue::LoopStart, sample, options)
+            }
+            Some(sample) => {
+                let cursor = Cursor::cued(layers, options, sample, PinnedChunks::default());
+                let _ = self.send(VoiceCommand::Cued(Cue::LoopStart, cursor));
+            }
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! Measures of a signal's level.
+
+use crate::dsp::simd::widest;
+
+/// A level or a gain in decibels, where 1 is 0 dB.
+pub fn decibels(level: f32) -> f32 {
+    20.0 * level.log10()
+}
+
+/// The largest magnitude. Positive floats order as their bits do, and integers vectorise.
+pub(crate) fn peak(samples: &[f32]) -> f32 {
+    widest(
+        #[inline(always)]
+        || f32::from_bits(samples.iter().fold(0, |peak, sample| peak.max(sample.abs().to_bits()))),
+    )
+}

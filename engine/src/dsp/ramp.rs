@@ -1,0 +1,97 @@
+//! Values that change over time. Each is worked out from the frame's number and never accumulated,
+//! so it is the same wherever a block begins.
+
+use crate::dsp::BLOCK_FRAMES;
+
+/// A value that moves in a line, and arrives at frame `end`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Ramp {
+    from: f32,
+    pub to: f32,
+    pub end: u64,
+    frames: u64,
+}
+
+impl Ramp {
+    pub(crate) fn steady(value: f32) -> Self {
+        Self::new(value, value, 0, 0)
+    }
+
+    pub(crate) fn new(from: f32, to: f32, frames: u64, end: u64) -> Self {
+        Self { from, to, end, frames }
+    }
+
+    /// Heads for `to` from wherever it is at frame `now`.
+    pub(crate) fn aim(&mut self, to: f32, now: u64, frames: u64) {
+        *self = Self::new(self.at(now), to, frames, now.saturating_add(frames));
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(&self, frame: u64) -> f32 {
+        match self.end.saturating_sub(frame) {
+            0 => self.to,
+            left if left >= self.frames => self.from,
+            left => self.to + (self.from - self.to) * (left as f32 / self.frames as f32),
+        }
+    }
+
+    fn is_steady(&self, span: FrameSpan) -> bool {
+        let left = self.end.saturating_sub(span.start);
+        left == 0 || self.from == self.to || left >= self.frames.saturating_add(span.frames as u64)
+    }
+
+    pub(crate) fn is_silent(&self, span: FrameSpan) -> bool {
+        self.is_steady(span) && self.at(span.start) == 0.0
+    }
+}
+
+/// Some consecutive frames, at most a block of them.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct FrameSpan {
+    pub start: u64,
+    pub frames: usize,
+}
+
+/// A gain for each frame of a span. Both forms round alike, so the choice cannot be heard.
+#[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "the audio thread may not allocate")]
+pub(crate) enum BlockGain {
+    Steady(f32),
+    Moving([f32; BLOCK_FRAMES]),
+}
+
+impl BlockGain {
+    #[inline]
+    pub(crate) fn multiply(&mut self, ramp: &Ramp, span: FrameSpan) {
+        match self {
+            Self::Steady(gain) if ramp.is_steady(span) => *gain *= ramp.at(span.start),
+            _ => self.multiply_each(ramp, span),
+        }
+    }
+
+    fn multiply_each(&mut self, ramp: &Ramp, span: FrameSpan) {
+        if let Self::Steady(gain) = *self {
+            *self = Self::Moving([gain; BLOCK_FRAMES]);
+        }
+        let Self::Moving(gains) = self else { return };
+        let gains = &mut gains[..span.frames];
+        if ramp.is_steady(span) {
+            let factor = ramp.at(span.start);
+            gains.iter_mut().for_each(|gain| *gain *= factor);
+        } else {
+            gains.iter_mut().zip(span.start..).for_each(|(gain, frame)| *gain *= ramp.at(frame));
+        }
+    }
+
+    /// Adds `samples` to `sums` at these gains.
+    #[inline(always)]
+    pub(crate) fn mix(&self, samples: &[f32], sums: &mut [f32]) {
+        let pairs = sums.iter_mut().zip(samples);
+        match self {
+            &Self::Steady(gain) => pairs.for_each(|(sum, sample)| *sum += sample * gain),
+            Self::Moving(gains) => {
+                pairs.zip(gains).for_each(|((sum, sample), gain)| *sum += sample * gain)
+            }
+        }
+    }
+}

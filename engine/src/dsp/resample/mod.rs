@@ -1,0 +1,94 @@
+//! From a track's rate to the output's. The phase is an integer fraction, so it never drifts.
+
+mod linear;
+pub(crate) mod phase;
+mod sinc;
+
+use self::phase::{Phase, Step};
+use self::sinc::Kernel;
+use crate::base::planes::Planes;
+
+/// How samples are worked out between those of a track. Equal rates are never resampled.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Resampler {
+    /// A windowed sinc. At an output rate of 44 kHz or more it is flat and free of aliases up to
+    /// 19 kHz, for up to 16 samples per output frame.
+    #[default]
+    Sinc,
+    /// A straight line, as in FMOD. It is cheaper, and dulls and aliases the highs.
+    Linear,
+}
+
+/// What is fixed about one voice's resampling.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct RateConversion {
+    pub track_rate: u32,
+    pub output_rate: u32,
+    pub resampler: Resampler,
+}
+
+impl RateConversion {
+    /// Samples per output frame.
+    pub(crate) fn ratio(self, pitch: f32) -> f64 {
+        f64::from(self.track_rate) * f64::from(pitch) / f64::from(self.output_rate)
+    }
+
+    pub(crate) fn step(self, pitch: f32) -> Step {
+        Step::new(self.track_rate, self.output_rate, pitch)
+    }
+
+    /// The output frames that `samples` take, the last one begun.
+    pub(crate) fn frames_for(self, samples: u64, pitch: f32) -> u64 {
+        self.step(pitch).frames_for(samples)
+    }
+
+    /// The filter for a pitch. The first call for each may build a table, so this is for the control side.
+    pub(crate) fn filter(self, pitch: f32) -> Filter {
+        match self.resampler {
+            Resampler::Linear => Filter::Linear,
+            Resampler::Sinc => Filter::Sinc(Kernel::for_ratio(self.ratio(pitch), self.output_rate)),
+        }
+    }
+
+    /// The farthest that any of its filters reaches.
+    pub(crate) fn max_reach(self) -> usize {
+        match self.resampler {
+            Resampler::Linear => linear::REACH,
+            Resampler::Sinc => sinc::MAX_REACH,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Filter {
+    Linear,
+    Sinc(&'static Kernel),
+}
+
+impl Filter {
+    /// It reads fewer than this many samples before the phase, and this many after.
+    pub(crate) fn reach(self) -> usize {
+        match self {
+            Self::Linear => linear::REACH,
+            Self::Sinc(kernel) => kernel.reach,
+        }
+    }
+
+    /// Whichever of the two has the lower cutoff.
+    pub(crate) fn narrower(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Sinc(ours), Self::Sinc(theirs)) if theirs.stretch > ours.stretch => other,
+            _ => self,
+        }
+    }
+
+    /// Fills `out` from `input`, beginning at `phase`.
+    pub(crate) fn resample(self, input: &Planes, phase: Phase, step: Step, out: &mut Planes) {
+        let points = phase.points(step, out.len());
+        match self {
+            Self::Linear => linear::resample(input, &points, out),
+            Self::Sinc(kernel) => kernel.resample(input, &points, out),
+        }
+    }
+}

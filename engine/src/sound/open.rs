@@ -1,0 +1,105 @@
+//! Opening a bank, from wherever its bytes are.
+
+use std::io::{Read, Seek};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
+use crate::format::container::OpenRequest;
+use crate::format::containers::open_container;
+use crate::sound::bank::Bank;
+
+/// How to open a [`Bank`] that needs more than its path. The format is told by content.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct OpenOptions {
+    key: Option<Vec<u8>>,
+    root: Option<PathBuf>,
+    start: u64,
+    end: Option<u64>,
+    reopens: bool,
+}
+
+impl OpenOptions {
+    /// A whole file that is not encrypted.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The key of an encrypted FSB bank. A bank that is not encrypted opens as if there were none.
+    pub fn key(self, key: impl Into<Vec<u8>>) -> Self {
+        Self { key: Some(key.into()), ..self }
+    }
+
+    /// The game's folder, which a Wii archive's external files must be inside.
+    pub fn root(self, folder: impl Into<PathBuf>) -> Self {
+        Self { root: Some(folder.into()), ..self }
+    }
+
+    /// The bank is these bytes of a larger file.
+    pub fn range(self, bytes: Range<u64>) -> Self {
+        Self { start: bytes.start, end: Some(bytes.end), ..self }
+    }
+
+    /// The bank begins at this byte of a larger file.
+    pub fn offset(self, start: u64) -> Self {
+        Self { start, end: None, ..self }
+    }
+
+    /// Opens the file for each read instead of keeping it open, which on Windows would stop a
+    /// builder from renaming a new file over it. Reads fail once the file has been replaced, so
+    /// [`load`](Bank::load) the tracks that must play on.
+    pub fn reopen_for_each_read(self) -> Self {
+        Self { reopens: true, ..self }
+    }
+
+    /// Opens a file, and reads its directory.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Bank> {
+        let open = if self.reopens { Source::reopened_file } else { Source::file };
+        self.open_source(open(path.as_ref())?, Some(path.as_ref()))
+    }
+
+    /// Opens a bank in memory, without copying it unless it is encrypted.
+    pub fn open_bytes(&self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Bank> {
+        self.open_source(Source::memory(bytes), None)
+    }
+
+    /// Opens a bank through the caller's reader, which is never called from the audio thread.
+    pub fn open_reader(&self, reader: impl Read + Seek + Send + 'static) -> Result<Bank> {
+        self.open_source(Source::reader(reader)?, None)
+    }
+
+    fn open_source(&self, whole: Source, path: Option<&Path>) -> Result<Bank> {
+        let (start, end) = (self.start, self.end.unwrap_or(whole.len().max(self.start)));
+        if start > end || end > whole.len() {
+            return Err(Error::Truncated {
+                what: "the bank".into(),
+                start,
+                end,
+                available: whole.len(),
+            });
+        }
+        let source = whole.window(start..end);
+        let request =
+            OpenRequest { source, path, key: self.key.as_deref(), root: self.root.as_deref() };
+        Ok(Bank::new(open_container(&request)?, path.map(Path::to_owned), start))
+    }
+}
+
+impl Bank {
+    /// Opens a file. [`OpenOptions`] takes a key, a range or a game's folder.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        OpenOptions::new().open(path)
+    }
+
+    /// Opens a bank in memory, without copying it.
+    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
+        OpenOptions::new().open_bytes(bytes)
+    }
+
+    /// Opens a bank through the caller's reader, which is never called from the audio thread.
+    pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Result<Self> {
+        OpenOptions::new().open_reader(reader)
+    }
+}

@@ -1,0 +1,55 @@
+//! One track of a bank, opened for playing.
+
+use std::sync::Arc;
+
+use crate::base::error::Result;
+use crate::base::warning::Warning;
+use crate::format::description::{Content, Description, Voicing};
+use crate::format::game::GameChoices;
+use crate::format::info::TrackInfo;
+use crate::sequence::RATE_HZ;
+use crate::sequence::song::Song;
+use crate::stream::codecs::open_track;
+use crate::stream::track::TrackData;
+
+/// Shared by every [`Sound`](crate::Sound) that has this track.
+pub(crate) struct OpenTrack {
+    pub bank_id: u64,
+    pub info: TrackInfo,
+    pub voicing: Voicing,
+    pub game: GameChoices,
+    pub rate: u32,
+    pub data: Arc<dyn TrackData>,
+    /// The faults that the container found.
+    warnings: Vec<Warning>,
+    /// What a cut-off file lacks of the track's data.
+    missing_bytes: u64,
+}
+
+impl OpenTrack {
+    pub(super) fn open(description: Description, bank_id: u64, in_memory: bool) -> Result<Self> {
+        let Description { info, content, voicing, warnings } = description;
+        let (data, rate, missing_bytes): (Arc<dyn TrackData>, _, _) = match content {
+            Content::Samples(storage) => {
+                let data = open_track(&storage, info.index, in_memory)?;
+                (data, storage.audio.rate, storage.missing_bytes)
+            }
+            Content::Sequence(data) => (Arc::new(Song::load(&data)?), RATE_HZ, 0),
+        };
+        let game = voicing.game.unwrap_or_else(|| GameChoices::as_stated(&info));
+        Ok(Self { bank_id, info, voicing, game, rate, data, warnings, missing_bytes })
+    }
+
+    /// The faults that have been found so far.
+    pub(super) fn warnings(&self) -> impl Iterator<Item = Warning> {
+        let lengths = self.info.audio.map(|audio| audio.samples).zip(self.data.length().known());
+        let shortfall = match (self.missing_bytes, lengths) {
+            (missing_bytes @ 1.., _) => Some(Warning::Truncated { missing_bytes }),
+            (0, Some((claimed, present))) if present < claimed => {
+                Some(Warning::LengthBeyondData { claimed, present })
+            }
+            _ => None,
+        };
+        self.warnings.iter().cloned().chain(self.data.warnings()).chain(shortfall)
+    }
+}

@@ -1,0 +1,47 @@
+//! The table of codecs: which implementation opens each encoding.
+
+use std::sync::Arc;
+
+use crate::base::error::{Error, Result};
+use crate::format::description::{Encoding, Storage};
+use crate::format::mpeg_lead::NO_FRAMES;
+use crate::stream::blocks::track::BlockTrack;
+use crate::stream::chunks::Chunks;
+use crate::stream::length::Length;
+use crate::stream::mpeg::track::MpegTrack;
+use crate::stream::track::TrackData;
+
+/// A track up to this size is read whole, because streaming it would hold about as much memory.
+const SMALL_TRACK_BYTES: u64 = 256 << 10;
+
+/// Opens track number `index`. This reads the first frames of a large track, and all of a small
+/// one or of one that is wanted `in_memory`.
+pub(crate) fn open_track(
+    storage: &Storage,
+    index: usize,
+    in_memory: bool,
+) -> Result<Arc<dyn TrackData>> {
+    let Storage { audio, ref bytes, missing_bytes, ref encoding } = *storage;
+    let is_read_whole = in_memory || bytes.len() <= SMALL_TRACK_BYTES;
+    let chunks = Chunks::new(if is_read_whole { bytes.loaded()? } else { bytes.clone() });
+    let no_audio = |problem| {
+        let cut_off = "the file is cut off before its first sample";
+        Error::corrupt(format!("track {index}"), if missing_bytes > 0 { cut_off } else { problem })
+    };
+
+    let track: Arc<dyn TrackData> = match encoding.clone() {
+        Encoding::Mpeg(padding) => {
+            MpegTrack::open(chunks, padding, &audio)?.ok_or_else(|| no_audio(NO_FRAMES))?
+        }
+        Encoding::Channels(codec, interleave) => {
+            BlockTrack::open(chunks, codec.decoder(), interleave, &audio)
+        }
+    };
+
+    // No loader will index a track that is in memory.
+    while track.streamed_file().is_none() && !track.index_towards(u64::MAX)? {}
+    if track.length() == Length::Known(0) && audio.samples > 0 {
+        return Err(no_audio("its data holds no samples"));
+    }
+    Ok(track)
+}
