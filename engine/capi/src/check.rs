@@ -171,8 +171,8 @@ pub unsafe extern "C" fn fsbplay_bank_repair(
         let (bank, path) = (bank_of(bank)?, unsafe { Text::new(path, "path") }?.path());
         required(each, "each")?;
         let mut file = PendingFile::create(path, bank.path().as_slice())?;
-        let repair = check::repair(bank, profile(rules)?)?;
-        file.append(&repair.bytes)?;
+        let mut repair = check::Repair::streamed(bank, profile(rules)?)?;
+        std::io::copy(&mut repair.bytes, &mut file).map_err(fsbplay_engine::Error::from)?;
         file.commit()?;
         let changes = repair.changes.into_iter().map(|change| (change.track, change.description));
         // SAFETY: the header's rules.

@@ -109,7 +109,8 @@ fn a_file_replaced_by_renaming_plays_on_as_it_was() {
 fn a_file_overwritten_in_play_with_other_bytes_does_no_harm() {
     let (folder, track) = (scratch(), song(6, 600_000));
     let path = folder.write("bank.fsb", track.bank());
-    let sound = Bank::open(&path).unwrap().sound(0).unwrap();
+    // Opened by its path, the change would be noticed and end the voice with an error.
+    let sound = Bank::from_reader(fs::File::open(&path).unwrap()).unwrap().sound(0).unwrap();
     let mut rig = Rig::stereo();
     let voice = rig.play(&sound, Play::new());
     rig.run(1000);

@@ -29,6 +29,15 @@ pub(super) fn judge(bank: &FsbBank, is_last: bool, profile: Profile, verdicts: &
     }
 }
 
+pub(super) fn trailing_bytes(file: &FsbFile) -> Option<Finding> {
+    let finding = Finding::note(Rule::TrailingBytes, file.trailing_warning()?.to_string());
+    Some(
+        finding
+            .effect("nothing, unless they are a damaged bank")
+            .fix("cut them off, or copy the file again"),
+    )
+}
+
 fn version(bank: &FsbBank) -> Option<Finding> {
     let (found, right) = (bank.header.version_field, bank.header.version.field());
     (found != right).then(|| {

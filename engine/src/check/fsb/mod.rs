@@ -47,6 +47,7 @@ impl Verdicts {
 pub(super) fn inspect(bank: &Bank, file: &FsbFile, profile: Option<Profile>) -> Result<Inspection> {
     let profile = profile.unwrap_or_else(|| lbp::default_profile(file));
     let (mut tracks, mut findings) = (Vec::new(), Vec::from_iter(container::older_fmod(file)));
+    findings.extend(container::trailing_bytes(file));
     let mut mends = Vec::new();
     for (facts, verdicts) in judge(file, profile)? {
         tracks.extend(facts);

@@ -54,7 +54,7 @@ impl FsbFile {
         &self.banks[index.min(self.banks.len() - 1)]
     }
 
-    fn trailing_warning(&self) -> Option<Warning> {
+    pub(crate) fn trailing_warning(&self) -> Option<Warning> {
         let start = self.trailing_start?;
         Some(Warning::TrailingBytes { start, bytes: self.stored.len() - start })
     }

@@ -16,6 +16,8 @@ use crate::stream::mpeg::frames::{FrameIndex, RowPosition};
 const BATCH_ROWS: usize = 128;
 /// One mixer cannot keep up with more decoders than this.
 const MAX_THREADS: usize = 8;
+/// The most that is decoded ahead of one track, however many channels and cores there are.
+const MAX_AHEAD_BYTES: usize = 16 << 20;
 
 /// Not rayon's global pool: its threads may be the very ones that wait for these batches.
 static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
@@ -62,8 +64,9 @@ impl ParallelDecoder {
         while self.batches.front().is_some_and(|batch| batch.number != needed.start) {
             self.spare.extend(self.batches.pop_front().map(|batch| batch.rows));
         }
-        let end =
-            (needed.end + pool.current_num_threads() + 1).min(frames.rows().div_ceil(BATCH_ROWS));
+        let batch_bytes = BATCH_ROWS * frames.streams * size_of::<DecodedFrame>();
+        let ahead = (MAX_AHEAD_BYTES / batch_bytes).clamp(1, pool.current_num_threads() + 1);
+        let end = (needed.end + ahead).min(frames.rows().div_ceil(BATCH_ROWS));
         for number in needed.start + self.batches.len()..end {
             let (sender, arrival) = crossbeam_channel::bounded(1);
             let (frames, buffer) = (Arc::clone(frames), self.spare.pop().unwrap_or_default());
