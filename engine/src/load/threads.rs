@@ -135,10 +135,12 @@ impl Scheduler {
     }
 }
 
+type Task = (FileId, Loader);
+
 struct WorkerPool {
     host: Arc<dyn LoaderHost>,
     results: Sender<Message>,
-    queue: (Sender<(FileId, Loader)>, Receiver<(FileId, Loader)>),
+    queue: (Sender<Task>, Receiver<Task>),
     workers: Vec<JoinHandle<()>>,
     /// Loaders queued so far.
     queued: usize,

@@ -12,9 +12,11 @@ use crate::stream::sequence::SequenceReader;
 use crate::stream::track::{Layers, ReadOptions, TrackData, TrackReader};
 use crate::stream::transport::Run;
 
+type LayerReader = (Arc<dyn TrackData>, Box<dyn TrackReader>);
+
 /// A reader for each layer of a sound. It is built and dropped off the audio thread.
 pub(crate) struct Cursor {
-    layers: Box<[(Arc<dyn TrackData>, Box<dyn TrackReader>)]>,
+    layers: Box<[LayerReader]>,
     /// The sample that it was made to start at.
     start: u64,
     /// Keeps the bytes at `start` in memory until the loader notices that play has moved there.

@@ -7,11 +7,10 @@ use cpal::traits::{DeviceTrait, HostTrait};
 use crate::base::error::{Error, Result};
 use crate::base::text::Printable;
 use crate::output::card::backend::Backend;
+#[cfg(target_os = "linux")]
 use crate::output::card::unlisted::Pcm;
 use crate::output::card::{cause, refusal, silence_alsa};
 use crate::output::config::{Device, DeviceInfo};
-
-#[cfg(target_os = "linux")]
 
 /// The sound cards that can be opened now, the default one first.
 pub fn devices() -> Result<Vec<DeviceInfo>> {
