@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use fsbplay_engine::{Bank, Config, Engine, Looping, Play, Renderer, Resampler, Sound, Voice};
+use fsbplay_engine::{
+    Bank, Config, Engine, Looping, Play, Renderer, Resampler, Sound, Streaming, Voice,
+};
 
 use crate::{
     inputs::Inputs,
@@ -21,9 +23,10 @@ fn song(inputs: &Inputs) -> Sound {
     Bank::open(inputs.folder.join("song.fsb")).unwrap().load(0).unwrap()
 }
 
-fn start(sound: &Sound, resampler: Resampler) -> (Renderer, Vec<Voice>) {
+fn start(sound: &Sound, resampler: Resampler, streaming: Streaming) -> (Renderer, Vec<Voice>) {
     let (engine, renderer) = Engine::new(Config::new(RATE).resampler(resampler)).unwrap();
-    let play = |voice| Play::new().looping(Looping::Forever).seek(voice * SPACING);
+    let play =
+        |voice| Play::new().streaming(streaming).looping(Looping::Forever).seek(voice * SPACING);
     (renderer, (0..VOICES).map(|voice| engine.play(sound, play(voice)).unwrap()).collect())
 }
 
@@ -43,7 +46,9 @@ fn render(renderer: &mut Renderer, blocks: usize) -> Vec<Duration> {
 pub fn sinc(inputs: &Inputs) -> Vec<Row> {
     let sound = song(inputs);
     let [sinc, linear] = in_turn([Resampler::Sinc, Resampler::Linear], |&resampler| {
-        Cost::of(|| drop(render(&mut start(&sound, resampler).0, 10 * BLOCKS_A_SECOND)))
+        Cost::of(|| {
+            drop(render(&mut start(&sound, resampler, Streaming::Exact).0, 10 * BLOCKS_A_SECOND))
+        })
     });
     vec![Row::ratio(
         "64 voices for 10 s at 48 kHz: CPU time with sinc, to linear",
@@ -52,10 +57,23 @@ pub fn sinc(inputs: &Inputs) -> Vec<Row> {
     )]
 }
 
+pub fn as_fmod(inputs: &Inputs) -> Vec<Row> {
+    let sound = song(inputs);
+    let [fmod, exact] = in_turn([Streaming::Fmod, Streaming::Exact], |&streaming| {
+        Cost::of(|| {
+            drop(render(&mut start(&sound, Resampler::Linear, streaming).0, 10 * BLOCKS_A_SECOND))
+        })
+    });
+    vec![
+        Row::ratio("64 voices for 10 s as FMOD: CPU time, to exact", fmod.cpu, exact.cpu)
+            .at_most(1.1),
+    ]
+}
+
 pub fn slowest(inputs: &Inputs) -> Vec<Row> {
     let sound = song(inputs);
     let runs = Vec::from_iter((0..RUNS).map(|_| {
-        let (mut renderer, voices) = start(&sound, Resampler::Sinc);
+        let (mut renderer, voices) = start(&sound, Resampler::Sinc, Streaming::Exact);
         let after_start = render(&mut renderer, BLOCKS_A_SECOND);
         for (place, voice) in (0..).zip(&voices) {
             voice.seek(place * SPACING + SPACING / 2).unwrap();

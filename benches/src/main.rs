@@ -25,6 +25,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("starts", scale::starts),
     ("paused", scale::paused),
     ("sinc", blocks::sinc),
+    ("as-fmod", blocks::as_fmod),
     ("blocks", blocks::slowest),
     ("latency", card::latency),
     ("large-track", large::track),

@@ -78,6 +78,7 @@ pub use output::scheduling::Scheduling;
 pub use sound::bank::Bank;
 pub use sound::handle::{Position, Sound};
 pub use sound::open::OpenOptions;
+pub use sound::streaming::Streaming;
 
 pub use output::devices;
 

@@ -39,7 +39,7 @@ impl Engine {
     /// fit the sound or the output, [`Error::Full`] if 4,096 commands are waiting for a render, and
     /// [`Error::Finished`] if the engine [is closed](Self::is_closed).
     pub fn play(&self, sound: &Sound, play: Play) -> Result<Voice> {
-        launch(self, sound, &play)
+        launch(self, &sound.streamed(play.streaming), &play)
     }
 }
 

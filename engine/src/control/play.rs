@@ -5,9 +5,11 @@ use std::time::Duration;
 use crate::control::group::Group;
 use crate::control::playback::Looping;
 use crate::control::voice::Voice;
+use crate::dsp::resample::Resampler;
 use crate::format::info::{Layout, LoopPoints};
 use crate::mix::space::Rolloff;
 use crate::sound::handle::{Position, Sound};
+use crate::sound::streaming::Streaming;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) enum LayoutChoice {
@@ -35,6 +37,8 @@ pub struct Play {
     pub(super) loop_points: Option<LoopPoints>,
     pub(super) layout: LayoutChoice,
     pub(super) is_raw: bool,
+    pub(super) streaming: Streaming,
+    pub(super) resampler: Option<Resampler>,
     pub(super) volume: Option<f32>,
     pub(super) pan: Option<f32>,
     pub(super) pitch: Option<f32>,
@@ -91,6 +95,16 @@ impl Play {
     /// What the channels mean, in each track that has more than two.
     pub fn layout(self, layout: Layout) -> Self {
         Self { layout: LayoutChoice::Given(layout), ..self }
+    }
+
+    /// Streams MPEG exactly, which is the default, or as FMOD does.
+    pub fn streaming(self, streaming: Streaming) -> Self {
+        Self { streaming, ..self }
+    }
+
+    /// Overrides the engine's [resampler](crate::Config::resampler) for this voice.
+    pub fn resampler(self, resampler: Resampler) -> Self {
+        Self { resampler: Some(resampler), ..self }
     }
 
     /// Sends each stored channel to the output channel of the same number, without the track's

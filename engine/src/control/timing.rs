@@ -67,26 +67,43 @@ impl Play {
         play.replacing(voice, crossfade)
     }
 
+    /// Whether `sound` will begin at 0 although these settings ask for a later place. Under
+    /// [`Streaming::Fmod`](crate::Streaming::Fmod) a looping sound cannot begin past its loop's end.
+    pub fn ignores_start(&self, sound: &Sound) -> bool {
+        let sound = sound.streamed(self.streaming);
+        let loops = self.looping_of(&sound).passes().is_ok_and(|passes| passes != Some(1));
+        match (self.from.map(|from| sound.sample_at(from)), sound.loop_region(self.loop_points)) {
+            (Some(Ok(sample)), Ok(region)) => sound.ignores_seek(sample, &region, loops),
+            _ => false,
+        }
+    }
+
+    fn looping_of(&self, sound: &Sound) -> Looping {
+        self.looping.unwrap_or(match sound.info().loop_mode {
+            LoopMode::Forward | LoopMode::PingPong => Looping::Forever,
+            LoopMode::Unstated | LoopMode::Off => Looping::Off,
+        })
+    }
+
     pub(super) fn playback(
         &self,
         sound: &Sound,
         output_rate: u32,
         resampler: Resampler,
     ) -> Result<Playback> {
-        let looping = self.looping.unwrap_or(match sound.info().loop_mode {
-            LoopMode::Forward | LoopMode::PingPong => Looping::Forever,
-            LoopMode::Unstated | LoopMode::Off => Looping::Off,
-        });
+        let (looping, sound) = (self.looping_of(sound), &sound.streamed(self.streaming));
         let passes = looping.passes()?;
         self.variables.iter().try_for_each(|&(index, _)| sound.require_variable(index))?;
         let region = sound.loop_region(self.loop_points)?;
-        let start = sound.sample_at(self.from.unwrap_or(Position::Sample(0)))?;
+        let asked = sound.sample_at(self.from.unwrap_or(Position::Sample(0)))?;
+        let start = if sound.ignores_seek(asked, &region, passes != Some(1)) { 0 } else { asked };
         let mut transport = Transport::new(start, passes.map(|passes| passes - 1));
         transport.wraps_done = self.first_pass;
 
         let own_pitch = Some(sound.info().pitch).filter(|pitch| !self.is_raw && *pitch > 0.0);
         let own_pitch = own_pitch.map_or(1.0, |pitch| pitch.clamp(*PITCH.start(), *PITCH.end()));
         let pitch = valid::pitch(self.pitch.unwrap_or(own_pitch))?;
+        let resampler = self.resampler.unwrap_or(resampler);
         let conversion = RateConversion { track_rate: sound.rate(), output_rate, resampler };
         let frames_of_samples = self.duration_samples.map(|it| conversion.frames_for(it, pitch));
         let limit_frames = self.duration_frames.into_iter().chain(frames_of_samples).min();

@@ -22,6 +22,15 @@ pub(crate) struct Description {
     pub content: Content,
     pub voicing: Voicing,
     pub warnings: Vec<Warning>,
+    pub fmod: FmodSupport,
+}
+
+/// What FMOD Ex 4.44 makes of a track.
+pub(crate) enum FmodSupport {
+    /// It does not open the bank, or its way with it is not modelled. This is a clause that says why.
+    None(&'static str),
+    /// It opens the bank. An MPEG stream that overruns its track reads on into `following`.
+    Streams { following: Source },
 }
 
 /// Where the sound comes from.

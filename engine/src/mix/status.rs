@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64, AtomicUsize};
 
 use parking_lot::Mutex;
 
@@ -44,6 +44,8 @@ pub(crate) struct VoiceStatus {
     /// So that a faster voice is read further ahead.
     pub pitch_bits: AtomicU32,
     pub timeline: Timeline,
+    /// The sample that is really played, less the one that the timeline gives.
+    pub drift: AtomicI64,
     /// Fades that have been sent with a frame, and have not begun.
     pub scheduled: AtomicUsize,
     pub is_metered: AtomicBool,
@@ -62,6 +64,7 @@ impl VoiceStatus {
             last_failure: None.into(),
             hints: ReadAheadHints::new(),
             timeline: Timeline::new(),
+            drift: 0.into(),
             scheduled: 0.into(),
             is_metered: false.into(),
             stem_peak_bits: (0..stems).map(|_| 0.into()).collect(),

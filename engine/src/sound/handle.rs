@@ -15,7 +15,9 @@ use crate::format::info::{LoopMode, LoopPoints, TrackInfo};
 use crate::sequence::VARIABLES;
 use crate::sequence::song::Song;
 use crate::sound::open_track::OpenTrack;
+use crate::sound::streaming::Streaming;
 use crate::stream::length::Length;
+use crate::stream::mpeg::fmod::source::FmodSource;
 use crate::stream::track::Layers;
 use crate::stream::transport::LoopRegion;
 
@@ -41,7 +43,9 @@ pub enum Position {
 #[derive(Clone)]
 pub struct Sound {
     pub(crate) tracks: Arc<[Arc<OpenTrack>]>,
+    /// The tracks' data for this way of `streaming`.
     pub(crate) data: Layers,
+    pub(crate) streaming: Streaming,
     pub(crate) startpoints: Arc<[u64]>,
 }
 
@@ -51,6 +55,7 @@ impl Sound {
         Self {
             startpoints: tracks[0].info.startpoints.iter().map(|point| point.sample).collect(),
             data: Layers::new(tracks.iter().map(|track| Arc::clone(&track.data)).collect()),
+            streaming: Streaming::Exact,
             tracks,
         }
     }
@@ -182,6 +187,16 @@ impl Sound {
         format!("track {}", self.info().index)
     }
 
+    /// The model of its first track, if it is streamed as FMOD does and that makes a difference.
+    fn fmod(&self) -> Option<&FmodSource> {
+        self.tracks[0].fmod.as_deref().filter(|_| self.streaming == Streaming::Fmod)
+    }
+
+    /// Whether a seek to `sample` has no effect: FMOD ignores one past the end of a running loop.
+    pub(crate) fn ignores_seek(&self, sample: u64, region: &LoopRegion, loops: bool) -> bool {
+        loops && self.fmod().is_some() && region.range().is_some_and(|range| sample >= range.end)
+    }
+
     /// Its length and its own loop, or the caller's `loop_points`.
     pub(crate) fn loop_region(&self, loop_points: Option<LoopPoints>) -> Result<LoopRegion> {
         let own = self.info().audio.map(|audio| audio.loop_points);
@@ -191,6 +206,7 @@ impl Sound {
         Ok(LoopRegion {
             length: self.data.length(),
             loop_points: loop_points.or(own).unwrap_or(LoopPoints::new(0, 0)),
+            never_leaves_loop: self.fmod().is_some_and(FmodSource::is_short),
             // FMOD too ignores ping-pong in a codec that cannot be decoded backwards.
             is_ping_pong: self.info().loop_mode == LoopMode::PingPong
                 && !self.data.needs_pre_roll(),

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use crate::base::error::Result;
 use crate::base::warning::Warning;
-use crate::format::description::{Content, Description, Voicing};
+use crate::format::description::{Content, Description, FmodSupport, Voicing};
 use crate::format::game::GameChoices;
 use crate::format::info::TrackInfo;
 use crate::sequence::RATE_HZ;
 use crate::sequence::song::Song;
-use crate::stream::codecs::open_track;
+use crate::stream::codecs::{OpenedData, open_track};
+use crate::stream::mpeg::fmod::source::FmodSource;
 use crate::stream::track::TrackData;
 
 /// Shared by every [`Sound`](crate::Sound) that has this track.
@@ -20,6 +21,10 @@ pub(crate) struct OpenTrack {
     pub game: GameChoices,
     pub rate: u32,
     pub data: Arc<dyn TrackData>,
+    /// Its data as FMOD streams it, where that differs.
+    pub fmod: Option<Arc<FmodSource>>,
+    /// Why it cannot be played as FMOD would, if so.
+    pub fmod_refusal: Option<&'static str>,
     /// The faults that the container found.
     warnings: Vec<Warning>,
     /// What a cut-off file lacks of the track's data.
@@ -28,16 +33,30 @@ pub(crate) struct OpenTrack {
 
 impl OpenTrack {
     pub(super) fn open(description: Description, bank_id: u64, in_memory: bool) -> Result<Self> {
-        let Description { info, content, voicing, warnings } = description;
-        let (data, rate, missing_bytes): (Arc<dyn TrackData>, _, _) = match content {
+        let Description { info, content, voicing, warnings, fmod } = description;
+        let fmod_refusal = if let FmodSupport::None(reason) = fmod { Some(reason) } else { None };
+        let (OpenedData { exact: data, fmod }, rate, missing_bytes) = match content {
             Content::Samples(storage) => {
-                let data = open_track(&storage, info.index, in_memory)?;
+                let data = open_track(&storage, info.index, in_memory, &fmod)?;
                 (data, storage.audio.rate, storage.missing_bytes)
             }
-            Content::Sequence(data) => (Arc::new(Song::load(&data)?), RATE_HZ, 0),
+            Content::Sequence(data) => {
+                (OpenedData { exact: Arc::new(Song::load(&data)?), fmod: None }, RATE_HZ, 0)
+            }
         };
         let game = voicing.game.unwrap_or_else(|| GameChoices::as_stated(&info));
-        Ok(Self { bank_id, info, voicing, game, rate, data, warnings, missing_bytes })
+        Ok(Self {
+            bank_id,
+            info,
+            voicing,
+            game,
+            rate,
+            data,
+            fmod,
+            fmod_refusal,
+            warnings,
+            missing_bytes,
+        })
     }
 
     /// The faults that have been found so far.

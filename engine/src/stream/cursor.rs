@@ -77,6 +77,17 @@ impl Cursor {
         }
     }
 
+    /// The first layer, which decides where all of them wrap.
+    pub(super) fn lead(&self) -> &dyn TrackReader {
+        &*self.layers[0].1
+    }
+
+    /// As [`TrackReader::finds_data_end`], for the first layer.
+    pub(super) fn finds_data_end(&mut self, run: Run, samples: usize) -> bool {
+        let (track, reader) = &mut self.layers[0];
+        reader.finds_data_end(run, track.length().limit(run.start, samples as u64) as usize)
+    }
+
     pub(super) fn decode_ahead(&mut self, samples: Range<u64>) -> io::Result<()> {
         self.layers.iter_mut().try_for_each(|(_, reader)| reader.decode_ahead(samples.clone()))
     }

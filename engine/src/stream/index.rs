@@ -34,6 +34,11 @@ impl AppendOnlyIndex {
         self.entries[..self.len()].get(at).map(|entry| entry.load(Relaxed)).ok_or(NotLoaded)
     }
 
+    /// As for a slice: the number of entries, which must come first, for which `is_before` holds.
+    pub(super) fn partition_point(&self, is_before: impl Fn(u64) -> bool) -> usize {
+        self.entries[..self.len()].partition_point(|entry| is_before(entry.load(Relaxed)))
+    }
+
     pub(super) fn set_bits(&self, at: usize, bits: u64) {
         if let Some(entry) = self.entries.get(at) {
             entry.fetch_or(bits, Relaxed);

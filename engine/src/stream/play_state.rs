@@ -154,16 +154,29 @@ impl PlayState {
     }
 
     /// Steps over the next segment, of at most `max_samples`. `None` at the end of the track.
+    /// `data_end` tells where a cursor's data runs out in a pass, if that is before the track's end.
     pub(super) fn next(
         &mut self,
         max_samples: usize,
         region: &LoopRegion,
         startpoints: &[u64],
+        data_end: impl Fn(usize, u32) -> Option<u64>,
     ) -> Option<Segment> {
+        let samples_of_data = |main: &Playhead| {
+            let end = data_end(main.cursor, main.transport.wraps_done)?;
+            main.transport.will_wrap(region).then(|| end.saturating_sub(main.transport.position))
+        };
+        if samples_of_data(&self.main) == Some(0) {
+            self.main.transport.cut_pass_short(region);
+        }
         self.jump_if_due(region, startpoints);
         let was_backwards = self.main.transport.is_backwards;
         if self.main.transport.wrap(region) {
             self.arrival = Arrival::Wrapped;
+            if samples_of_data(&self.main) == Some(0) {
+                self.main.transport.abandon_loop(region);
+                self.arrival = Arrival::Straight;
+            }
             self.jump_if_due(region, startpoints);
         } else if was_backwards && !self.main.transport.is_backwards {
             self.arrival = Arrival::Reversed;
@@ -175,8 +188,10 @@ impl PlayState {
             });
         }
 
-        let wanted =
-            self.samples_to_trigger(startpoints).unwrap_or(u64::MAX).min(max_samples as u64);
+        // A jump to a place with no data plays one silent sample, and the next call wraps.
+        let limits =
+            [self.samples_to_trigger(startpoints), samples_of_data(&self.main).map(|it| it.max(1))];
+        let wanted = limits.into_iter().flatten().fold(max_samples as u64, u64::min);
         let samples = self.playheads().fold(wanted, |wanted, it| it.limit(wanted, region));
         (samples > 0).then(|| Segment {
             samples: samples as usize,
@@ -239,7 +254,12 @@ mod tests {
     /// The first 7 samples played from `start` with a loop of 2 to 5, and a jump to 7 waiting.
     fn played(start: u64, trigger: Trigger, startpoints: &[u64]) -> Vec<u64> {
         let loop_points = LoopPoints::new(2, 5);
-        let region = LoopRegion { length: Length::Known(10), loop_points, is_ping_pong: false };
+        let region = LoopRegion {
+            length: Length::Known(10),
+            loop_points,
+            is_ping_pong: false,
+            never_leaves_loop: false,
+        };
         let mut state = PlayState::new(Transport::new(start, None));
         state.jump = Some(WaitingJump {
             target: 7,
@@ -247,7 +267,7 @@ mod tests {
             cursor: 1,
             trigger: Some(trigger),
         });
-        let runs = std::iter::from_fn(|| state.next(100, &region, startpoints));
+        let runs = std::iter::from_fn(|| state.next(100, &region, startpoints, |_, _| None));
         runs.flat_map(|segment| (segment.main.run.start..).take(segment.samples)).take(7).collect()
     }
 

@@ -139,6 +139,16 @@ impl Splicer {
         self.cursors[self.playing.main.cursor].as_mut()
     }
 
+    /// The sample that is really being read, less the one that the transport is at.
+    pub(crate) fn drift(&self) -> i64 {
+        self.cursors[self.playing.main.cursor].as_ref().map_or(0, |cursor| cursor.lead().drift())
+    }
+
+    /// The transport's position, but no further than the track's end.
+    pub(crate) fn position(&self) -> u64 {
+        self.region.length.limit(0, self.transport().position)
+    }
+
     /// Whether a fault in a sequence has ended the stream.
     pub(crate) fn has_failed(&mut self) -> bool {
         self.main_cursor().and_then(Cursor::as_sequence).is_some_and(|it| it.has_failed())
@@ -230,8 +240,7 @@ impl Splicer {
     pub(crate) fn read(&mut self, mut out: Planes) -> ReadOutcome {
         let (mut done, mut is_starved) = (0, false);
         while done < out.len()
-            && let Some(segment) =
-                self.reading.next(out.len() - done, &self.region, &self.startpoints)
+            && let Some(segment) = self.next_to_read(out.len() - done)
         {
             let mut part = out.span(done..done + segment.samples);
             let main = self.read_main(&segment, &mut part);
@@ -256,6 +265,29 @@ impl Splicer {
         ReadOutcome { samples: done, is_starved }
     }
 
+    fn next_to_read(&mut self, max_samples: usize) -> Option<Segment> {
+        loop {
+            let mut state = self.reading;
+            let segment = self.step(&mut state, max_samples);
+            let finds_data_end =
+                segment.as_ref().is_some_and(|Segment { main, samples, .. }| {
+                    self.cursors[main.cursor]
+                        .as_mut()
+                        .is_some_and(|it| it.finds_data_end(main.run, *samples))
+                });
+            // If the data runs out in the segment, it is worked out again with that knowledge.
+            if !finds_data_end {
+                self.reading = state;
+                return segment;
+            }
+        }
+    }
+
+    fn step(&self, state: &mut PlayState, max_samples: usize) -> Option<Segment> {
+        let data_end = |cursor: usize, pass| self.cursors[cursor].as_ref()?.lead().data_end(pass);
+        state.next(max_samples, &self.region, &self.startpoints, data_end)
+    }
+
     fn read_main(&mut self, segment: &Segment, out: &mut Planes) -> Result<usize, NotLoaded> {
         let PlayheadRun { run, cursor, fade } = segment.main;
         let cursor = self.cursors[cursor].as_mut().ok_or(NotLoaded)?;
@@ -278,8 +310,9 @@ impl Splicer {
         let len = out.len();
         for start in (0..len).step_by(SCRATCH_SAMPLES) {
             let end = len.min(start + SCRATCH_SAMPLES);
-            let mut run = outgoing.run;
-            run.start += if run.is_backwards { len - end } else { start } as u64;
+            let run = outgoing
+                .run
+                .after(if outgoing.run.is_backwards { len - end } else { start } as u64);
             let mut scratch = Planes::new(&mut self.scratch, SCRATCH_SAMPLES);
             cursor.read(run, scratch.span(0..end - start))?;
             let gains: [f32; SCRATCH_SAMPLES] =
@@ -296,10 +329,11 @@ impl Splicer {
     /// Counts `samples` that were read as played, and tells `report` of each event and its offset.
     pub(crate) fn play(&mut self, samples: usize, mut report: impl FnMut(usize, StreamEvent)) {
         let mut done = 0;
-        while done < samples
-            && let Some(segment) =
-                self.playing.next(samples - done, &self.region, &self.startpoints)
-        {
+        while done < samples {
+            let mut state = self.playing;
+            let segment = self.step(&mut state, samples - done);
+            self.playing = state;
+            let Some(segment) = segment else { break };
             self.report_events(&segment, |offset, event| report(done + offset, event));
             done += segment.samples;
         }
@@ -328,7 +362,8 @@ impl Splicer {
         }
 
         let below = |sample: u64| self.startpoints.partition_point(|&point| point < sample);
-        let mut left = below(range.start)..below(range.end);
+        let within = self.region.length.limit(start, segment.samples as u64);
+        let mut left = below(start)..below(start + within);
         while !left.is_empty() {
             let sample = self.startpoints[if is_backwards { left.end - 1 } else { left.start }];
             let indices = below(sample)..below(sample + 1);

@@ -84,6 +84,22 @@ pub(crate) trait TrackReader: Any + Send {
     /// Copies the decoder state of `cued`, a reader of the same track, to save a pre-roll.
     fn restore(&mut self, _cued: &dyn TrackReader) {}
 
+    /// Looks whether the data runs out within the next `samples` of `run`, before the track's length
+    /// says so. Returns true only the first time that it finds this for a pass.
+    fn finds_data_end(&mut self, _run: Run, _samples: usize) -> bool {
+        false
+    }
+
+    /// The position at which the data was found to run out in this pass of the loop.
+    fn data_end(&self, _pass: u32) -> Option<u64> {
+        None
+    }
+
+    /// The sample that it really gives, less the one that it is asked for.
+    fn drift(&self) -> i64 {
+        0
+    }
+
     /// For offline renders: decodes `samples` and what follows on other cores, and waits.
     fn decode_ahead(&mut self, _samples: Range<u64>) -> io::Result<()> {
         Ok(())

@@ -12,6 +12,8 @@ pub(crate) struct LoopRegion {
     /// As asked for, before clamping, because the length may yet shrink.
     pub loop_points: LoopPoints,
     pub is_ping_pong: bool,
+    /// Once play has wrapped, the time of what follows the loop is filled with more of the loop.
+    pub never_leaves_loop: bool,
 }
 
 impl LoopRegion {
@@ -33,6 +35,26 @@ pub(crate) struct Run {
     pub until: u64,
     /// The loop's end, if play wrapped from there to sample 0.
     pub wrapped_from: Option<u64>,
+    /// The samples played before these, since the start or the last jump.
+    pub played: u64,
+    /// The wraps before these samples.
+    pub pass: u32,
+}
+
+impl Run {
+    /// What is left of a forward run after its first `samples`.
+    pub(crate) fn after(self, samples: u64) -> Self {
+        Self { start: self.start + samples, played: self.played + samples, ..self }
+    }
+}
+
+/// How the length of play departs from the track's and the loop's own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    /// After the track's end come this many samples of silence, to make up for passes cut short.
+    Silence(u64),
+    /// Play keeps wrapping, and ends when this many samples have been played.
+    InLoop { played: u64 },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,6 +69,9 @@ pub(crate) struct Transport {
     /// not wrap, unlike play that arrives there.
     pub played: u64,
     wrapped_from: Option<u64>,
+    /// The data has run out before the loop's end, and a wrap is due.
+    is_cut_short: bool,
+    ending: Ending,
 }
 
 impl Transport {
@@ -58,6 +83,8 @@ impl Transport {
             wraps_done: 0,
             played: 0,
             wrapped_from: None,
+            is_cut_short: false,
+            ending: Ending::Silence(0),
         }
     }
 
@@ -77,7 +104,7 @@ impl Transport {
     }
 
     pub(super) fn is_at_loop_end(&self, region: &LoopRegion) -> bool {
-        self.played > 0
+        (self.played > 0 || self.is_cut_short)
             && !self.is_backwards
             && region.range().is_some_and(|it| it.end == self.position)
     }
@@ -95,10 +122,16 @@ impl Transport {
             self.is_backwards = self.position > range.start;
             return false;
         }
-        if !self.is_at_loop_end(region) || self.wraps_left == Some(0) {
+        if !self.is_at_loop_end(region) {
             return false;
         }
-        self.wraps_left = self.wraps_left.map(|left| left - 1);
+        if self.wraps_left != Some(0) {
+            self.wraps_left = self.wraps_left.map(|left| left - 1);
+            self.ending = self.ending_so_far();
+        } else if !self.stays_in_loop(region, &range) {
+            return false;
+        }
+        self.is_cut_short = false;
         self.wraps_done = self.wraps_done.saturating_add(1);
         if region.is_ping_pong {
             self.is_backwards = true;
@@ -109,15 +142,67 @@ impl Transport {
         true
     }
 
+    /// An end inside the loop is forgotten if more passes are asked for.
+    fn ending_so_far(&self) -> Ending {
+        if let Ending::InLoop { .. } = self.ending { Ending::Silence(0) } else { self.ending }
+    }
+
+    /// After the last pass, decides whether to wrap all the same.
+    fn stays_in_loop(&mut self, region: &LoopRegion, range: &Range<u64>) -> bool {
+        if region.never_leaves_loop
+            && self.wraps_done > 0
+            && matches!(self.ending, Ending::Silence(_))
+        {
+            self.ending =
+                Ending::InLoop { played: self.played + region.length.limit(range.end, u64::MAX) };
+        }
+        matches!(self.ending, Ending::InLoop { played } if self.played < played)
+    }
+
+    /// The data has run out, so this pass ends here if another follows.
+    pub(super) fn cut_pass_short(&mut self, region: &LoopRegion) {
+        if let Some(range) =
+            region.range().filter(|it| self.position < it.end && self.will_wrap(region))
+        {
+            self.owe_silence(range.end - self.position);
+            (self.position, self.is_cut_short) = (range.end, true);
+        }
+    }
+
+    /// The loop gives no samples at all, so only silence is left, and none if it was to be endless.
+    pub(super) fn abandon_loop(&mut self, region: &LoopRegion) {
+        if let Some(length) = region.length.known().filter(|_| self.will_wrap(region)) {
+            self.owe_silence(self.samples_to_end(region).unwrap_or(0));
+            (self.position, self.wraps_left) = (length, Some(0));
+        }
+    }
+
+    /// A set number of passes lasts as long as it would with all its data.
+    fn owe_silence(&mut self, samples: u64) {
+        if let (Ending::Silence(owed), Some(_)) = (&mut self.ending, self.wraps_left) {
+            *owed = owed.saturating_add(samples);
+        }
+    }
+
     /// How many of the `wanted` samples can be played before the next [`wrap`](Self::wrap). It is 0
     /// at the track's end.
     pub(super) fn samples_before_wrap(&self, wanted: u64, region: &LoopRegion) -> u64 {
-        match region.range() {
-            Some(range) if self.is_backwards => {
+        let (wanted, silence) = match self.ending {
+            Ending::Silence(samples) => (wanted, samples),
+            Ending::InLoop { played } if self.wraps_left == Some(0) => {
+                (wanted.min(played.saturating_sub(self.played)), 0)
+            }
+            Ending::InLoop { .. } => (wanted, 0),
+        };
+        match (region.range(), region.length) {
+            (Some(range), _) if self.is_backwards => {
                 wanted.min(self.position.saturating_sub(range.start))
             }
-            Some(range) if self.position < range.end => wanted.min(range.end - self.position),
-            _ => region.length.limit(self.position, wanted),
+            (Some(range), _) if self.position < range.end => wanted.min(range.end - self.position),
+            (_, Length::Known(length)) => {
+                wanted.min(length.saturating_add(silence).saturating_sub(self.position))
+            }
+            (_, Length::Unknown) => wanted,
         }
     }
 
@@ -126,9 +211,9 @@ impl Transport {
         let from = self.position;
         let until = from.saturating_add(self.samples_before_wrap(u64::MAX, region));
         self.position = if self.is_backwards { from - samples } else { from + samples };
+        let Self { is_backwards, wrapped_from, played, wraps_done: pass, .. } = *self;
         self.played += samples;
-        let Self { is_backwards, wrapped_from, .. } = *self;
-        Run { start: from.min(self.position), is_backwards, until, wrapped_from }
+        Run { start: from.min(self.position), is_backwards, until, wrapped_from, played, pass }
     }
 
     /// From a fresh start, the samples until the loop's end is reached for the last time.
@@ -168,7 +253,7 @@ mod tests {
 
     fn region(start: u64, end: u64, is_ping_pong: bool) -> LoopRegion {
         let loop_points = LoopPoints::new(start, end);
-        LoopRegion { length: Length::Known(6), loop_points, is_ping_pong }
+        LoopRegion { length: Length::Known(6), loop_points, is_ping_pong, never_leaves_loop: false }
     }
 
     /// Every sample played, one step at a time, after checking their count against the forecast.
@@ -193,6 +278,13 @@ mod tests {
             Vec::from_iter((0..9).map(|it| transport.position_after(it, &region))),
             expected
         );
+    }
+
+    #[test]
+    fn a_loop_that_is_never_left_lasts_as_long_as_one_that_is() {
+        let region = LoopRegion { never_leaves_loop: true, ..region(1, 2, false) };
+        assert_eq!(played(Transport::new(0, Some(1)), region), [0, 1, 2, 1, 2, 1, 2, 1]);
+        assert_eq!(played(Transport::new(0, Some(0)), region), [0, 1, 2, 3, 4, 5]);
     }
 
     #[test]

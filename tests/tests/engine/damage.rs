@@ -31,7 +31,7 @@ fn any_bank(rng: &mut Rng) -> Vec<u8> {
 }
 
 /// Most harm goes to the header and the first entry, where the numbers are.
-fn harm(rng: &mut Rng, file: &mut Vec<u8>) {
+pub fn harm(rng: &mut Rng, file: &mut Vec<u8>) {
     let reach = [128, 128, 1000, usize::MAX][rng.usize(..4)];
     let at = rng.usize(..file.len().min(reach));
     let extreme = [0, 1, 0x7FFF_FFFF, 0x8000_0000, u32::MAX, rng.u32(..70_000)][rng.usize(..6)];

@@ -1,5 +1,6 @@
 //! The engine, through its public API alone. Every block is rendered under a watch on the heap.
 
+mod as_fmod;
 mod block_size;
 mod clock;
 mod codecs;

@@ -12,7 +12,7 @@ use crate::check::sync::fold::Fold;
 use crate::check::sync::signal::Signal;
 use crate::codec::pcm::PcmFormat;
 use crate::format::description::{
-    ChannelCodec, Content, Description, Encoding, Interleave, Storage, Voicing,
+    ChannelCodec, Content, Description, Encoding, FmodSupport, Interleave, Storage, Voicing,
 };
 use crate::format::info::{Audio, Codec, LoopPoints, TrackInfo, TrackKind};
 use crate::sound::handle::Sound;
@@ -197,6 +197,7 @@ impl Mono {
         let encoding = Encoding::Channels(codec, Interleave::Every(FLOAT_BYTES as usize));
         let blank = TrackInfo::new(0, String::new(), TrackKind::Wave);
         Sound::described(Description {
+            fmod: FmodSupport::None("it is no bank"),
             info: TrackInfo { audio: Some(audio), ..blank },
             content: Content::Samples(Storage { audio, bytes, missing_bytes: 0, encoding }),
             voicing: Voicing::default(),

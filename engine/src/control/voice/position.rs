@@ -1,5 +1,6 @@
 //! A voice's place in its track: asking for it, seeking, jumping and looping.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use crate::base::error::{Error, InvalidKind, Result};
@@ -11,6 +12,7 @@ use crate::mix::command::{JumpCommand, VoiceCommand, When};
 use crate::mix::cue::Cue;
 use crate::mix::timeline::Progress;
 use crate::sound::handle::Position;
+use crate::sound::streaming::Streaming;
 use crate::stream::cursor::Cursor;
 use crate::stream::read_ahead::PinnedChunks;
 use crate::stream::transport::Transport;
@@ -19,7 +21,10 @@ impl Voice {
     /// The sample that is coming out of the speakers; `None` until its first one does. Between
     /// wraps and jumps it never runs backwards.
     pub fn audible(&self) -> Option<Progress> {
-        self.0.status.timeline.progress_at(self.engine().audible_frame().checked_sub(1)?)
+        let heard =
+            self.0.status.timeline.progress_at(self.engine().audible_frame().checked_sub(1)?)?;
+        // Silence that makes up for passes cut short lies beyond the track.
+        Some(Progress { sample: self.0.sound.data.length().limit(0, heard.sample), ..heard })
     }
 
     /// The place to show to a user and to seek from. It is the [audible](Self::audible) one, except
@@ -45,6 +50,25 @@ impl Voice {
             false => transport.position_after(samples, &settings.playback.region),
         };
         sound.samples().map_or(to, |length| to.min(length.saturating_sub(1)))
+    }
+
+    /// How it streams MPEG.
+    pub fn streaming(&self) -> Streaming {
+        self.0.sound.streaming
+    }
+
+    /// The sample of its first track that is really being played, less the one that its position
+    /// gives. It is negative where FMOD has landed early, and always 0 under [`Streaming::Exact`].
+    pub fn drift(&self) -> i64 {
+        self.0.status.drift.load(Relaxed)
+    }
+
+    /// Whether a seek or a jump to `sample` would do nothing. Under [`Streaming::Fmod`] that is so
+    /// past the loop's end, while the voice loops.
+    pub fn ignores_seek(&self, sample: u64) -> bool {
+        let settings = self.0.settings.lock();
+        let loops = self.wraps_left(&settings) != Some(0);
+        self.0.sound.ignores_seek(sample, &settings.playback.region, loops)
     }
 
     /// Goes to this sample as soon as it is ready. The old audio plays until then.
@@ -134,6 +158,9 @@ impl Voice {
     fn send_jump(&self, to: Position, when: When, crossfade_frames: Option<u64>) -> Result<()> {
         let (sound, now) = (&self.0.sound, self.engine().now());
         let target = sound.sample_at(to)?;
+        if self.ignores_seek(target) {
+            return if self.is_finished() { Err(Error::Finished) } else { Ok(()) };
+        }
         let when = match when {
             When::At(frame) if frame < now => When::Now,
             When::NextStartpoint if sound.startpoints.is_empty() => {

@@ -9,7 +9,7 @@ use crate::codec::mpeg::header::Layer;
 use crate::codec::pcm::PcmFormat;
 use crate::codec::vag;
 use crate::format::description::{
-    ChannelCodec, Content, Description, Encoding, Interleave, Storage, Voicing,
+    ChannelCodec, Content, Description, Encoding, FmodSupport, Interleave, Storage, Voicing,
 };
 use crate::format::fsb::bank::FsbBank;
 use crate::format::fsb::blank;
@@ -74,7 +74,26 @@ impl FsbBank {
         }
         let game = Some(game_choices(&info, self.entry(index).mode));
         let voicing = Voicing { game, ..Voicing::default() };
-        Ok(Description { info, content: Content::Samples(storage), voicing, warnings })
+        Ok(Description {
+            info,
+            content: Content::Samples(storage),
+            voicing,
+            warnings,
+            fmod: self.fmod_support(index),
+        })
+    }
+
+    fn fmod_support(&self, index: usize) -> FmodSupport {
+        FmodSupport::None(if self.header.version != Version::V4 {
+            "FMOD 4.44 does not open FSB3 banks"
+        } else if self.header.version_field != Version::V4.field() {
+            "FMOD 4.44 does not open a bank with a wrong version"
+        } else if self.header.flags.contains(BankFlags::NOT_INTERLEAVED) {
+            "FMOD 4.44 does not open a bank whose channels are not interleaved"
+        } else {
+            let following = self.source.window(self.data_range(index).end..self.data_end());
+            return FmodSupport::Streams { following };
+        })
     }
 
     /// The first track's table of startpoints, with or without its mode bit, if it has any and every track

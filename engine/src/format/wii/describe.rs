@@ -5,7 +5,7 @@ use crate::base::limits::PITCH;
 use crate::base::warning::Warning;
 use crate::dsp::pan::{PanLaw, WiiPan};
 use crate::format::container::Container;
-use crate::format::description::{Content, Description, Polyphony, StemSpec, Voicing};
+use crate::format::description::{Content, Description, FmodSupport, Polyphony, StemSpec, Voicing};
 use crate::format::info::{Layout, LoopMode, TrackInfo, TrackKind};
 use crate::format::wii::archive::Archive;
 use crate::format::wii::rseq::labels::Label;
@@ -39,7 +39,13 @@ impl WiiFile {
             let missing = missing.max().filter(|&bytes| bytes > 0);
             warnings.extend(missing.map(|missing_bytes| Warning::Truncated { missing_bytes }));
         }
-        Ok(Description { info, content, voicing, warnings })
+        Ok(Description {
+            info,
+            content,
+            voicing,
+            warnings,
+            fmod: FmodSupport::None("FMOD does not open Wii files"),
+        })
     }
 
     /// A sequence that starts at one of its file's labels.

@@ -121,6 +121,7 @@ impl ActiveVoice {
                 return self.reporter.status.set_end(now, block_end);
             }
             if now == block_end {
+                self.reporter.status.drift.store(self.input.splicer.drift(), Relaxed);
                 return self.publish_hints();
             }
             self.do_what_is_due(now);
@@ -227,7 +228,7 @@ impl ActiveVoice {
         }
         self.reporter.halted(now);
         self.life.end(&reason, self.reporter.age > 0);
-        let sample = self.input.splicer.transport().position;
+        let sample = self.input.splicer.position();
         self.reporter.post(events, now, EventOrder::End, EventKind::End { sample, reason });
     }
 }

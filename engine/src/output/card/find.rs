@@ -4,11 +4,12 @@ use std::thread;
 
 use cpal::traits::{DeviceTrait, HostTrait};
 
+#[cfg(target_os = "linux")]
+use crate::output::card::unlisted::Pcm;
+
 use crate::base::error::{Error, Result};
 use crate::base::text::Printable;
 use crate::output::card::backend::Backend;
-#[cfg(target_os = "linux")]
-use crate::output::card::unlisted::Pcm;
 use crate::output::card::{cause, refusal, silence_alsa};
 use crate::output::config::{Device, DeviceInfo};
 

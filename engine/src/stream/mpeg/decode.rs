@@ -1,8 +1,10 @@
 //! Decodes any row of a track to the samples that a straight decode gives there.
 
+use crate::base::planes::Planes;
 use crate::codec::mpeg::header::{Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
 use crate::codec::mpeg::minimp3::{Decoder, FramePcm, Verdict};
 use crate::codec::to_float;
+use crate::dsp::simd::widest;
 use crate::stream::chunks::NotLoaded;
 use crate::stream::mpeg::frames::{FrameIndex, RowPosition};
 
@@ -17,9 +19,23 @@ pub(super) struct DecodedFrame {
 impl DecodedFrame {
     pub(super) const SILENT: Self = Self { pcm: [0; 2 * MAX_FRAME_SAMPLES], channels: 0 };
 
+    /// Decodes the frame in `bytes`, or is silent if that fails. Returns false if the frame is broken.
+    pub(super) fn decode(&mut self, decoder: &mut Decoder, bytes: &[u8]) -> bool {
+        self.channels = 0;
+        match Header::parse(bytes).map(|header| (header, decoder.decode(bytes, &mut self.pcm))) {
+            Some((header, Verdict::Decoded)) => self.channels = header.channels,
+            Some((_, Verdict::LacksReservoir)) => {}
+            Some((_, Verdict::Broken)) | None => {
+                decoder.reset();
+                return false;
+            }
+        }
+        true
+    }
+
     /// Copies one side, from sample `start`. A mono frame is on both.
     #[inline(always)]
-    pub(super) fn copy_side(&self, side: usize, start: usize, out: &mut [f32]) {
+    fn copy_side(&self, side: usize, start: usize, out: &mut [f32]) {
         let pairs = self.pcm.as_chunks::<2>().0[start..].iter();
         match (self.channels, side) {
             (0, _) => out.fill(0.0),
@@ -89,14 +105,20 @@ fn decode_frame(
     let mut buffer = [0; MAX_FRAME_BYTES];
     let bytes = &mut buffer[..entry.bytes];
     frames.chunks.copy(entry.offset, bytes)?;
-    out.channels = 0;
-    match Header::parse(bytes).map(|header| (header, decoder.decode(bytes, &mut out.pcm))) {
-        Some((header, Verdict::Decoded)) => out.channels = header.channels,
-        Some((_, Verdict::LacksReservoir)) => {}
-        Some((_, Verdict::Broken)) | None => {
-            frames.mark_broken(row, stream);
-            decoder.reset();
-        }
+    if !out.decode(decoder, bytes) {
+        frames.mark_broken(row, stream);
     }
     Ok(())
+}
+
+/// Copies each of the track's channels out of a decoded `row`, from sample `start`.
+pub(super) fn copy_row(frames: &FrameIndex, row: &[DecodedFrame], start: usize, mut out: Planes) {
+    widest(
+        #[inline(always)]
+        || {
+            for (channel, &(stream, side)) in out.each().zip(&frames.channel_map) {
+                row[stream].copy_side(side, start, channel);
+            }
+        },
+    );
 }

@@ -78,7 +78,9 @@ pub(super) struct FrameIndex {
     pub(super) streams: usize,
     /// For each of the track's channels: its stream, and its side in that stream's frames.
     pub(super) channel_map: Box<[(usize, usize)]>,
-    first: Header,
+    pub(super) first: Header,
+    /// Whether any stream is mono, and whether any is stereo.
+    pub(super) has_channels: [bool; 2],
     index: AppendOnlyIndex,
     /// At most this many rows are there; exactly so many once the index is complete.
     rows: AtomicUsize,
@@ -103,6 +105,7 @@ impl FrameIndex {
             streams,
             channel_map: channel_map.take(audio.channels).collect(),
             first: walker.first,
+            has_channels: [1, 2].map(|channels| walker.stream_channels.contains(&channels)),
             index: AppendOnlyIndex::with_capacity(rows * streams),
             rows: rows.into(),
             walker: Mutex::new(Some(walker)),
@@ -182,6 +185,11 @@ impl FrameIndex {
 
     pub(super) fn entry(&self, row: usize, stream: usize) -> Result<IndexEntry, NotLoaded> {
         self.index.get(row * self.streams + stream).map(IndexEntry::unpack)
+    }
+
+    /// How many of the indexed frames begin before byte `offset`.
+    pub(super) fn frames_before(&self, offset: u64) -> usize {
+        self.index.partition_point(|bits| IndexEntry::unpack(bits).offset < offset)
     }
 
     pub(super) fn mark_broken(&self, row: usize, stream: usize) {

@@ -1,6 +1,7 @@
 //! MPEG tracks. A *row* is one MPEG frame of each of a track's streams.
 
 mod decode;
+pub(crate) mod fmod;
 mod frames;
 mod parallel;
 mod reader;

@@ -8,9 +8,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::base::planes::Planes;
-use crate::dsp::simd::widest;
 use crate::stream::chunks::NotLoaded;
-use crate::stream::mpeg::decode::{DecodedFrame, RowDecoder};
+use crate::stream::mpeg::decode::{DecodedFrame, RowDecoder, copy_row};
 use crate::stream::mpeg::frames::{FrameIndex, RowPosition};
 use crate::stream::mpeg::parallel::ParallelDecoder;
 use crate::stream::track::TrackReader;
@@ -19,7 +18,17 @@ use crate::stream::transport::Run;
 /// A row is kept until play is this far into the next, so that splicing again finds it.
 const KEPT_SAMPLES: usize = 64;
 
+/// What the decoders do when play wraps from the end of a row to sample 0.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wrap {
+    /// They keep running, because FMOD's builder encodes such a loop as a circle.
+    RunsOn,
+    /// They start again, as if the track had been decoded once and kept as PCM.
+    Restarts,
+}
+
 pub(super) struct MpegReader {
+    wrap: Wrap,
     frames: Arc<FrameIndex>,
     decoder: RowDecoder,
     /// Two rows, one after the other.
@@ -34,7 +43,7 @@ pub(super) struct MpegReader {
 }
 
 impl MpegReader {
-    pub(super) fn new(frames: Arc<FrameIndex>) -> Self {
+    pub(super) fn new(frames: Arc<FrameIndex>, wrap: Wrap) -> Self {
         static READERS: AtomicUsize = AtomicUsize::new(0);
         // A prime near the golden section of a row, which spreads any number of readers evenly.
         let moment = READERS.fetch_add(673, Relaxed) % (frames.row_samples() - KEPT_SAMPLES);
@@ -45,6 +54,7 @@ impl MpegReader {
             current: 0,
             early_samples: KEPT_SAMPLES + moment,
             ahead: None,
+            wrap,
             frames,
         }
     }
@@ -53,21 +63,17 @@ impl MpegReader {
         (sample / self.frames.row_samples() as u64).min(self.frames.rows() as u64) as usize
     }
 
-    /// A loop to sample 0 from a frame boundary keeps the decoder running across its seam: FMOD's
-    /// builder encodes such loops as a circle.
+    /// The rows of the loop that the decoders run on from, or 0.
     fn seam_rows(&self, run: Run) -> usize {
         let is_running = |&end: &u64| {
-            end % self.frames.row_samples() as u64 == 0 && end <= self.frames.samples()
+            self.wrap == Wrap::RunsOn
+                && end % self.frames.row_samples() as u64 == 0
+                && end <= self.frames.samples()
         };
         run.wrapped_from.filter(is_running).map_or(0, |end| self.row_of(end))
     }
 
-    fn copy(
-        &mut self,
-        position: RowPosition,
-        within: usize,
-        mut out: Planes,
-    ) -> Result<(), NotLoaded> {
+    fn copy(&mut self, position: RowPosition, within: usize, out: Planes) -> Result<(), NotLoaded> {
         let streams = self.frames.streams;
         let is_ahead =
             self.ahead.as_ref().is_some_and(|ahead| ahead.row(position, streams).is_some());
@@ -76,14 +82,7 @@ impl MpegReader {
         }
         let ahead = self.ahead.as_ref().and_then(|ahead| ahead.row(position, streams));
         let row = ahead.unwrap_or(&self.decoded[self.current * streams..]);
-        widest(
-            #[inline(always)]
-            || {
-                for (channel, &(stream, side)) in out.each().zip(&self.frames.channel_map) {
-                    row[stream].copy_side(side, within, channel);
-                }
-            },
-        );
+        copy_row(&self.frames, row, within, out);
         Ok(())
     }
 

@@ -11,13 +11,13 @@ use crate::format::info::Audio;
 use crate::stream::chunks::{ChunkPin, Chunks};
 use crate::stream::length::Length;
 use crate::stream::mpeg::frames::FrameIndex;
-use crate::stream::mpeg::reader::MpegReader;
+use crate::stream::mpeg::reader::{MpegReader, Wrap};
 use crate::stream::mpeg::walker::FrameWalker;
 use crate::stream::track::{ReadOptions, TrackData, TrackReader};
 
 pub(in crate::stream) struct MpegTrack {
-    frames: Arc<FrameIndex>,
-    audio: Audio,
+    pub(super) frames: Arc<FrameIndex>,
+    pub(super) audio: Audio,
 }
 
 impl MpegTrack {
@@ -50,7 +50,7 @@ impl TrackData for MpegTrack {
     }
 
     fn reader(self: Arc<Self>, _: &ReadOptions) -> Box<dyn TrackReader> {
-        Box::new(MpegReader::new(Arc::clone(&self.frames)))
+        Box::new(MpegReader::new(Arc::clone(&self.frames), Wrap::RunsOn))
     }
 
     fn streamed_file(&self) -> Option<FileId> {

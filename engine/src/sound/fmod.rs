@@ -1,0 +1,36 @@
+//! A sound as FMOD streams it.
+
+use std::io;
+use std::sync::Arc;
+
+use crate::sound::handle::Sound;
+use crate::sound::streaming::Streaming;
+use crate::stream::mpeg::fmod::probe::FmodProbe;
+use crate::stream::mpeg::fmod::track::FmodTrack;
+use crate::stream::track::Layers;
+
+impl Sound {
+    /// Why this sound plays the exact way even under [`Streaming::Fmod`], as a clause to show to a
+    /// person. `None` if FMOD opens its bank.
+    pub fn fmod_refusal(&self) -> Option<&'static str> {
+        self.tracks.iter().find_map(|track| track.fmod_refusal)
+    }
+
+    /// The same sound for one voice that streams it this way.
+    pub(crate) fn streamed(&self, streaming: Streaming) -> Self {
+        if streaming == Streaming::Exact && self.streaming == streaming {
+            return self.clone();
+        }
+        let data = self.tracks.iter().map(|track| match (streaming, &track.fmod) {
+            (Streaming::Fmod, Some(fmod)) => Arc::new(FmodTrack::new(fmod)),
+            _ => Arc::clone(&track.data),
+        });
+        Self { data: Layers::new(data.collect()), streaming, ..self.clone() }
+    }
+
+    /// A probe of where FMOD lands in its first track. `None` if FMOD's seeks and wraps there are
+    /// exact, or are not modelled. This waits for the disk.
+    pub(crate) fn fmod_probe(&self) -> io::Result<Option<FmodProbe>> {
+        self.tracks[0].fmod.clone().filter(|fmod| !fmod.is_short()).map(FmodProbe::new).transpose()
+    }
+}
