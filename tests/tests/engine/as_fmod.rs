@@ -235,7 +235,7 @@ fn other_codecs_and_banks_that_fmod_refuses_play_exactly() {
 fn damaged_banks_play_to_an_end_through_seeks_and_loops() {
     let tracks = [uniform(2, 25_000), uniform(6, 25_000), mpeg(Encoder::vbr(), 22_050, 1, 25_000)];
     let mut played = 0;
-    for seed in 0..1300 {
+    for seed in 0..1900 {
         println!("seed {seed}");
         let rng = &mut Rng::with_seed(seed);
         let mut file = Fsb::new([(); 2].map(|()| tracks[rng.usize(..3)].clone())).bytes();
