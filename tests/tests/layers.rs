@@ -9,6 +9,8 @@ const ENGINE_LAYERS: &[&str] = &[
     "wii", "output", "export", "check",
 ];
 
+const PLAYER_LAYERS: &[&str] = &["base", "args", "plan", "session", "view", "commands"];
+
 type ModulePath = Vec<String>;
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
@@ -93,4 +95,10 @@ fn the_engine_imports_only_from_earlier_layers() {
 fn the_files_between_a_codec_and_a_handle_import_in_no_circle() {
     let layers = ["base", "dsp", "codec", "sequence", "stream", "sound", "mix", "load", "control"];
     assert_no_circle("engine/src", &layers);
+}
+
+#[test]
+fn the_player_imports_only_from_earlier_layers_and_in_no_circle() {
+    assert_layered("player-cli/src", PLAYER_LAYERS);
+    assert_no_circle("player-cli/src", PLAYER_LAYERS);
 }

@@ -56,6 +56,13 @@ impl Play {
     pub fn continuing(self, voice: &Voice, sound: &Sound, crossfade: Duration) -> Self {
         let Progress { sample, pass } = voice.progress();
         let sample = sample * u64::from(sound.rate()) / u64::from(voice.sound().rate());
+        let looping = match (self.looping, voice.looping()) {
+            // A voice that fades after its last pass loops for ever underneath the fade.
+            (Some(Looping::Passes(passes)), Looping::Forever) if self.end_fade_frames > 0 => {
+                Looping::Passes(passes.saturating_sub(pass).max(1))
+            }
+            (_, left) => left,
+        };
         let play = Self {
             first_pass: pass,
             is_paused: voice.is_paused(),
@@ -63,7 +70,7 @@ impl Play {
             ..self
         };
         let has_place = !sound.data.length().ends_by(sample);
-        let play = play.seek(if has_place { sample } else { 0 }).looping(voice.looping());
+        let play = play.seek(if has_place { sample } else { 0 }).looping(looping);
         play.replacing(voice, crossfade)
     }
 

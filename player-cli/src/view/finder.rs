@@ -1,33 +1,35 @@
 //! The list of tracks, narrowed by typing. Only the rows on screen are read from the bank.
 
-use fsbplay_engine::{Bank, Printable};
+use fsbplay_engine::{Bank, Printable, counted};
 use ratatui::Frame;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Text};
 use ratatui::widgets::{Row, Table};
 
-use super::draw::{window, wrapped};
-use super::keys::is_ctrl_c;
-use crate::words::{counted, described};
+use crate::base::words::described;
+use crate::view::rows::{window, wrapped};
+use crate::view::screen::is_ctrl;
 
 const PAGE_ROWS: isize = 15;
 
+#[derive(Default)]
 pub struct Finder {
     /// In lower case.
     names: Vec<String>,
     query: String,
     matches: Vec<usize>,
-    /// A place in `matches`.
+    /// An index into `matches`.
     chosen: usize,
     /// Why the last choice would not play.
     pub problem: String,
-    /// Until typing begins in a list that nobody asked for, `q` leaves as it does elsewhere.
+    /// In the list that an archive opens on, `q` quits until the user starts typing.
     pub leaves_on_q: bool,
 }
 
-pub enum Found {
+pub enum Choice {
     Track(usize),
     Nothing,
 }
@@ -36,30 +38,23 @@ impl Finder {
     pub fn new(bank: &Bank, chosen: usize) -> Self {
         let (names, matches) = (names(bank), (0..bank.len()).collect());
         let chosen = chosen.min(bank.len().saturating_sub(1));
-        Self {
-            names,
-            query: String::new(),
-            matches,
-            chosen,
-            problem: String::new(),
-            leaves_on_q: false,
-        }
+        Self { names, matches, chosen, ..Self::default() }
     }
 
-    /// Goes on searching in a rebuilt bank.
+    /// Repeats the search in a rebuilt bank.
     pub fn list(&mut self, bank: &Bank) {
         self.names = names(bank);
         self.edit(|_| {});
     }
 
     /// `None` while the search goes on.
-    pub fn press(&mut self, key: KeyEvent) -> Option<Found> {
+    pub fn press(&mut self, key: KeyEvent) -> Option<Choice> {
         self.problem.clear();
         match key.code {
-            _ if is_ctrl_c(key) => return Some(Found::Nothing),
-            KeyCode::Esc => return Some(Found::Nothing),
-            KeyCode::Char('q') if self.leaves_on_q => return Some(Found::Nothing),
-            KeyCode::Enter => return self.matches.get(self.chosen).copied().map(Found::Track),
+            _ if is_ctrl(key, 'c') => return Some(Choice::Nothing),
+            KeyCode::Esc => return Some(Choice::Nothing),
+            KeyCode::Char('q') if self.leaves_on_q => return Some(Choice::Nothing),
+            KeyCode::Enter => return self.matches.get(self.chosen).copied().map(Choice::Track),
             KeyCode::Up => self.step(-1),
             KeyCode::Down => self.step(1),
             KeyCode::PageUp => self.step(-PAGE_ROWS),
@@ -67,7 +62,7 @@ impl Finder {
             KeyCode::Home => self.step(isize::MIN),
             KeyCode::End => self.step(isize::MAX),
             KeyCode::Backspace => self.edit(|query| _ = query.pop()),
-            // Those who know the player begin with its key for this page.
+            // Users press `/` from habit even when this page is already open.
             KeyCode::Char('/') if self.query.is_empty() => self.leaves_on_q = false,
             KeyCode::Char(c) if key.modifiers != KeyModifiers::CONTROL => {
                 self.edit(|query| query.push(c))
@@ -82,7 +77,8 @@ impl Finder {
             self.chosen.saturating_add_signed(rows).min(self.matches.len().saturating_sub(1));
     }
 
-    /// A track matches if its name holds every word, or its index is the query. The exact one is chosen.
+    /// A track matches if its name holds every word, or its index is the query. An exact match is
+    /// chosen first.
     fn edit(&mut self, change: impl FnOnce(&mut String)) {
         self.leaves_on_q = false;
         change(&mut self.query);
@@ -97,13 +93,7 @@ impl Finder {
 
     pub fn draw(&self, frame: &mut Frame, area: Rect, bank: &Bank) {
         let why = Text::from_iter(wrapped(&self.problem, area.width.into())).yellow();
-        let problem_rows = why.height() as u16;
-        let rows = [
-            Constraint::Length(1),
-            Constraint::Fill(1),
-            Constraint::Length(problem_rows),
-            Constraint::Length(1),
-        ];
+        let rows = [Length(1), Fill(1), Length(why.height() as u16), Length(1)];
         let [prompt, list, problem, hints] = Layout::vertical(rows).areas(area);
 
         let count = format!("{} of {}", self.matches.len(), counted(self.names.len(), "track"));
@@ -119,11 +109,7 @@ impl Finder {
             ]);
             if is_chosen { row.reversed() } else { row }
         });
-        let columns = [
-            Constraint::Length(8),
-            Constraint::Fill(1),
-            Constraint::Length(32.min(area.width / 5 * 2)),
-        ];
+        let columns = [Length(8), Fill(1), Length(32.min(area.width / 5 * 2))];
         frame.render_widget(Table::new(shown, columns), list);
         frame.render_widget(why, problem);
         let leave = if self.leaves_on_q { "q quit" } else { "Esc leave" };

@@ -1,13 +1,16 @@
 //! What each key does.
 
+use fsbplay_engine::Sound;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::{Finder, Found, Page, View};
-use crate::deck::Mix;
-use crate::failure::{Failure, Outcome};
-use crate::play::Then;
+use crate::base::failure::{Failure, Outcome};
+use crate::session::NextStep;
+use crate::session::mix::Mix;
+use crate::view::finder::{Choice, Finder};
+use crate::view::screen::is_ctrl;
+use crate::view::{Page, View};
 
-const SEEK_SECONDS: i64 = 5;
+const SEEK_SECONDS: f64 = 5.0;
 
 /// For the help page and the man page.
 pub const KEYS: [(&str, &str); 14] = [
@@ -27,21 +30,16 @@ pub const KEYS: [(&str, &str); 14] = [
     ("q, Ctrl-C", "leave"),
 ];
 
-/// The terminal sends it as a key while the view is up, and not as a signal.
-pub fn is_ctrl_c(key: KeyEvent) -> bool {
-    key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL
-}
-
 impl View<'_> {
     pub(super) fn press(&mut self, key: KeyEvent) -> Outcome<()> {
         match &mut self.page {
-            _ if is_ctrl_c(key) => self.then = Some(Then::Quit),
+            _ if is_ctrl(key, 'c') => self.next_step = Some(NextStep::Quit),
             Page::Finder(finder) => match finder.press(key) {
-                Some(Found::Track(track)) => match self.deck.switch_to(track) {
+                Some(Choice::Track(track)) => match self.session.switch_to(track) {
                     Ok(()) => (self.track, self.page) = (track, Page::Player),
-                    Err(failure) => finder.problem = self.deck.without_file_name(&failure),
+                    Err(failure) => finder.problem = self.session.without_file_name(&failure),
                 },
-                Some(Found::Nothing) => self.page = Page::Player,
+                Some(Choice::Nothing) => self.page = Page::Player,
                 None => {}
             },
             Page::Help if key.code != KeyCode::Char('q') => self.page = Page::Player,
@@ -52,47 +50,47 @@ impl View<'_> {
     }
 
     fn press_in_player(&mut self, key: KeyCode) -> Outcome<()> {
-        let deck = &mut self.deck;
+        let session = &mut self.session;
         match key {
-            KeyCode::Char(' ') => deck.toggle_pause()?,
-            KeyCode::Left => deck.seek_by(-SEEK_SECONDS)?,
-            KeyCode::Right => deck.seek_by(SEEK_SECONDS)?,
-            KeyCode::Char('[') => deck.previous_startpoint()?,
-            KeyCode::Char(']') => deck.next_startpoint()?,
-            KeyCode::Char('l') => deck.toggle_looping(),
-            KeyCode::Char('e') => deck.toggle_audition()?,
+            KeyCode::Char(' ') => session.toggle_pause()?,
+            KeyCode::Left => session.seek_by(-SEEK_SECONDS)?,
+            KeyCode::Right => session.seek_by(SEEK_SECONDS)?,
+            KeyCode::Char('[') => session.seek_to_startpoint(Sound::previous_startpoint)?,
+            KeyCode::Char(']') => session.seek_to_startpoint(Sound::next_startpoint)?,
+            KeyCode::Char('l') => session.toggle_looping(),
+            KeyCode::Char('e') => session.toggle_seam()?,
             KeyCode::Char(digit @ '0'..='9') => {
-                deck.remix(|mix| mix.toggle_mute(digit as usize - '0' as usize))
+                session.change_mix(|mix| mix.toggle_mute(digit as usize - '0' as usize))
             }
-            KeyCode::Up => deck.mix.choose(-1),
-            KeyCode::Down => deck.mix.choose(1),
-            KeyCode::Char('+' | '=') => deck.remix(|mix| mix.nudge_gain(1.0)),
-            KeyCode::Char('-') => deck.remix(|mix| mix.nudge_gain(-1.0)),
-            KeyCode::Char('s') => deck.remix(Mix::toggle_solo),
-            KeyCode::Char('m') => deck.remix(|mix| mix.toggle_mute(mix.chosen)),
-            KeyCode::Char('n' | 'p' | '/') if !deck.plan.has_other_tracks() => {
+            KeyCode::Up => session.mix.choose(-1),
+            KeyCode::Down => session.mix.choose(1),
+            KeyCode::Char('+' | '=') => session.change_mix(|mix| mix.step_gain(1.0)),
+            KeyCode::Char('-') => session.change_mix(|mix| mix.step_gain(-1.0)),
+            KeyCode::Char('s') => session.change_mix(Mix::toggle_solo),
+            KeyCode::Char('m') => session.change_mix(|mix| mix.toggle_mute(mix.chosen)),
+            KeyCode::Char('n' | 'p' | '/') if !session.plan.has_other_tracks() => {
                 return Err(Failure::Failed("the bank has no other track".into()));
             }
             KeyCode::Char('n') => self.step_track(1)?,
             KeyCode::Char('p') => self.step_track(-1)?,
             KeyCode::Char('/') => {
-                self.page = Page::Finder(Finder::new(&deck.plan.bank, self.track))
+                self.page = Page::Finder(Finder::new(&session.plan.bank, self.track))
             }
-            KeyCode::Char('<' | '>') if !deck.plan.args.has_other_files() => {
+            KeyCode::Char('<' | '>') if !session.plan.args.has_other_files() => {
                 return Err(Failure::Failed("there is no other file".into()));
             }
-            KeyCode::Char('<') => self.then = Some(Then::PreviousFile),
-            KeyCode::Char('>') => self.then = Some(Then::NextFile),
+            KeyCode::Char('<') => self.next_step = Some(NextStep::PreviousFile),
+            KeyCode::Char('>') => self.next_step = Some(NextStep::NextFile),
             KeyCode::Char('?') => self.page = Page::Help,
-            KeyCode::Char('q') => self.then = Some(Then::Quit),
+            KeyCode::Char('q') => self.next_step = Some(NextStep::Quit),
             _ => {}
         }
         Ok(())
     }
 
     fn step_track(&mut self, step: isize) -> Outcome<()> {
-        let tracks = self.deck.plan.bank.len() as isize;
+        let tracks = self.session.plan.bank.len() as isize;
         self.track = (self.track as isize + step).rem_euclid(tracks) as usize;
-        self.deck.switch_to(self.track)
+        self.session.switch_to(self.track)
     }
 }

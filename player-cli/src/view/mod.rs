@@ -1,28 +1,33 @@
-//! The live view: a timeline, a strip for each stem, and single keys.
+//! The live view: a timeline, a meter for each stem, and single keys.
 
 mod draw;
 mod finder;
-mod keys;
+pub mod keys;
+pub mod plain;
+mod rows;
 mod screen;
 mod stems;
 mod timeline;
 
 use std::io::{self, IsTerminal};
+use std::mem;
 use std::time::{Duration, Instant};
 
 use fsbplay_engine::Bank;
 use ratatui::crossterm::event::KeyCode;
 
-use crate::deck::{Deck, Notice, Watcher};
-use crate::failure::Outcome;
-use crate::open::track_pick;
-use crate::play::{EventLog, Plan, PlayArgs, Then};
-use crate::signals;
-use finder::{Finder, Found};
-pub use keys::KEYS;
-use screen::Screen;
-pub use screen::restore_terminal;
-use stems::Meters;
+use self::finder::{Choice, Finder};
+use self::screen::Screen;
+use self::stems::Meters;
+use crate::args::play::PlayArgs;
+use crate::args::tracks::track_argument;
+use crate::base::failure::Outcome;
+use crate::base::signals;
+use crate::plan::Plan;
+use crate::session::events::EventLog;
+use crate::session::notice::Notice;
+use crate::session::watcher::Watcher;
+use crate::session::{NextStep, Session};
 
 const FRAME_TIME: Duration = Duration::from_millis(66);
 
@@ -33,20 +38,20 @@ pub fn has_terminal() -> bool {
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
-pub fn run(deck: Deck) -> Outcome<Then> {
-    let args = &deck.plan.args;
+pub fn run(session: Session) -> Outcome<NextStep> {
+    let args = &session.plan.args;
     let stays_open =
-        args.tracks.is_empty() && deck.plan.has_other_tracks() && !args.has_other_files();
-    View::new(deck, stays_open).run(Screen::open()?)
+        args.tracks.is_empty() && session.plan.has_other_tracks() && !args.has_other_files();
+    View::new(session, stays_open).run(Screen::open()?)
 }
 
-/// Asks which sound to play first. Escape passes over the file.
+/// Asks which sound to play first. Escape skips the file.
 pub fn browse(
     args: PlayArgs,
     bank: Bank,
     watcher: Option<Watcher>,
     log: &mut EventLog,
-) -> Outcome<Then> {
+) -> Outcome<NextStep> {
     let mut screen = Screen::open()?;
     let mut finder = Finder::new(&bank, 0);
     finder.leaves_on_q = true;
@@ -55,37 +60,37 @@ pub fn browse(
         let Some(key) = screen.next_key(FRAME_TIME)? else { continue };
         match finder.press(key) {
             None => {}
-            Some(Found::Nothing) if key.code == KeyCode::Esc => return Ok(Then::NextFile),
-            Some(Found::Nothing) => break,
-            Some(Found::Track(track)) => {
+            Some(Choice::Nothing) if key.code == KeyCode::Esc => return Ok(NextStep::NextFile),
+            Some(Choice::Nothing) => break,
+            Some(Choice::Track(track)) => {
                 let mut args = args.clone();
-                args.tracks = vec![track_pick(&bank, track)];
+                args.tracks = vec![track_argument(&bank, track)];
                 match Plan::new(args, bank.clone()).and_then(Plan::validated) {
                     Ok(plan) => {
-                        return View::new(Deck::start(plan, watcher, log)?, true).run(screen);
+                        return View::new(Session::start(plan, watcher, log)?, true).run(screen);
                     }
                     Err(failure) => finder.problem = failure.to_string(),
                 }
             }
         }
     }
-    Ok(Then::Quit)
+    Ok(NextStep::Quit)
 }
 
 struct View<'log> {
-    deck: Deck<'log>,
+    session: Session<'log>,
     page: Page,
     meters: Meters,
-    /// What still holds for the sound that is playing.
+    /// The notices about the sound that is playing.
     notices: Vec<Notice>,
-    /// The answer to the last key, or the latest news.
-    news: String,
+    /// The response to the last key, or the latest `Info` notice.
+    message: String,
     /// The track that `n` and `p` count from, which may be one that would not play.
     track: usize,
-    /// Someone who is browsing does not want the end of a track to end the program.
+    /// Whether the view stays after the track's end, because the user is browsing.
     stays_open: bool,
     /// Set by a key that leaves this file.
-    then: Option<Then>,
+    next_step: Option<NextStep>,
 }
 
 enum Page {
@@ -95,45 +100,58 @@ enum Page {
 }
 
 impl<'log> View<'log> {
-    fn new(deck: Deck<'log>, stays_open: bool) -> Self {
-        let (track, meters) = (deck.plan.sound.info().index, Meters::new());
-        let (notices, news) = Default::default();
-        Self { deck, page: Page::Player, meters, notices, news, track, stays_open, then: None }
+    fn new(session: Session<'log>, stays_open: bool) -> Self {
+        let (track, meters) = (session.plan.sound.info().index, Meters::new());
+        let (notices, message) = Default::default();
+        Self {
+            session,
+            page: Page::Player,
+            meters,
+            notices,
+            message,
+            track,
+            stays_open,
+            next_step: None,
+        }
     }
 
-    fn run(mut self, mut screen: Screen) -> Outcome<Then> {
+    fn run(mut self, mut screen: Screen) -> Outcome<NextStep> {
         while !self.is_over() {
-            self.deck.tick()?;
-            self.deck.take_notices().into_iter().for_each(|notice| self.take_notice(notice));
-            self.meters.update(&self.deck.take_peaks());
+            self.session.tick()?;
+            for notice in mem::take(&mut self.session.notices) {
+                self.take_notice(notice);
+            }
+            self.meters.update(&self.session.voice.take_stem_peaks());
             screen.draw(|frame| self.draw(frame))?;
             self.take_keys(&screen)?;
         }
-        // A short sound leaves no time to read the view.
+        // The messages are printed again, since a short sound leaves no time to read the view.
         drop(screen);
-        self.deck.plan.announce();
-        self.notices.iter().for_each(|notice| notice.print(self.deck.plan.args.file()));
-        self.deck.finish()?;
-        Ok(self.then.unwrap_or(Then::NextFile))
+        self.session.plan.announce();
+        self.notices.iter().for_each(|notice| notice.print(self.session.plan.args.file()));
+        self.session.finish()?;
+        Ok(self.next_step.unwrap_or(NextStep::NextFile))
     }
 
     fn is_over(&self) -> bool {
-        let stays_open = self.stays_open && self.deck.plan.args.time.duration.is_none();
-        self.then.is_some() || signals::check().is_err() || self.deck.is_over() && !stays_open
+        let stays_open = self.stays_open && self.session.plan.args.time.duration.is_none();
+        self.next_step.is_some()
+            || signals::check().is_err()
+            || self.session.is_over() && !stays_open
     }
 
     /// Waits for a key or the next frame. Keys that have piled up are taken together.
     fn take_keys(&mut self, screen: &Screen) -> Outcome<()> {
-        let (mut patience, next_frame) = (FRAME_TIME, Instant::now() + FRAME_TIME);
-        while let Some(key) = screen.next_key(patience)? {
-            // Among several files, only a change of track holds up the next one.
-            self.stays_open |= !self.deck.plan.args.has_other_files();
-            self.news = match self.press(key) {
+        let (mut timeout, next_frame) = (FRAME_TIME, Instant::now() + FRAME_TIME);
+        while let Some(key) = screen.next_key(timeout)? {
+            // With several files, only a change of track keeps the next file from following.
+            self.stays_open |= !self.session.plan.args.has_other_files();
+            self.message = match self.press(key) {
                 Ok(()) => String::new(),
-                Err(failure) => self.deck.without_file_name(&failure),
+                Err(failure) => self.session.without_file_name(&failure),
             };
-            patience = Duration::ZERO;
-            if self.then.is_some() || Instant::now() > next_frame {
+            timeout = Duration::ZERO;
+            if self.next_step.is_some() || Instant::now() > next_frame {
                 break;
             }
         }
@@ -145,14 +163,14 @@ impl<'log> View<'log> {
             Notice::NewSound => {
                 self.notices.clear();
                 self.stays_open = true;
-                self.track = self.deck.plan.sound.info().index;
+                self.track = self.session.plan.sound.info().index;
                 if let Page::Finder(finder) = &mut self.page {
-                    finder.list(&self.deck.plan.bank);
+                    finder.list(&self.session.plan.bank);
                 }
             }
-            Notice::News(news) | Notice::DeviceLost(news) => self.news = news,
+            Notice::Info(text) | Notice::DeviceLost(text) => self.message = text,
             Notice::NotReloaded(_) => {
-                self.news.clear();
+                self.message.clear();
                 self.notices.retain(|old| matches!(old, Notice::Warning(_)));
                 self.notices.insert(0, notice);
             }

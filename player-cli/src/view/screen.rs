@@ -1,4 +1,4 @@
-//! The terminal, taken over and given back.
+//! The terminal in raw mode on its alternate screen.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{LazyLock, Mutex};
@@ -7,12 +7,13 @@ use std::{io, thread};
 
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
-use ratatui::crossterm::{cursor, execute, terminal};
+use ratatui::crossterm::{execute, terminal};
 use ratatui::{DefaultTerminal, Frame, Terminal};
 
-use crate::failure::{Failure, Outcome};
-use crate::hush::Hush;
-use crate::signals::{self, Suspension};
+use crate::base::failure::{Failure, Outcome};
+use crate::base::signals;
+use crate::base::signals::SuspendRequest;
+use crate::base::stderr_mute::StderrMute;
 
 /// Read on a thread of its own, because `read` never returns once the terminal has hung up. Every
 /// screen shares that thread, since a second one would take some of the keys.
@@ -22,57 +23,46 @@ static EVENTS: LazyLock<Mutex<Receiver<io::Result<Event>>>> = LazyLock::new(|| {
     Mutex::new(events)
 });
 
-/// Gives back the terminal of a [`Screen`] that will never be dropped, if there is one.
-pub fn restore_terminal() {
-    if terminal::is_raw_mode_enabled().unwrap_or(false) {
-        ratatui::try_restore().and_then(|()| execute!(io::stdout(), cursor::Show)).ok();
-    }
-}
-
 /// Restores the terminal when dropped. So does a panic, before its message.
 pub struct Screen {
     terminal: DefaultTerminal,
-    suspension: Suspension,
-    _hush: Hush,
+    suspension: SuspendRequest,
+    _mute: StderrMute,
 }
 
 impl Screen {
     pub fn open() -> Outcome<Self> {
         signals::catch();
         let terminal = ratatui::try_init().inspect_err(|_| _ = ratatui::try_restore())?;
-        Ok(Self { terminal, suspension: Suspension::catch()?, _hush: Hush::new() })
+        Ok(Self { terminal, suspension: SuspendRequest::catch()?, _mute: StderrMute::new() })
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Outcome<()> {
-        // Only a panic on another thread has given the terminal back by now.
+        // Raw mode is off here only if another thread has panicked.
         if !terminal::is_raw_mode_enabled()? {
             return Err(Failure::Failed("stopped after an internal error".into()));
         }
-        if self.suspension.is_wanted() {
+        if self.suspension.is_pending() {
             self.suspend()?;
         }
         self.terminal.draw(draw)?;
         Ok(())
     }
 
-    /// Gives the terminal to the shell, and takes it back when the job goes on.
+    /// Restores the terminal for the shell, and sets it up again when the job is continued.
     fn suspend(&mut self) -> io::Result<()> {
-        // A new one draws everything again, and the old one shows the cursor as it goes.
+        // A new `Terminal` redraws everything, and dropping the old one shows the cursor.
         self.terminal = Terminal::new(CrosstermBackend::new(io::stdout()))?;
         ratatui::try_restore()?;
-        self.suspension.take_effect();
+        self.suspension.suspend();
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), terminal::EnterAlternateScreen)
     }
 
     /// `None` if no key comes in time, or the terminal changes its size.
-    pub fn next_key(&self, patience: Duration) -> Outcome<Option<KeyEvent>> {
-        match EVENTS.lock().expect("receiving cannot panic").recv_timeout(patience) {
-            Ok(Ok(Event::Key(KeyEvent {
-                code: KeyCode::Char('z'),
-                modifiers: KeyModifiers::CONTROL,
-                ..
-            }))) => {
+    pub fn next_key(&self, timeout: Duration) -> Outcome<Option<KeyEvent>> {
+        match EVENTS.lock().expect("receiving cannot panic").recv_timeout(timeout) {
+            Ok(Ok(Event::Key(key))) if is_ctrl(key, 'z') => {
                 self.suspension.ask();
                 Ok(None)
             }
@@ -87,4 +77,9 @@ impl Drop for Screen {
     fn drop(&mut self) {
         ratatui::try_restore().ok();
     }
+}
+
+/// Whether `key` is Ctrl with `letter`. In raw mode Ctrl-C and Ctrl-Z come as keys, not as signals.
+pub fn is_ctrl(key: KeyEvent, letter: char) -> bool {
+    key.code == KeyCode::Char(letter) && key.modifiers == KeyModifiers::CONTROL
 }

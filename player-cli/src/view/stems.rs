@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
+use fsbplay_engine::decibels;
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
-use crate::deck::Mix;
+use crate::session::mix::Mix;
 
 /// The level at which a meter is empty.
 const FLOOR_DB: f32 = -54.0;
@@ -29,7 +30,7 @@ impl Meters {
         self.updated = Instant::now();
         self.levels_db.resize(peaks.len(), FLOOR_DB);
         for (level_db, peak) in self.levels_db.iter_mut().zip(peaks) {
-            *level_db = (20.0 * peak.log10()).max(*level_db - fall_db).clamp(FLOOR_DB, 99.0);
+            *level_db = decibels(*peak).max(*level_db - fall_db).clamp(FLOOR_DB, 99.0);
         }
     }
 
@@ -44,7 +45,7 @@ impl Meters {
             if level_db > 0.0 { meter.red() } else { meter.green() },
             "·".repeat(cells - lit).dim(),
             if level_db > FLOOR_DB { format!("{level_db:>4.0} dB") } else { " ".repeat(7) }.into(),
-            format!("  gain {:.2}  ", mix.strips[stem].gain).into(),
+            format!("  gain {:.2}  ", mix.stems[stem].gain).into(),
             match mix.solo {
                 _ if mix.is_muted(stem) => "muted".yellow(),
                 Some(_) => "solo".bold(),

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 
 pub struct Timeline {
     pub samples: u64,
-    pub the_loop: Option<LoopPoints>,
+    pub loop_points: Option<LoopPoints>,
     pub startpoints: Vec<u64>,
     pub position: u64,
 }
@@ -20,8 +20,8 @@ impl Timeline {
         let column =
             |sample: u64| (sample.min(self.samples - 1) * width as u64 / self.samples) as usize;
         let (mut numbers, mut bar) = (String::new(), vec!['─'; width]);
-        let the_loop = self.the_loop.map(|points| (column(points.start), column(points.end)));
-        if let Some((start, end)) = the_loop {
+        let loop_points = self.loop_points.map(|points| (column(points.start), column(points.end)));
+        if let Some((start, end)) = loop_points {
             bar[start..=end].fill('═');
         }
         for (index, &sample) in self.startpoints.iter().enumerate() {
@@ -36,12 +36,12 @@ impl Timeline {
                 numbers = format!("{numbers:at$}{number}");
             }
         }
-        if let Some((start, end)) = the_loop {
+        if let Some((start, end)) = loop_points {
             (bar[start], bar[end]) = ('[', ']');
         }
         let here = column(self.position);
-        let (played, to_come) = bar.split_at(here + 1);
-        let bar = [String::from_iter(played).cyan(), Span::from(String::from_iter(to_come))];
+        let (played, unplayed) = bar.split_at(here + 1);
+        let bar = [String::from_iter(played).cyan(), Span::from(String::from_iter(unplayed))];
         [numbers.into(), Line::from_iter(bar), format!("{:here$}▲", "").bold().into()]
     }
 }
@@ -53,8 +53,8 @@ mod tests {
     #[test]
     fn crowded_numbers_are_dropped_and_points_past_the_end_are_not_drawn() {
         let startpoints = vec![10, 50, 60, 150, 200];
-        let the_loop = Some(LoopPoints::new(30, 129));
-        let timeline = Timeline { samples: 200, the_loop, startpoints, position: 200 };
+        let loop_points = Some(LoopPoints::new(30, 129));
+        let timeline = Timeline { samples: 200, loop_points, startpoints, position: 200 };
         assert_eq!(
             timeline.lines(20).map(|line| line.to_string()),
             [" 0   1         3", "─┼─[═╪╪═════]──┼────", "                   ▲"]

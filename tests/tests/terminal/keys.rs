@@ -58,6 +58,16 @@ fn startpoints_and_seeks_move_the_position_and_add_up_when_pressed_quickly() {
 }
 
 #[test]
+fn a_forward_seek_stays_in_the_loop_while_passes_are_left() {
+    let folder = folder_with(long_track().with_loop(100_000, 181_999).bank());
+    let session = Session::start(&folder, "song.fsb --loops 3");
+    session.shows("playing");
+    session.press("Space ] ] ]").shows("paused  3:00.0");
+    // Two seconds to the loop's end at 3:02, and three more from its start at 1:40.
+    session.press("Right").shows("paused  1:43.0");
+}
+
+#[test]
 fn the_seam_is_played_again_and_again() {
     let folder = folder_with(long_track().with_loop(100_000, 199_999).bank());
     let session = Session::start(&folder, "song.fsb --events events");

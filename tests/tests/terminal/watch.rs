@@ -64,6 +64,28 @@ fn a_reload_keeps_the_position_and_the_pause_and_shows_the_verdict() {
 }
 
 #[test]
+fn a_reload_still_fades_out_after_the_last_pass() {
+    let folder = folder_with(steady_stems(&[100]));
+    let session = Session::start(&folder, "song.fsb --watch --loops 20 --fade 0.1");
+    session.shows("playing");
+    session.press("Space").shows("paused");
+    folder.write("song.fsb", steady_stems(&[100, 100]));
+    session.shows("stem 1");
+    session.press("Space").shows("ended");
+}
+
+#[test]
+fn a_reload_plays_the_new_seam_again_and_again() {
+    let folder = folder_with(long_track().with_loop(100_000, 199_999).bank());
+    let session = Session::start(&folder, "song.fsb --watch --seam");
+    session.shows("playing the seam");
+    folder.write("song.fsb", long_track().with_loop(10_000, 49_999).bank());
+    for time in ["seam  0:4", "seam  0:1", "seam  0:4"] {
+        session.shows(time);
+    }
+}
+
+#[test]
 fn a_build_may_remove_the_folder_and_make_it_again() {
     let folder = fsbplay_tests::scratch();
     let build = |levels: &[i16]| {

@@ -1,0 +1,41 @@
+//! The session's state as text, for the view and the status line.
+
+use fsbplay_engine::{Printable, Timestamp, counted, decibels};
+
+use crate::session::Session;
+
+impl Session<'_> {
+    /// `1:06.5 / 3:26.4  pass 2`.
+    pub fn clock(&self) -> String {
+        let time = |samples| format!("{:.1}", Timestamp::new(samples, self.plan.sound.rate()));
+        let length = self.plan.sound.samples().map(|samples| format!(" / {}", time(samples)));
+        let (position, pass) = (time(self.position()), self.voice.progress().pass + 1);
+        format!("{position}{}  pass {pass}", length.unwrap_or_default())
+    }
+
+    pub fn activity(&self) -> &'static str {
+        match () {
+            _ if self.device_lost_at.is_some() => "no device",
+            _ if self.has_ended() => "ended",
+            _ if self.voice.is_paused() => "paused",
+            _ if self.repeats_seam => "playing the seam",
+            _ => "playing",
+        }
+    }
+
+    pub fn has_clipped(&self) -> bool {
+        self.player.stats().peak > 1.0
+    }
+
+    /// The underruns, and any clipping.
+    pub fn health(&self) -> String {
+        let underruns = counted(self.player.underruns() as usize, "underrun");
+        let clipping = format!("clipping {:+.1} dB  ", decibels(self.player.stats().peak));
+        if self.has_clipped() { clipping + &underruns } else { underruns }
+    }
+
+    pub fn device(&self) -> String {
+        let (name, channels) = (self.player.device_name(), self.player.speakers().channels());
+        format!("{}, {channels} ch, {} Hz", Printable(&name), self.player.rate())
+    }
+}
