@@ -8,6 +8,7 @@ use crate::control::playback::{Looping, Playback};
 use crate::control::voice::{Voice, VoiceSettings};
 use crate::control::voice_table::Lifespan;
 use crate::format::info::LoopPoints;
+use crate::mix::DECLICK_FRAMES;
 use crate::mix::command::{JumpCommand, VoiceCommand, When};
 use crate::mix::cue::Cue;
 use crate::mix::timeline::Progress;
@@ -32,9 +33,15 @@ impl Voice {
     pub fn progress(&self) -> Progress {
         let mut settings = self.0.settings.lock();
         let heard_until = self.engine().audible_frame();
-        settings.unheard_seek.take_if(|(_, sent)| self.0.status.has_jumped_in(*sent..heard_until));
-        let Transport { position, wraps_done, .. } = settings.playback.transport;
-        let progress = self.audible().unwrap_or(Progress { sample: position, pass: wraps_done });
+        let Playback { transport, conversion, pitch, .. } = settings.playback;
+        let start = Progress { sample: transport.position, pass: transport.wraps_done };
+        let (progress, is_paused) = (self.audible().unwrap_or(start), settings.is_paused);
+        settings.unheard_seek.take_if(|&mut (target, sent)| {
+            // A pause ramps down, so play runs a little past a seek that is sent along with it.
+            let frames_past = conversion.frames_for(progress.sample.abs_diff(target), pitch);
+            let rests_at_target = is_paused && frames_past <= DECLICK_FRAMES;
+            self.0.status.has_jumped_in(sent..heard_until) && !rests_at_target
+        });
         settings.unheard_seek.map_or(progress, |(sample, _)| Progress { sample, ..progress })
     }
 
