@@ -15,6 +15,7 @@ pub mod adpcm;
 mod card;
 pub mod fsb;
 pub mod fuzz;
+pub mod loose;
 pub mod mpeg;
 mod pcm;
 pub mod program;

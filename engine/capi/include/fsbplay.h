@@ -118,7 +118,7 @@ enum FsbplayTrackKind
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // A track of an FSB bank.
+  // A track of an FSB bank, a loose audio file, or the program's own samples.
   FSBPLAY_TRACK_KIND_SUBSOUND,
   // A Wii wave.
   FSBPLAY_TRACK_KIND_WAVE,
@@ -802,6 +802,21 @@ FsbplayStatus fsbplay_bank_game_sound(const struct FsbplayBank *bank, struct Fsb
 FsbplayStatus fsbplay_sound_layered(struct FsbplaySound *const *layers,
                                     size_t count,
                                     struct FsbplaySound **out);
+
+// Makes a sound of `count` interleaved samples, whose full scale is 1. They are copied. It plays
+// once, unless its options loop it.
+FsbplayStatus fsbplay_sound_from_samples(const float *samples,
+                                         size_t count,
+                                         size_t channels,
+                                         uint32_t rate,
+                                         struct FsbplaySound **out);
+
+// The same for 16-bit samples.
+FsbplayStatus fsbplay_sound_from_samples_i16(const int16_t *samples,
+                                             size_t count,
+                                             size_t channels,
+                                             uint32_t rate,
+                                             struct FsbplaySound **out);
 
 // Describes the sound.
 FsbplayStatus fsbplay_sound_info(const struct FsbplaySound *sound, struct FsbplaySoundInfo *out);

@@ -71,7 +71,7 @@ impl From<LoopMode> for FsbplayLoopMode {
 /// What sort of sound a track is.
 #[repr(i32)]
 pub enum FsbplayTrackKind {
-    /// A track of an FSB bank.
+    /// A track of an FSB bank, a loose audio file, or the program's own samples.
     Subsound,
     /// A Wii wave.
     Wave,

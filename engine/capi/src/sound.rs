@@ -67,6 +67,39 @@ pub unsafe extern "C" fn fsbplay_sound_layered(
     })
 }
 
+/// Makes a sound of `count` interleaved samples, whose full scale is 1. They are copied. It plays
+/// once, unless its options loop it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fsbplay_sound_from_samples(
+    samples: *const f32,
+    count: usize,
+    channels: usize,
+    rate: u32,
+    out: Option<&mut MaybeUninit<*mut FsbplaySound>>,
+) -> FsbplayStatus {
+    create(out, || {
+        // SAFETY: the header's rules.
+        let samples = unsafe { array(samples, count, "samples") }?.to_vec();
+        Ok(FsbplaySound(Sound::from_samples(samples, channels, rate)?))
+    })
+}
+
+/// The same for 16-bit samples.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fsbplay_sound_from_samples_i16(
+    samples: *const i16,
+    count: usize,
+    channels: usize,
+    rate: u32,
+    out: Option<&mut MaybeUninit<*mut FsbplaySound>>,
+) -> FsbplayStatus {
+    create(out, || {
+        // SAFETY: the header's rules.
+        let samples = unsafe { array(samples, count, "samples") }?.to_vec();
+        Ok(FsbplaySound(Sound::from_samples_i16(samples, channels, rate)?))
+    })
+}
+
 /// A sound as it will play.
 #[repr(C)]
 pub struct FsbplaySoundInfo {

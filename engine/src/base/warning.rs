@@ -103,11 +103,26 @@ pub enum Warning {
     /// Loops, a fade or loop points were asked of a track that is exported as MPEG frames or MIDI.
     #[error("it is written once through, since loops, loop points and a fade apply only to WAVs")]
     NotLooped,
+
+    /// An ordinary audio file is named `.fsb`. `format` is such as "MP3".
+    #[error(
+        "this is {format} audio with the name of a bank, and a game that expects a bank will not play it"
+    )]
+    #[non_exhaustive]
+    Misnamed { format: &'static str },
+
+    /// An audio file's loop cannot be played as it is stated.
+    #[error("its loop {problem}")]
+    #[non_exhaustive]
+    StatedLoop { problem: String },
 }
 
 impl Warning {
     /// Whether it is about a whole bank, and not about one track.
     pub(crate) fn concerns_bank(&self) -> bool {
-        matches!(self, Self::DirectoryPadding { .. } | Self::TrailingBytes { .. })
+        matches!(
+            self,
+            Self::DirectoryPadding { .. } | Self::TrailingBytes { .. } | Self::Misnamed { .. }
+        )
     }
 }

@@ -10,8 +10,8 @@ use crate::check::ensemble::{Choices, Ensemble, Heard};
 use crate::check::inspection::Inspection;
 use crate::check::report::{Profile, Report};
 use crate::check::sync::Take;
-use crate::check::sync::wav::SourceWav;
-use crate::check::{changed, fsb, sync, timeline, wii};
+use crate::check::sync::wav::{SourceStem, SourceWav};
+use crate::check::{changed, fsb, loose, sync, timeline, wii};
 use crate::format::info::{Audio, Layout, LoopPoints, TrackKind};
 use crate::sound::bank::Bank;
 
@@ -32,7 +32,7 @@ use crate::sound::bank::Bank;
 pub struct Checker {
     profile: Option<Profile>,
     pub(super) loops_every_track: bool,
-    pub(super) sources: Vec<SourceWav>,
+    pub(super) sources: Vec<SourceStem>,
     pub(super) pictured_tracks: usize,
     bpm: Option<f64>,
     original: Option<Bank>,
@@ -73,10 +73,10 @@ impl Checker {
         Self { loop_points: Some(loop_points), ..self }
     }
 
-    /// Adds the source of the next stem, counted through the tracks. Give one for every stem of
-    /// the tracks that play together, or none.
+    /// Adds the source of the next stem, counted through the tracks, or of as many stems as it has
+    /// pairs of channels. Give one for every stem of the tracks that play together, or none.
     pub fn source(mut self, source: SourceWav) -> Self {
-        self.sources.push(source);
+        self.sources.extend(source.stems);
         self
     }
 
@@ -112,6 +112,8 @@ impl Checker {
             fsb::inspect(bank, file, self.profile)?
         } else if let Some(file) = bank.container() {
             wii::inspect(bank, file)?
+        } else if let Some(file) = bank.container() {
+            loose::inspect(bank, file)?
         } else {
             Inspection::without_rules(bank)?
         };

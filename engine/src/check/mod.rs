@@ -12,6 +12,7 @@ mod finding;
 mod fsb;
 mod inspection;
 mod levels;
+mod loose;
 mod report;
 mod seam;
 mod sync;

@@ -15,19 +15,38 @@ const STEPS: [i32; 89] = [
 const STEP_MOVES: [isize; 8] = [-1, -1, -1, -1, 2, 4, 6, 8];
 const LAST_STEP: usize = STEPS.len() - 1;
 
-/// The header holds the first sample, so the last of the 64 nibbles is unused.
-pub(crate) fn decode_frame(frame: &[u8; FRAME_BYTES]) -> [i16; FRAME_SAMPLES] {
-    let mut samples = [i16::from_le_bytes([frame[0], frame[1]]); FRAME_SAMPLES];
-    let mut step_index = usize::from(frame[2]).min(LAST_STEP);
-    for n in 0..FRAME_SAMPLES - 1 {
-        let nibble = frame[4 + n / 2] >> (n % 2 * 4);
-        let step = STEPS[step_index];
+/// The last sample, and the size of the next step.
+#[derive(Clone, Copy)]
+pub(super) struct Predictor {
+    pub sample: i16,
+    step_index: usize,
+}
+
+impl Predictor {
+    pub(super) fn new(sample: i16, step_index: u8) -> Self {
+        Self { sample, step_index: usize::from(step_index).min(LAST_STEP) }
+    }
+
+    /// Decodes the low four bits of `nibble`.
+    #[inline(always)]
+    pub(super) fn next(&mut self, nibble: u8) -> i16 {
+        let step = STEPS[self.step_index];
         let bit = |number: u8| i32::from(nibble >> number & 1);
         let size = (step >> 3) + bit(0) * (step >> 2) + bit(1) * (step >> 1) + bit(2) * step;
-        let sum = i32::from(samples[n]) + if bit(3) == 1 { -size } else { size };
-        samples[n + 1] = sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        let sum = i32::from(self.sample) + if bit(3) == 1 { -size } else { size };
+        self.sample = sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
         let step_move = STEP_MOVES[usize::from(nibble & 7)];
-        step_index = step_index.saturating_add_signed(step_move).min(LAST_STEP);
+        self.step_index = self.step_index.saturating_add_signed(step_move).min(LAST_STEP);
+        self.sample
+    }
+}
+
+/// The header holds the first sample, so the last of the 64 nibbles is unused.
+pub(crate) fn decode_frame(frame: &[u8; FRAME_BYTES]) -> [i16; FRAME_SAMPLES] {
+    let mut predictor = Predictor::new(i16::from_le_bytes([frame[0], frame[1]]), frame[2]);
+    let mut samples = [predictor.sample; FRAME_SAMPLES];
+    for n in 0..FRAME_SAMPLES - 1 {
+        samples[n + 1] = predictor.next(frame[4 + n / 2] >> (n % 2 * 4));
     }
     samples
 }

@@ -3,7 +3,10 @@
 pub(crate) mod block;
 pub(crate) mod dsp;
 pub(crate) mod ima;
+pub(crate) mod ima_aifc;
+pub(crate) mod ima_wav;
 pub(crate) mod mpeg;
+pub(crate) mod ms_adpcm;
 pub(crate) mod pcm;
 pub(crate) mod vag;
 

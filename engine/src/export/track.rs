@@ -15,7 +15,7 @@ use crate::export::name::base_name;
 use crate::export::pending::PendingFile;
 use crate::export::wav::{SampleFormat, WavSpec, WavWriter};
 use crate::export::{mpeg, stems};
-use crate::format::description::{Content, Encoding, Storage};
+use crate::format::description::{Content, Storage};
 use crate::format::info::{Audio, Layout, LoopMode, LoopPoints, TrackKind};
 use crate::format::wii::rseq::labels::Label;
 use crate::sound::bank::Bank;
@@ -236,7 +236,7 @@ impl Export {
     fn mpeg_to_copy(&self, index: usize) -> Result<Option<(Storage, FrameWalker)>> {
         if self.mp3
             && let Content::Samples(storage) = self.bank.describe(index)?.content
-            && let Encoding::Mpeg(padding) = storage.encoding
+            && let Some(padding) = storage.encoding.mpeg_padding()
         {
             let Audio { channels, samples, .. } = storage.audio;
             let walker = FrameWalker::new(storage.bytes.clone(), channels, samples, padding)?;

@@ -17,6 +17,8 @@ pub(crate) struct OpenRequest<'a> {
     pub key: Option<&'a [u8]>,
     /// The folder that any other files it refers to must be inside.
     pub root: Option<&'a Path>,
+    /// Whether an ordinary audio file is to be refused.
+    pub banks_only: bool,
 }
 
 /// A file whose directory has been read. Callers have checked each `track` against `len`.

@@ -7,7 +7,10 @@ use crate::base::warning::Warning;
 use crate::codec::block::BlockCodec;
 use crate::codec::dsp::{DspAdpcm, DspChannel};
 use crate::codec::ima::Ima;
+use crate::codec::ima_aifc::AifcIma;
+use crate::codec::ima_wav::WavIma;
 use crate::codec::mpeg::padding::StatedPadding;
+use crate::codec::ms_adpcm::MsAdpcm;
 use crate::codec::pcm::PcmFormat;
 use crate::codec::vag::Vag;
 use crate::dsp::envelope::EnvelopeShape;
@@ -56,6 +59,19 @@ pub(crate) enum Encoding {
     Mpeg(StatedPadding),
     /// A run of bytes for each channel, woven together.
     Channels(ChannelCodec, Interleave),
+    /// An MP3 file's frames, which decode to `lead_in` samples before the track's first.
+    MpegFile { lead_in: u64 },
+}
+
+impl Encoding {
+    /// What is stated of the padding between frames. `None` if it is not MPEG.
+    pub(crate) fn mpeg_padding(&self) -> Option<StatedPadding> {
+        match self {
+            Self::Mpeg(padding) => Some(*padding),
+            Self::MpegFile { .. } => Some(StatedPadding::Unstated),
+            _ => None,
+        }
+    }
 }
 
 /// A codec that codes each channel alone, at a fixed number of bytes per sample.
@@ -66,6 +82,9 @@ pub(crate) enum ChannelCodec {
     Vag,
     /// One record for each channel.
     Dsp(Vec<DspChannel>),
+    WavIma(WavIma),
+    AifcIma,
+    MsAdpcm(MsAdpcm),
 }
 
 impl ChannelCodec {
@@ -76,6 +95,9 @@ impl ChannelCodec {
             Self::Ima => Box::new(Ima),
             Self::Vag => Box::new(Vag),
             Self::Dsp(channels) => Box::new(DspAdpcm(channels.clone())),
+            Self::WavIma(codec) => Box::new(*codec),
+            Self::AifcIma => Box::new(AifcIma),
+            Self::MsAdpcm(codec) => Box::new(codec.clone()),
         }
     }
 }
@@ -83,7 +105,7 @@ impl ChannelCodec {
 /// How the channels' bytes share a track's data.
 #[derive(Debug, Clone)]
 pub(crate) enum Interleave {
-    /// The channels take turns, this many bytes each: 1, 2, 4 or 16.
+    /// The channels take turns, this many bytes each.
     Every(usize),
     /// Each channel is one run.
     Runs(Vec<Range<u64>>),

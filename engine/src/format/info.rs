@@ -23,10 +23,20 @@ pub enum Format {
     Rwar,
     /// A loose Wii sequence (`.brseq`).
     Rseq,
+    /// A WAV file: RIFF, RIFX, RF64 or BW64.
+    Wav,
+    /// An AIFF or AIFC file.
+    Aiff,
+    /// An MP3 file, or one of Layer II.
+    Mp3,
+    /// A FLAC file.
+    Flac,
+    /// An Ogg Vorbis file.
+    Ogg,
 }
 
 impl Format {
-    /// The magic that such a file begins with.
+    /// The magic that such a bank begins with, or the usual name of an audio file's format.
     pub fn name(self) -> &'static str {
         match self {
             Self::Fsb3 => "FSB3",
@@ -36,7 +46,17 @@ impl Format {
             Self::Rwav => "RWAV",
             Self::Rwar => "RWAR",
             Self::Rseq => "RSEQ",
+            Self::Wav => "WAV",
+            Self::Aiff => "AIFF",
+            Self::Mp3 => "MP3",
+            Self::Flac => "FLAC",
+            Self::Ogg => "Ogg",
         }
+    }
+
+    /// Whether it is an ordinary audio file, which opens as a bank of one track.
+    pub fn is_loose_audio(self) -> bool {
+        matches!(self, Self::Wav | Self::Aiff | Self::Mp3 | Self::Flac | Self::Ogg)
     }
 }
 
@@ -70,6 +90,22 @@ pub enum Codec {
     Xma,
     /// CELT, which is listed but not played.
     Celt,
+    /// 24-bit PCM.
+    Pcm24,
+    /// 32-bit integer PCM.
+    Pcm32,
+    /// 64-bit integer PCM.
+    Pcm64,
+    /// 64-bit floating-point PCM.
+    PcmDouble,
+    /// G.711 A-law.
+    ALaw,
+    /// G.711 µ-law.
+    MuLaw,
+    /// Microsoft ADPCM.
+    MsAdpcm,
+    /// FLAC.
+    Flac,
 }
 
 impl Codec {
@@ -86,6 +122,14 @@ impl Codec {
             Self::Dsp => "dsp",
             Self::Xma => "xma",
             Self::Celt => "celt",
+            Self::Pcm24 => "pcm24",
+            Self::Pcm32 => "pcm32",
+            Self::Pcm64 => "pcm64",
+            Self::PcmDouble => "pcm-double",
+            Self::ALaw => "a-law",
+            Self::MuLaw => "mu-law",
+            Self::MsAdpcm => "ms-adpcm",
+            Self::Flac => "flac",
         }
     }
 
@@ -113,6 +157,8 @@ pub enum TrackKind {
     Stream,
     /// A Wii sequence: notes played on instruments.
     Sequence,
+    /// An ordinary audio file, or the program's own samples.
+    Loose,
 }
 
 /// What the channels above two mean.

@@ -7,6 +7,7 @@ pub(crate) mod fsb;
 pub(crate) mod game;
 pub(crate) mod info;
 pub(crate) mod joined;
+pub(crate) mod loose;
 pub(crate) mod mpeg_lead;
 mod refusal;
 pub(crate) mod wii;

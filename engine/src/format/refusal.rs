@@ -24,6 +24,10 @@ pub(crate) fn refusal(source: &Source) -> Error {
             "it is an FMOD event file; the audio is in the .fsb beside it"
         }
         [_, _, _, _, _, _, _, _, b'W', b'A', b'V', b'E', ..] => "it is a WAV file",
+        [b'F', b'O', b'R', b'M', _, _, _, _, b'A', b'I', b'F', ..] => "it is an AIFF file",
+        [_, _, _, _, b'f', b't', b'y', b'p', ..] => "it is an MP4 or M4A file; convert it to WAV",
+        [b'c', b'a', b'f', b'f', ..] => "it is a CAF file; convert it to WAV",
+        [b'r', b'i', b'f', b'f', 0x2E, ..] => "it is a Wave64 file; convert it to WAV or RF64",
         [b'O', b'g', b'g', b'S', ..] => "it is an Ogg file",
         [b'f', b'L', b'a', b'C', ..] => "it is a FLAC file",
         [b'P', b'K', 3, 4, ..] => "it is a ZIP archive",

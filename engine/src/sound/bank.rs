@@ -20,8 +20,9 @@ use crate::sound::handle::Sound;
 use crate::sound::names;
 use crate::sound::open_track::OpenTrack;
 
-/// An FSB bank, a Wii archive or a loose Wii file. Opening one reads only its directory. Clones
-/// share it, and its sounds go on playing after it is dropped.
+/// An FSB bank, a Wii archive, a loose Wii file, or an ordinary audio file as a bank of one track.
+/// Opening one reads only its directory. Clones share it, and its sounds go on playing after it is
+/// dropped.
 ///
 /// FSB banks that follow each other in one file open as one list of tracks.
 #[derive(Clone)]

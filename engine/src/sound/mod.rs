@@ -6,4 +6,5 @@ pub(crate) mod handle;
 mod names;
 pub(crate) mod open;
 pub(crate) mod open_track;
+mod samples;
 pub(crate) mod streaming;

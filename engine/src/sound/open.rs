@@ -19,6 +19,7 @@ pub struct OpenOptions {
     start: u64,
     end: Option<u64>,
     reopens: bool,
+    banks_only: bool,
 }
 
 impl OpenOptions {
@@ -54,6 +55,12 @@ impl OpenOptions {
         Self { reopens: true, ..self }
     }
 
+    /// Refuses a WAV, an MP3 or any other [loose audio](crate::Format::is_loose_audio) as
+    /// [`Error::NotABank`], from its first bytes. This is for searching a folder.
+    pub fn banks_only(self) -> Self {
+        Self { banks_only: true, ..self }
+    }
+
     /// Opens a file, and reads its directory.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Bank> {
         let open = if self.reopens { Source::reopened_file } else { Source::file };
@@ -81,8 +88,13 @@ impl OpenOptions {
             });
         }
         let source = whole.window(start..end);
-        let request =
-            OpenRequest { source, path, key: self.key.as_deref(), root: self.root.as_deref() };
+        let request = OpenRequest {
+            source,
+            path,
+            key: self.key.as_deref(),
+            root: self.root.as_deref(),
+            banks_only: self.banks_only,
+        };
         Ok(Bank::new(open_container(&request)?, path.map(Path::to_owned), start))
     }
 }

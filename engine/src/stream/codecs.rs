@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
+use crate::codec::mpeg::padding::StatedPadding;
 use crate::format::description::{Encoding, FmodSupport, Storage};
+use crate::format::info::Audio;
 use crate::format::mpeg_lead::NO_FRAMES;
 use crate::stream::blocks::track::BlockTrack;
 use crate::stream::chunks::Chunks;
@@ -11,6 +13,7 @@ use crate::stream::length::Length;
 use crate::stream::mpeg::fmod::source::FmodSource;
 use crate::stream::mpeg::track::MpegTrack;
 use crate::stream::track::TrackData;
+use crate::stream::trimmed::Trimmed;
 
 /// A track up to this size is read whole, because streaming it would hold about as much memory.
 const SMALL_TRACK_BYTES: u64 = 256 << 10;
@@ -47,6 +50,11 @@ pub(crate) fn open_track(
         }
         Encoding::Channels(codec, interleave) => {
             BlockTrack::open(chunks, codec.decoder(), interleave, &audio)
+        }
+        Encoding::MpegFile { lead_in } => {
+            let untrimmed = Audio { samples: lead_in + audio.samples, ..audio };
+            let track = MpegTrack::open(chunks, StatedPadding::Unstated, &untrimmed)?;
+            Trimmed::new(track.ok_or_else(|| no_audio(NO_FRAMES))?, lead_in)
         }
     };
 

@@ -17,6 +17,7 @@ mod sequence;
 pub(crate) mod splicer;
 pub(crate) mod track;
 pub(crate) mod transport;
+mod trimmed;
 
 /// How far a splicer may be read ahead of what it has played, and still be spliced again.
 pub(crate) const MAX_LOOK_AHEAD: usize = 1024;

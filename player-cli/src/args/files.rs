@@ -20,6 +20,14 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    /// Opens it. A search takes only banks, and not the audio files that lie beside them.
+    pub fn open(&self, opener: &Opener) -> fsbplay_engine::Result<Bank> {
+        match self.is_expected {
+            true => opener.open(&self.path),
+            false => opener.banks_only().open(&self.path),
+        }
+    }
+
     /// Whether `error` only means that this is some other file in the folder, such as a part of an
     /// archive that cannot be played alone.
     pub fn is_unrelated(&self, error: &Error) -> bool {
@@ -42,7 +50,7 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 /// The files [`under`] `path`, without those in a folder that are not banks.
 pub fn banks_under(path: &Path, opener: &Opener) -> Vec<PathBuf> {
     let is_bank = |file: &Candidate| {
-        file.is_expected || !opener.open(&file.path).is_err_and(|error| file.is_unrelated(&error))
+        file.is_expected || !file.open(opener).is_err_and(|error| file.is_unrelated(&error))
     };
     under(path).into_iter().filter(is_bank).map(|file| file.path).collect()
 }

@@ -51,6 +51,11 @@ impl Opener {
         self
     }
 
+    /// Refuses loose audio files.
+    pub fn banks_only(&self) -> Self {
+        Self { options: self.options.clone().banks_only(), ..*self }
+    }
+
     /// `-` is standard input, which can be opened only once.
     pub fn open(&self, path: &Path) -> fsbplay_engine::Result<Bank> {
         let opened = match stdio::is_stdin(path) {

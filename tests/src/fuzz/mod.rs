@@ -22,9 +22,10 @@ const KEY: &[u8] = b"fuzzing";
 pub type Target = fn(&[u8]);
 
 /// Each target, by the name that cargo-fuzz knows it by.
-pub const TARGETS: [(&str, Target); 6] = [
+pub const TARGETS: [(&str, Target); 7] = [
     ("fsb", bank),
     ("wii", bank),
+    ("loose", bank),
     ("sequence", sequence),
     ("check", check),
     ("source_wav", source_wav),

@@ -6,7 +6,7 @@ use crate::fsb::{
 };
 use crate::mpeg::Encoder;
 use crate::wii::{self, Archive, Coding, Detail, File, Instrument, Sound, Wave, WaveEntry};
-use crate::{Pcm, signal};
+use crate::{Pcm, loose, signal};
 
 const SONG: &str = "FE 0003  88 01 @other  C7 00  top: A0 81 0000 0001  A3 C1 40 0010  D4 03  3C 7F 05  80 02  FC \
     8A @call  F0 81 00 0001  F0 92 00 0009  A2 FF  89 @top  call: C9 30  CF 08  40 60 00  FD \
@@ -17,6 +17,7 @@ pub fn seeds(name: &str) -> Vec<Vec<u8>> {
     match name {
         "fsb" => banks(),
         "wii" => wii_files(),
+        "loose" => loose_files(),
         "check" => [banks(), wii_files()].concat(),
         // The commands stand between the file's headers and its labels.
         "sequence" => vec![wii::rseq(SONG)[0x2C..].to_vec()],
@@ -61,6 +62,11 @@ fn banks() -> Vec<Vec<u8>> {
         Vec::from_iter(entries.iter().map(Entry::bank).chain(forms.iter().map(Fsb::bytes)));
     files.push(Cipher::ReverseThenXor.encrypt(&pair().bytes(), KEY));
     files
+}
+
+fn loose_files() -> Vec<Vec<u8>> {
+    let kinds = loose::every_kind(&signal::music(22_050, 2, 1_600, 1));
+    kinds.into_iter().map(|(_, file)| file).collect()
 }
 
 fn waves() -> [Wave; 3] {

@@ -471,6 +471,36 @@ static void without_a_card_only_the_null_device_plays(void) {
     fsbplay_engine_free(live);
 }
 
+static void hear_once(FsbplaySound *own, float level) {
+    reset();
+    OK(fsbplay_engine_play(engine, own, play, NULL));
+    fsbplay_sound_free(own);
+    HEAR(level);
+    NEAR(right, -level);
+    HEAR(0);
+}
+
+static void a_sound_is_made_of_samples_or_of_a_wav(void) {
+    static float floats[6000];
+    static struct { char header[44]; int16_t samples[6000]; } wav;
+    for (int n = 0; n < 6000; n++) floats[n] = n % 2 ? -0.5f : 0.5f, wav.samples[n] = n % 2 ? -8192 : 8192;
+    FsbplaySound *own;
+    OK(fsbplay_sound_from_samples(floats, 6000, 2, 48000, &own));
+    memset(floats, 0, sizeof floats);
+    hear_once(own, 0.5f);
+    OK(fsbplay_sound_from_samples_i16(wav.samples, 6000, 2, 48000, &own));
+    hear_once(own, 0.25f);
+    FAILS(INVALID, fsbplay_sound_from_samples(floats, 5, 2, 48000, &own));
+    SAID("5 samples");
+
+    memcpy(wav.header, "RIFF\0\0\0\0WAVEfmt \20\0\0\0\1\0\2\0\x80\xBB\0\0\0\xEE\2\0\4\0\20\0data\xE0\x2E\0\0", 44);
+    FsbplayBank *loose;
+    OK(fsbplay_bank_open_memory(&wav, sizeof wav, NULL, &loose));
+    OK(fsbplay_bank_game_sound(loose, &own));
+    fsbplay_bank_free(loose);
+    hear_once(own, 0.25f);
+}
+
 int main(void) {
     OK(fsbplay_bank_open("bank.fsb", NULL, &bank));
     OK(fsbplay_bank_sound(bank, 0, &sound));
@@ -478,6 +508,7 @@ int main(void) {
     mistakes_are_errors_with_a_message();
     a_struct_from_a_later_header_gets_0_for_its_new_fields();
     a_bank_opens_inside_memory_and_through_a_reader();
+    a_sound_is_made_of_samples_or_of_a_wav();
     options_shape_a_voice();
     commands_change_what_is_heard();
     jumps_land_on_their_frame();

@@ -31,7 +31,7 @@ fn a_file_that_is_no_bank_is_named_for_what_it_is() {
         (b"Dear diary, this is not a bank. ".repeat(9), "not an FSB bank"),
     ];
     for (file, words) in files {
-        assert_refused(Bank::from_bytes(file), words);
+        assert_refused(OpenOptions::new().banks_only().open_bytes(file), words);
     }
 }
 

@@ -26,7 +26,7 @@ fn a_refusal_is_one_line_with_the_file_and_the_cause_and_leaves_the_old_output()
     let counted = |count: u32| [&bank[..4], &count.to_le_bytes(), &bank[8..]].concat();
     let refusals = [
         (Vec::new(), "", "empty"),
-        (track.decoded.to_wav(), "", "WAV"),
+        (track.decoded.to_wav()[..30].to_vec(), "", "WAV"),
         ([b"FSB5", &bank[4..]].concat(), "", "FSB5"),
         (bank[..200].to_vec(), "", "directory"),
         (bank[..bank.len() - 4000].to_vec(), "", "track 0"),

@@ -13,10 +13,9 @@ pub(super) enum Fold {
 }
 
 impl Fold {
-    /// The energy of `frames` under each fold, in the order of the variants.
-    pub(super) fn energies(frames: &[(f32, Option<f32>)]) -> [f64; 2] {
-        [Self::Sum, Self::Difference]
-            .map(|fold| frames.iter().map(|&frame| f64::from(fold.apply(frame)).powi(2)).sum())
+    /// The energy of a frame under each fold, in the order of the variants.
+    pub(super) fn energies(frame: (f32, Option<f32>)) -> [f64; 2] {
+        [Self::Sum, Self::Difference].map(|fold| f64::from(fold.apply(frame)).powi(2))
     }
 
     /// The fold that keeps the sound of blocks with these [`energies`](Self::energies).

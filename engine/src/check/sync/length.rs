@@ -4,7 +4,7 @@ use crate::base::error::Result;
 use crate::check::sync::correlate;
 use crate::check::sync::correlate::{dot, energy};
 use crate::check::sync::signal::Signal;
-use crate::check::sync::wav::SourceWav;
+use crate::check::sync::wav::SourceStem;
 use crate::format::info::LoopPoints;
 
 /// A stem should hold at least this share of its source.
@@ -24,7 +24,7 @@ const LEAST_UNLIKE: f64 = 0.01;
 pub(super) fn is_short(
     stem: &Signal,
     loop_points: LoopPoints,
-    wav: &SourceWav,
+    wav: &SourceStem,
     source: &Signal,
     lag: i64,
 ) -> Result<bool> {

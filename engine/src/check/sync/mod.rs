@@ -13,7 +13,7 @@ use std::iter::zip;
 
 use self::lag::{Comparison, Lag};
 use self::signal::Signal;
-use self::wav::SourceWav;
+use self::wav::SourceStem;
 use crate::base::error::Result;
 use crate::base::text::Printable;
 use crate::check::finding::{Finding, Level, Rule};
@@ -42,14 +42,14 @@ pub(super) struct Take {
 }
 
 impl Take {
-    fn signal(&self, source: &SourceWav) -> Signal<'_> {
+    fn signal(&self, source: &SourceStem) -> Signal<'_> {
         Signal::new(&self.sound, &self.channels, source.fold, self.sound.rate())
     }
 
     /// Compares it with `source` as that is, and at `stretch`. Returns the stretch if it fits better.
     fn compare(
         &self,
-        source: &SourceWav,
+        source: &SourceStem,
         stretch: Option<f64>,
     ) -> Result<(Comparison, Option<f64>)> {
         let (stem, rate) = (self.signal(source), self.audio.rate);
@@ -61,7 +61,7 @@ impl Take {
         })
     }
 
-    fn is_short(&self, source: &SourceWav, stretch: Option<f64>, lag: Lag) -> Result<bool> {
+    fn is_short(&self, source: &SourceStem, stretch: Option<f64>, lag: Lag) -> Result<bool> {
         let lag = match lag {
             Lag::Samples(samples) => samples,
             Lag::Ambiguous => 0,
@@ -74,7 +74,7 @@ impl Take {
 
 /// Each take's lag behind the source in its place, and the findings. The takes are compared in
 /// turn, since each comparison needs some 100 MB.
-pub(super) fn judge(takes: &[Take], sources: &[SourceWav]) -> Result<(Vec<Lag>, Vec<Finding>)> {
+pub(super) fn judge(takes: &[Take], sources: &[SourceStem]) -> Result<(Vec<Lag>, Vec<Finding>)> {
     let pairs = || zip(takes, sources);
     let estimates = pairs()
         .map(|(take, source)| stretch::estimate(&take.signal(source), source, take.audio.rate));
@@ -99,7 +99,7 @@ pub(super) fn judge(takes: &[Take], sources: &[SourceWav]) -> Result<(Vec<Lag>, 
     Ok((lags, findings))
 }
 
-fn unknown_lag(take: &Take, source: &SourceWav, lag: Lag) -> Option<Finding> {
+fn unknown_lag(take: &Take, source: &SourceStem, lag: Lag) -> Option<Finding> {
     let name = Printable(&source.name);
     let finding = match lag {
         Lag::Samples(_) | Lag::Silent => return None,
@@ -118,7 +118,7 @@ fn unknown_lag(take: &Take, source: &SourceWav, lag: Lag) -> Option<Finding> {
     Some(finding.effect("unknown: its sync was not checked"))
 }
 
-fn source_stretch(source: &SourceWav, stretch: f64, lag: Lag) -> Finding {
+fn source_stretch(source: &SourceStem, stretch: f64, lag: Lag) -> Finding {
     // Rounded first, so that the level agrees with the figure that is shown.
     let cents = stretch::cents(stretch).abs();
     let digits = if cents < 0.1 { 4 } else { 2 };
@@ -142,7 +142,7 @@ fn source_stretch(source: &SourceWav, stretch: f64, lag: Lag) -> Finding {
     )
 }
 
-fn source_length(take: &Take, source: &SourceWav) -> Finding {
+fn source_length(take: &Take, source: &SourceStem) -> Finding {
     let length =
         |(samples, rate)| format!("{} ({samples} samples)", duration(samples as f64, rate));
     let (own, whole) = (length((take.audio.samples, take.audio.rate)), length(source.length()));

@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::check::sync::correlate;
 use crate::check::sync::correlate::{SIZES_AGREE, dot, energy};
 use crate::check::sync::signal::Signal;
-use crate::check::sync::wav::SourceWav;
+use crate::check::sync::wav::SourceStem;
 
 /// The largest stretch that is looked for. 44.1 kHz taken for 48 is 147 cents.
 const MOST_CENTS: f64 = 160.0;
@@ -35,7 +35,7 @@ const EQUAL_CORRELATION: f64 = 0.005;
 const LEAST_DRIFT_SAMPLES: f64 = 2.0;
 
 /// The stem's length over that of the source, if they seem to differ. `rate` is the stem's.
-pub(super) fn estimate(stem: &Signal, wav: &SourceWav, rate: u32) -> Result<Option<f64>> {
+pub(super) fn estimate(stem: &Signal, wav: &SourceStem, rate: u32) -> Result<Option<f64>> {
     let source = wav.signal(rate);
     // From here on, places in the source count samples at the stem's rate.
     let next_sound = |place: f64| {

@@ -5,4 +5,4 @@ pub(crate) mod header;
 pub(crate) mod minimp3;
 pub(crate) mod padding;
 pub(crate) mod tag;
-mod window;
+pub(crate) mod window;

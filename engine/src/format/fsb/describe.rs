@@ -185,6 +185,7 @@ impl FsbBank {
                 })?;
                 (ChannelCodec::Dsp(records.iter().map(DspChannel::parse).collect()), 2)
             }
+            other => return Err(unsupported(other.name())),
         };
         let interleave = if entry.channels == 1 || flags.contains(BankFlags::NOT_INTERLEAVED) {
             let channels = entry.channels as u64;

@@ -90,8 +90,14 @@ impl Deinterleaver {
         match self.interleave {
             Interleave::Every(1) => self.pick_turns::<1>(scratch, channel, out),
             Interleave::Every(2) => self.pick_turns::<2>(scratch, channel, out),
+            Interleave::Every(3) => self.pick_turns::<3>(scratch, channel, out),
             Interleave::Every(4) => self.pick_turns::<4>(scratch, channel, out),
-            Interleave::Every(_) => self.pick_turns::<16>(scratch, channel, out),
+            Interleave::Every(bytes) => {
+                let turns = scratch.chunks_exact(bytes).skip(channel).step_by(self.channels);
+                for (out, turn) in out.chunks_exact_mut(bytes).zip(turns) {
+                    out.copy_from_slice(turn);
+                }
+            }
             _ => out.copy_from_slice(&scratch[channel * out.len()..][..out.len()]),
         }
     }

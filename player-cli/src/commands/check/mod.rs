@@ -100,7 +100,7 @@ fn check_one(
     opener: &Opener,
     checker: &Checker,
 ) -> Option<CheckedFile> {
-    let opened = opener.open(&candidate.path);
+    let opened = candidate.open(opener);
     let inputs = opened.as_ref().map(|bank| args.open.inputs(bank)).unwrap_or_default();
     let report = match opened {
         Ok(bank) => args.playing.apply(checker.clone(), &bank).and_then(|it| it.check(&bank)),

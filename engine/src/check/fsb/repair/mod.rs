@@ -127,6 +127,11 @@ pub(super) fn mended(bank: &Bank, profile: Profile) -> Result<(Bank, Vec<Change>
 }
 
 fn fsb_of(bank: &Bank) -> Result<&FsbFile> {
-    bank.container()
-        .ok_or_else(|| Error::unsupported("only FSB banks can be repaired, and this is a Wii file"))
+    let what = match bank.format() {
+        format if format.is_loose_audio() => format!("{format} audio"),
+        _ => "a Wii file".into(),
+    };
+    bank.container().ok_or_else(|| {
+        Error::unsupported(format!("only FSB banks can be repaired, and this is {what}"))
+    })
 }

@@ -1,0 +1,18 @@
+//! An ordinary audio file has no rules of its own: only its seam is listened to.
+
+use crate::base::error::Result;
+use crate::check::inspection::Inspection;
+use crate::format::loose::LooseFile;
+use crate::sound::bank::Bank;
+
+/// Refuses a file that is named as a bank, since no game would load it.
+pub(super) fn inspect(bank: &Bank, file: &LooseFile) -> Result<Inspection> {
+    if let Some(refusal) = &file.misnamed {
+        return Err(refusal.clone());
+    }
+    let mut inspection = Inspection::without_rules(bank)?;
+    if file.is_cut_off() {
+        inspection.tracks[0].unheard = Some("it is cut off".into());
+    }
+    Ok(inspection)
+}

@@ -1,0 +1,43 @@
+//! What the reader of each format finds in a file.
+
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::format::description::Storage;
+use crate::format::info::{Audio, Codec, LoopPoints};
+use crate::format::loose::marks::Marks;
+
+pub(super) struct Contents {
+    pub storage: Storage,
+    pub marks: Marks,
+    /// The length before an encoder filled up the last block, if that is shorter.
+    pub unpadded_samples: Option<u64>,
+    /// Whether the file states that its channels are for no speakers.
+    pub has_no_speakers: bool,
+}
+
+impl Contents {
+    pub(super) fn new(storage: Storage, marks: Marks) -> Self {
+        Self { storage, marks, unpadded_samples: None, has_no_speakers: false }
+    }
+}
+
+/// A number of channels and a rate that are within the engine's limits.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Shape {
+    pub channels: usize,
+    pub rate: u32,
+}
+
+impl Shape {
+    pub(crate) fn new(channels: u64, rate: u64) -> Result<Self> {
+        limits::require("the number of channels", channels, limits::CHANNELS)?;
+        limits::require("the sample rate", rate, limits::RATE_HZ)?;
+        Ok(Self { channels: channels as usize, rate: rate as u32 })
+    }
+
+    /// Audio of this shape, whose loop is all of it.
+    pub(super) fn audio(self, codec: Codec, samples: u64) -> Audio {
+        let loop_points = LoopPoints::new(0, samples.saturating_sub(1));
+        Audio { codec, channels: self.channels, rate: self.rate, samples, loop_points }
+    }
+}

@@ -1,0 +1,11 @@
+//! Ordinary audio files, each as a bank of one track.
+
+mod command;
+mod damage;
+mod marks;
+mod mp3;
+mod playing;
+mod rig;
+mod samples;
+mod tools;
+mod wav;
