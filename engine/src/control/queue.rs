@@ -80,7 +80,7 @@ impl LoaderHost for CommandQueue {
     }
 
     fn is_closing(&self) -> bool {
-        self.is_closing.load(Relaxed)
+        self.is_closing.load(Relaxed) || self.status.is_closed.load(Relaxed)
     }
 }
 

@@ -69,7 +69,7 @@ impl Loader {
 
     /// Does a bounded amount of work for each voice, and returns whether more can be done at once.
     pub(crate) fn step(&mut self, host: &dyn LoaderHost) -> bool {
-        self.voices.retain(|_, voice| voice.status.end_frame().is_none());
+        self.voices.retain(|_, voice| voice.status.end_frame().is_none() && !host.is_closing());
         let voices = self.voices.values_mut().take_while(|_| !host.is_closing());
         let due = voices.filter(|voice| voice.has_work());
         due.fold(false, |is_busy, voice| voice.step(host) | is_busy)

@@ -127,8 +127,10 @@ impl Scheduler {
     }
 
     fn poll(&mut self) {
+        // One more step makes each loader drop its voices, and so close its file.
+        let is_closing = self.pool.host.is_closing();
         for (&file, state) in &mut self.files {
-            if matches!(state, FileState::Idle(loader) if loader.has_work()) {
+            if matches!(state, FileState::Idle(loader) if is_closing || loader.has_work()) {
                 self.pool.start(file, state);
             }
         }

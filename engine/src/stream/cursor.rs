@@ -50,6 +50,10 @@ impl Cursor {
         }
     }
 
+    pub(super) fn start(&self) -> u64 {
+        self.start
+    }
+
     /// Whether it cannot read at all until it has been cued.
     pub(super) fn needs_cue(&self) -> bool {
         self.layers.iter().any(|(_, reader)| reader.needs_cue())

@@ -193,6 +193,8 @@ impl Splicer {
     /// A cursor that comes late is used only if the one in its place cannot read at all.
     fn set_cued(&mut self, index: usize, cursor: Cursor, is_in_time: bool) -> Option<Cursor> {
         match &mut self.cursors[index] {
+            // A later jump has been made since this cursor was asked for.
+            Some(old) if old.start() != cursor.start() => Some(cursor),
             Some(old) if is_in_time || old.needs_cue() => Some(cursor.replace(old)),
             _ => Some(cursor),
         }
@@ -224,9 +226,9 @@ impl Splicer {
         hints.set(state.main.transport.position, cursors, loop_range, self.region.is_ping_pong);
     }
 
-    /// For offline renders: cues the latest jump's cursor here, if it cannot read without.
+    /// For offline renders: cues, on this thread, each cursor that cannot read until it is cued.
     pub(crate) fn cue_uncued(&mut self) {
-        self.cursors[self.jump_cursor].iter_mut().filter(|it| it.needs_cue()).for_each(Cursor::cue);
+        self.cursors.iter_mut().flatten().filter(|it| it.needs_cue()).for_each(Cursor::cue);
     }
 
     /// For offline renders: decodes the next `samples`, and more, on every core.

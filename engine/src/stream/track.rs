@@ -133,7 +133,14 @@ impl Layers {
 
     /// Sounds with the same id share a loader, and so wait for each other's reads.
     pub(crate) fn loader_id(&self) -> FileId {
-        self.streamed_file.unwrap_or_else(|| FileId::of(&self.tracks[0]))
+        let mut files = self.iter().filter_map(|track| track.streamed_file());
+        match self.streamed_file {
+            Some(first) if files.all(|file| file == first) => first,
+            // Layers from several files get their own loader, or a stall in one file would starve
+            // the voices of the others.
+            Some(_) => FileId::of(&self.tracks),
+            None => FileId::of(&self.tracks[0]),
+        }
     }
 
     pub(crate) fn needs_pre_roll(&self) -> bool {

@@ -9,6 +9,7 @@ mod damage;
 mod disk;
 mod groups;
 mod limits;
+mod loaders;
 mod loops;
 mod mistakes;
 mod mixing;

@@ -77,6 +77,10 @@ impl ActiveVoice {
         if matches!(when, When::At(frame) if frame < now) {
             when = When::Now;
         }
+        if when == When::Now && loading.is_none() {
+            // This seek is ready, so the voice need not wait for an earlier one to load.
+            self.loading.start = None;
+        }
         // A jump at a chosen place is spliced like a loop. One that may fall anywhere would click.
         let usual_frames = if when == When::Now && !self.is_raw { DECLICK_FRAMES } else { 0 };
         let crossfade_frames = crossfade_frames.unwrap_or(usual_frames);
