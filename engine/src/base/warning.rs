@@ -115,6 +115,15 @@ pub enum Warning {
     #[error("its loop {problem}")]
     #[non_exhaustive]
     StatedLoop { problem: String },
+
+    /// Vorbis packets or FLAC frames are lost or broken. `sample` is where the first of them belongs.
+    #[error(
+        "{packets} damaged packet{} at {}, played as silence",
+        if *packets == 1 { "" } else { "s" },
+        Timestamp::new(*sample, *rate)
+    )]
+    #[non_exhaustive]
+    DamagedPackets { packets: usize, sample: u64, rate: u32 },
 }
 
 impl Warning {

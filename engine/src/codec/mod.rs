@@ -1,4 +1,4 @@
-//! Coded bytes to samples, one codec to a file. Nothing here allocates or reads a file.
+//! Coded bytes to samples, one codec to a file. Decoding never allocates or reads a file.
 
 pub(crate) mod block;
 pub(crate) mod dsp;
@@ -7,8 +7,11 @@ pub(crate) mod ima_aifc;
 pub(crate) mod ima_wav;
 pub(crate) mod mpeg;
 pub(crate) mod ms_adpcm;
+pub(crate) mod packet;
 pub(crate) mod pcm;
 pub(crate) mod vag;
+#[cfg(feature = "vorbis")]
+pub(crate) mod vorbis;
 
 /// A 16-bit sample as a float, where full scale is 1. Every value converts exactly.
 #[inline(always)]

@@ -90,7 +90,7 @@ fn from_mu_law(byte: u8) -> i16 {
 }
 
 /// Silences what cannot be audio: one NaN or overflow would poison every voice in the mix.
-fn sane(sample: f32) -> f32 {
+pub(super) fn sane(sample: f32) -> f32 {
     if sample.abs() <= 65_536.0 { sample } else { 0.0 }
 }
 

@@ -17,6 +17,7 @@ use crate::dsp::envelope::EnvelopeShape;
 use crate::dsp::pan::PanLaw;
 use crate::format::game::GameChoices;
 use crate::format::info::{Audio, TrackInfo};
+use crate::format::packets::Packets;
 use crate::format::wii::rseq::SequenceData;
 
 /// A track that is ready to be opened for playing.
@@ -61,6 +62,8 @@ pub(crate) enum Encoding {
     Channels(ChannelCodec, Interleave),
     /// An MP3 file's frames, which decode to `lead_in` samples before the track's first.
     MpegFile { lead_in: u64 },
+    /// Packets that vary in size, each with every channel.
+    Packets(Packets),
 }
 
 impl Encoding {

@@ -106,6 +106,18 @@ pub enum Codec {
     MsAdpcm,
     /// FLAC.
     Flac,
+    /// Vorbis.
+    Vorbis,
+    /// FMOD's own ADPCM.
+    Fadpcm,
+    /// PlayStation Vita and 4 ADPCM, which is listed but not played.
+    Hevag,
+    /// ATRAC9, which is listed but not played.
+    Atrac9,
+    /// xWMA, which is listed but not played.
+    Xwma,
+    /// Opus, which is listed but not played.
+    Opus,
 }
 
 impl Codec {
@@ -130,6 +142,12 @@ impl Codec {
             Self::MuLaw => "mu-law",
             Self::MsAdpcm => "ms-adpcm",
             Self::Flac => "flac",
+            Self::Vorbis => "vorbis",
+            Self::Fadpcm => "fadpcm",
+            Self::Hevag => "hevag",
+            Self::Atrac9 => "atrac9",
+            Self::Xwma => "xwma",
+            Self::Opus => "opus",
         }
     }
 

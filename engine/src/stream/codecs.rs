@@ -12,6 +12,7 @@ use crate::stream::chunks::Chunks;
 use crate::stream::length::Length;
 use crate::stream::mpeg::fmod::source::FmodSource;
 use crate::stream::mpeg::track::MpegTrack;
+use crate::stream::packets::track::PacketTrack;
 use crate::stream::track::TrackData;
 use crate::stream::trimmed::Trimmed;
 
@@ -51,6 +52,7 @@ pub(crate) fn open_track(
         Encoding::Channels(codec, interleave) => {
             BlockTrack::open(chunks, codec.decoder(), interleave, &audio)
         }
+        Encoding::Packets(packets) => PacketTrack::open(chunks, packets, audio)?,
         Encoding::MpegFile { lead_in } => {
             let untrimmed = Audio { samples: lead_in + audio.samples, ..audio };
             let track = MpegTrack::open(chunks, StatedPadding::Unstated, &untrimmed)?;

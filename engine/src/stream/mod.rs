@@ -11,6 +11,7 @@ pub(crate) mod cursor;
 mod index;
 pub(crate) mod length;
 pub(crate) mod mpeg;
+mod packets;
 pub(crate) mod play_state;
 pub(crate) mod read_ahead;
 mod sequence;
