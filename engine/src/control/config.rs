@@ -1,4 +1,4 @@
-//! What is fixed for the life of an engine.
+//! The settings that are fixed for the life of an engine.
 
 use crate::base::error::Result;
 use crate::base::limits;
@@ -20,7 +20,8 @@ pub(super) enum Loading {
     Prepare,
 }
 
-/// The settings for [`Engine::new`](crate::Engine::new). The default is 48,000 Hz.
+/// The settings for [`Engine::new`](crate::Engine::new). The default is 48,000 Hz. The setters
+/// cannot fail, because `new` checks the values. Any thread may use it.
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Config {
@@ -46,30 +47,30 @@ impl Config {
         }
     }
 
-    /// What an output frame's samples are for.
+    /// Sets the output's speaker layout.
     pub fn speakers(self, speakers: Speakers) -> Self {
         Self { speakers, ..self }
     }
 
-    /// For the voices whose rate or pitch needs one.
+    /// Sets the resampler, which a voice uses when its rate or pitch differs from the output's.
     pub fn resampler(self, resampler: Resampler) -> Self {
         Self { resampler, ..self }
     }
 
-    /// How many may play at once before one is stolen.
+    /// Sets how many voices may play at once, from 1 to 65,536. Playing one more steals a voice.
     pub fn voices(self, voices: usize) -> Self {
         Self { voices, ..self }
     }
 
-    /// For offline renders of a few long voices: [`prepare`](crate::Renderer::prepare) has MPEG
-    /// decoded ahead on every core, to the same samples. No loader thread is started, so a streamed
-    /// sound plays only if `prepare` is called.
+    /// Makes [`prepare`](crate::Renderer::prepare) decode MPEG ahead on every core, which suits
+    /// offline renders of a few long voices. The samples are the same. No loader thread is started,
+    /// so streamed sounds and far seeks in sequences work only if `prepare` is called.
     pub fn decode_on_every_core(self) -> Self {
         Self { loading: Loading::Prepare, ..self }
     }
 
-    /// The engine starts no thread. Sounds in memory play as usual; for streamed sounds and far seeks
-    /// in sequences, call [`Engine::load`](crate::Engine::load) several times a second.
+    /// Makes the engine start no thread. Sounds in memory play as usual; for streamed sounds and
+    /// far seeks in sequences, call [`Engine::load`](crate::Engine::load) several times a second.
     pub fn without_threads(self) -> Self {
         Self { loading: Loading::Host, ..self }
     }

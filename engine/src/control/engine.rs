@@ -17,8 +17,10 @@ use crate::mix::space::Listener;
 use crate::mix::speakers::Speakers;
 use crate::mix::status::EngineStatus;
 
-/// Commands a [`Renderer`]. Clones share it, any thread may use it, and no call waits for the
-/// audio thread or the disk.
+/// Plays sounds, by sending commands to a [`Renderer`]. Clones share one engine.
+///
+/// Any thread but the audio thread may call it. No call waits for the audio thread, and only
+/// [`load`](Self::load) waits for the disk.
 ///
 /// Dropping the last of an engine's handles and its renderer ends its loader threads, and waits for
 /// any read that they have begun. After that the engine calls none of the host's readers.
@@ -31,7 +33,8 @@ pub struct Engine(pub(super) Arc<EngineShared>);
 pub struct Stats {
     /// The voices that are playing, paused or waiting now.
     pub voices: usize,
-    /// Output frames for which a voice was silent for want of its bytes, summed over the voices.
+    /// Output frames for which a voice was silent because its bytes were late, summed over the
+    /// voices.
     pub starved_frames: u64,
     /// Events that were dropped because 8,192 were already waiting.
     pub lost_events: u64,
@@ -40,7 +43,11 @@ pub struct Stats {
 }
 
 impl Engine {
-    /// An engine with no device, and the renderer for the caller to drive.
+    /// Makes an engine with no device, and the renderer for the caller to drive.
+    ///
+    /// # Errors
+    /// [`Error::Limit`] if the rate, the number of output channels or the number of voices is out
+    /// of range.
     pub fn new(config: Config) -> Result<(Self, Renderer)> {
         config.require_valid()?;
         let Config { rate, speakers, voices, events, loading, .. } = config;
@@ -68,7 +75,11 @@ impl Engine {
         self.0.load()
     }
 
-    /// Moves the ears that voices with a position are heard by.
+    /// Moves the listener, which sets the pan and volume of every voice that has a position.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the position is not finite, or if `forward` and `up` are zero or
+    /// parallel. Also the errors of [any command](crate::Voice#errors).
     pub fn set_listener(&self, listener: Listener) -> Result<()> {
         if !listener.is_valid() {
             return Err(Error::invalid(
@@ -84,7 +95,7 @@ impl Engine {
         self.0.config.rate
     }
 
-    /// What an output frame's samples are for.
+    /// The output's speaker layout.
     pub fn speakers(&self) -> Speakers {
         self.0.config.speakers
     }
@@ -94,8 +105,8 @@ impl Engine {
         (time.as_secs_f64() * f64::from(self.rate())).round() as u64
     }
 
-    /// The clock: the number of the next frame to be rendered. On a device it is moving, so
-    /// schedule a little after it.
+    /// The engine's clock: the number of the next frame to be rendered. On a device the clock keeps
+    /// moving, so schedule a little after this frame.
     pub fn now(&self) -> u64 {
         self.0.queue.status.now()
     }
@@ -105,18 +116,19 @@ impl Engine {
         self.0.clock.heard(self.now())
     }
 
-    /// The oldest event that has not been taken. They come in the order of their frames.
+    /// Takes the oldest event. Events come in the order of their frames.
     pub fn next_event(&self) -> Option<Event> {
         self.0.queue.lock().next_event(u64::MAX)
     }
 
-    /// The same, but only once its frame is heard: for a game that acts with the sound. A device's
-    /// events come at once, since nothing is heard while it is lost.
+    /// Like [`next_event`](Self::next_event), but holds each event back until its frame is heard,
+    /// so that a game can act in time with the sound. Device events are not held back, because
+    /// nothing is heard while a device is lost.
     pub fn next_heard_event(&self) -> Option<Event> {
         self.0.queue.lock().next_event(self.audible_frame())
     }
 
-    /// What it has counted so far.
+    /// The engine's counters.
     pub fn stats(&self) -> Stats {
         let status = &self.0.queue.status;
         Stats {
@@ -127,7 +139,7 @@ impl Engine {
         }
     }
 
-    /// Starts the [peak](Stats::peak) again from 0.
+    /// Resets the [peak](Stats::peak) to 0.
     pub fn reset_peak(&self) {
         self.0.queue.status.peak_bits.store(0, Relaxed);
     }
@@ -149,7 +161,7 @@ impl Engine {
         })
     }
 
-    /// The frames of a fade, which is never so short as to click.
+    /// The length of a fade in output frames, raised to the shortest that makes no click.
     pub(super) fn fade_frames(&self, time: Duration) -> u64 {
         self.frames(time).max(DECLICK_FRAMES)
     }

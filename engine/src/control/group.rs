@@ -19,8 +19,14 @@ impl Engine {
     }
 }
 
-/// Voices and other groups that are turned down, paused and stopped together. Clones share it, and
-/// dropping it changes nothing that is playing.
+/// Voices and other groups that are turned down, paused and stopped together. Clones share one
+/// group, and dropping it changes nothing that is playing.
+///
+/// Any thread but the audio thread may call it.
+///
+/// # Errors
+/// Every method fails with [`Error::Finished`] if the engine [is closed](Engine::is_closed), and
+/// with [`Error::Full`] if 4,096 commands are waiting for a render.
 #[derive(Debug, Clone)]
 pub struct Group {
     pub(super) engine: Engine,
@@ -32,7 +38,10 @@ impl Group {
         Self { engine, slot }
     }
 
-    /// A new group inside this one. An engine has room for 256 at once.
+    /// Makes a group inside this one.
+    ///
+    /// # Errors
+    /// [`Error::Full`] if the engine already has 256 groups.
     pub fn child(&self) -> Result<Self> {
         let mut slots = self.engine.0.groups.lock();
         let mut state = self.engine.0.queue.reserve(1)?;
@@ -49,12 +58,18 @@ impl Group {
         Ok(Self::new(self.engine.clone(), slot))
     }
 
-    /// Sets a gain that multiplies those of everything in it. 1 is unity.
+    /// Sets the group's volume, which multiplies that of every voice and group in it. 1 is unity.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for a volume outside 0 to [`MAX_GAIN`](crate::MAX_GAIN).
     pub fn set_volume(&self, volume: f32) -> Result<()> {
         self.send(GroupCommand::Volume { target: valid::gain(volume)?, frames: None })
     }
 
-    /// Moves its volume in a line.
+    /// Ramps the group's volume linearly.
+    ///
+    /// # Errors
+    /// As [`set_volume`](Self::set_volume).
     pub fn fade(&self, volume: f32, time: Duration) -> Result<()> {
         self.send(GroupCommand::Volume {
             target: valid::gain(volume)?,
@@ -62,8 +77,9 @@ impl Group {
         })
     }
 
-    /// Holds everything in it, and whatever is played in it later. Those that sound stay in step.
-    /// The engine's clock goes on, and with it fades and whatever was scheduled for a frame.
+    /// Pauses every voice in the group, including those played in it later. Voices that are
+    /// sounding stay in step. The engine's clock keeps running, so fades and scheduled commands
+    /// still happen.
     pub fn pause(&self) -> Result<()> {
         self.send(GroupCommand::Pause(true))
     }
@@ -73,7 +89,7 @@ impl Group {
         self.send(GroupCommand::Pause(false))
     }
 
-    /// Stops every voice in it. The group can be played in again.
+    /// Stops every voice in the group. New voices can still be played in it.
     pub fn stop(&self) -> Result<()> {
         let mut state = self.engine.0.queue.reserve(1)?;
         for id in state.voices.in_group(&self.slot) {

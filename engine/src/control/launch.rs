@@ -1,4 +1,4 @@
-//! Builds a voice on the caller's thread, so that the audio thread has only to take it.
+//! Builds a voice on the caller's thread, so that the audio thread allocates nothing for it.
 
 use std::sync::Arc;
 
@@ -30,14 +30,18 @@ use crate::stream::splicer::Splicer;
 const LEAST_PRIORITY: u64 = 256;
 
 impl Engine {
-    /// Starts a voice. If all are in use, the least important one is stolen: among equals, one
-    /// that is fading out, else the oldest that will end by itself, else the oldest. If all are more
-    /// important than this, the error is [`Error::NoFreeVoice`].
+    /// Starts a voice.
+    ///
+    /// If all voices are in use, the least important one is stolen. Among equals that is one that
+    /// is fading out, else the oldest that will end by itself, else the oldest.
     ///
     /// # Errors
-    /// Also [`Error::Invalid`], [`Error::NoSuchIndex`] or [`Error::Limit`] for a setting that does not
-    /// fit the sound or the output, [`Error::Full`] if 4,096 commands are waiting for a render, and
-    /// [`Error::Finished`] if the engine [is closed](Self::is_closed).
+    /// - [`Error::NoFreeVoice`] if all voices are in use and more important than this one.
+    /// - [`Error::Invalid`], [`Error::NoSuchIndex`] or [`Error::Limit`] for a setting that does not
+    ///   fit the sound or the output.
+    /// - [`Error::Full`] if 4,096 commands are waiting for a render.
+    /// - [`Error::Finished`] if the engine [is closed](Self::is_closed).
+    /// - [`Error::Io`] if the loader thread cannot be started.
     pub fn play(&self, sound: &Sound, play: Play) -> Result<Voice> {
         launch(self, &sound.streamed(play.streaming), &play)
     }
@@ -51,7 +55,7 @@ fn launch(engine: &Engine, sound: &Sound, play: &Play) -> Result<Voice> {
     let start = start(engine, &play.timing)?;
     let request = request(sound, play, start)?;
 
-    // Asked early too, so that a sound that will be refused does no pre-roll.
+    // Checked here as well as below, so that a voice that will be refused costs no pre-roll.
     shared.queue.lock().voices.to_steal(request, shared.config.voices)?;
     let setup = setup(engine, sound, play, &playback, start, group.slot.index)?;
     let status = Arc::clone(&setup.status);
@@ -121,7 +125,7 @@ fn setup(
     require_speakers(sound, play, engine.speakers())?;
     let roles = play.roles(sound, own_volume)?;
     let panner = Panner::new(roles, &stem_gains, placement(sound, play)?, engine.speakers());
-    // A sequence's notes have attacks of their own.
+    // A sequence needs no start ramp, because its notes have their own attacks.
     let starts_sequence = sound.sequence().is_some() && playback.transport.position == 0;
     let gains = GainSetup {
         volume: valid::gain(play.volume.unwrap_or(own_volume))?,
@@ -171,7 +175,7 @@ fn stem_gains(sound: &Sound, play: &Play) -> Result<Vec<f32>> {
 }
 
 fn placement(sound: &Sound, play: &Play) -> Result<Placement> {
-    // Fan builders leave junk in these fields, and then FMOD's defaults stand in.
+    // Fan-made builders leave junk in these fields. FMOD's defaults replace invalid values.
     let own = valid::distances([sound.info().min_distance, sound.info().max_distance])
         .unwrap_or([1.0, 10_000.0]);
     let [min_distance, max_distance] = valid::distances(play.distances.unwrap_or(own))?;

@@ -1,5 +1,11 @@
-//! The game's side of the engine: the handles that command the audio thread. Anything here may lock
-//! and allocate, but no command waits for the disk or for the audio thread.
+//! The control side of the engine: the handles that a game uses to command the audio thread.
+//!
+//! [`Engine::play`](crate::Engine::play) checks a [`Play`](crate::Play) against its sound
+//! (`timing`, `stems`), builds the whole voice on the caller's thread (`launch`), and sends it
+//! through the command queue (`queue`). The [`Voice`](crate::Voice) handle sends later commands the
+//! same way.
+//!
+//! Code here may lock and allocate, but no command waits for the disk or for the audio thread.
 
 pub(crate) mod config;
 pub(crate) mod engine;

@@ -1,4 +1,4 @@
-//! One sound rendered as fast as possible, by the same renderer that a device is fed from.
+//! Renders one sound as fast as possible, with the same renderer that feeds a device.
 
 use crate::base::error::Result;
 use crate::control::config::Config;
@@ -11,8 +11,10 @@ use crate::sound::handle::Sound;
 
 const MAX_BLOCK_FRAMES: f64 = 4096.0;
 
-/// Gives a sound's output a block at a time, decoding on every core. If events are wanted, take
-/// them from the [`engine`](Self::engine) after each block.
+/// Renders a sound a block at a time, decoding on every core. To get events, take them from the
+/// [`engine`](Self::engine) after each block.
+///
+/// It waits for the disk, so any thread but the audio thread may use it.
 pub struct Offline {
     engine: Engine,
     renderer: Renderer,
@@ -23,12 +25,16 @@ pub struct Offline {
 
 impl Offline {
     /// Plays `sound` on an engine of its own.
+    ///
+    /// # Errors
+    /// As [`Engine::new`] and [`Engine::play`]. With an [end fade](Play::end_fade), also as
+    /// [`Sound::scan`].
     pub fn new(sound: &Sound, play: Play, config: Config) -> Result<Self> {
         // All startpoints may be on one sample, so the queue must hold whole passes of the loop.
         let events_per_pass = sound.startpoints.len() + 1;
         let events = MAX_EVENTS.max(4 * events_per_pass);
         let (engine, renderer) = Engine::new(Config { events, ..config.decode_on_every_core() })?;
-        // A fade is placed by the length, which the bank may overstate.
+        // The end fade is placed from the track's length, which the bank may overstate.
         if play.end_fade_frames > 0 {
             sound.scan()?;
         }
@@ -44,7 +50,10 @@ impl Offline {
         Ok(Self { voice: engine.play(sound, play)?, engine, renderer, frames, block })
     }
 
-    /// Gives the [raw](Play::raw) channels of `sound`, side by side at its own rate.
+    /// Renders the [raw](Play::raw) channels of `sound`, interleaved, at the sound's own rate.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
     pub fn raw(sound: &Sound, play: Play) -> Result<Self> {
         Self::new(
             sound,
@@ -53,13 +62,16 @@ impl Offline {
         )
     }
 
-    /// The output frames to expect; `None` if there is no end. Fewer come if the data runs out
-    /// before [`Sound::scan`] has told of it.
+    /// The output frames to expect, or `None` if there is no end. Fewer come if the track's data
+    /// ends early. Call [`Sound::scan`] beforehand to make the number exact.
     pub fn frames(&self) -> Option<u64> {
         self.frames
     }
 
-    /// The next output frames, interleaved; `None` after the last.
+    /// Renders the next output frames, interleaved. Returns `None` after the last.
+    ///
+    /// # Errors
+    /// A failed read, or the fault that stopped a sequence.
     pub fn next_block(&mut self) -> Result<Option<&[f32]>> {
         if self.voice.is_finished() {
             return Ok(None);
@@ -74,12 +86,12 @@ impl Offline {
         Ok((end > start).then(|| &self.block[..(end - start) as usize * channels]))
     }
 
-    /// For its events and its peak.
+    /// The engine, which has the events and the peak level.
     pub fn engine(&self) -> &Engine {
         &self.engine
     }
 
-    /// For commands between blocks.
+    /// The voice, which takes commands between blocks.
     pub fn voice(&self) -> &Voice {
         &self.voice
     }

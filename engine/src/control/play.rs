@@ -28,7 +28,8 @@ pub(super) enum Timing {
     Replacing(Voice, Duration),
 }
 
-/// The settings for [`Engine::play`](crate::Engine::play), which is where they are checked.
+/// The settings for [`Engine::play`](crate::Engine::play). The setters cannot fail, because `play`
+/// checks the values. Any thread but the audio thread may use it.
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Play {
@@ -52,7 +53,7 @@ pub struct Play {
     pub(super) rolloff: Rolloff,
     pub(super) duration_frames: Option<u64>,
     pub(super) duration_samples: Option<u64>,
-    /// The number that its first pass through the loop has.
+    /// The number of the first pass through the loop. It is above 0 when continuing another voice.
     pub(super) first_pass: u32,
     pub(super) end_fade_frames: u64,
     pub(super) seed: Option<u32>,
@@ -60,7 +61,8 @@ pub struct Play {
 }
 
 impl Play {
-    /// As FMOD would: from the beginning, with the bank's volume, pan, priority, layout and loop bits.
+    /// FMOD's defaults: from the beginning, with the bank's volume, pan, priority, layout and loop
+    /// mode.
     pub fn new() -> Self {
         Self::default()
     }
@@ -82,17 +84,17 @@ impl Play {
         Self { from: Some(Position::Sample(sample)), ..self }
     }
 
-    /// In place of what the bank's loop bits say.
+    /// Overrides the bank's loop mode.
     pub fn looping(self, looping: Looping) -> Self {
         Self { looping: Some(looping), ..self }
     }
 
-    /// In place of the bank's, and [clamped](LoopPoints::clamped) as those are.
+    /// Overrides the bank's loop points. They are [clamped](LoopPoints::clamped) in the same way.
     pub fn loop_points(self, loop_points: LoopPoints) -> Self {
         Self { loop_points: Some(loop_points), ..self }
     }
 
-    /// What the channels mean, in each track that has more than two.
+    /// Overrides the channel layout of each track that has more than two channels.
     pub fn layout(self, layout: Layout) -> Self {
         Self { layout: LayoutChoice::Given(layout), ..self }
     }
@@ -113,72 +115,79 @@ impl Play {
         Self { is_raw: true, ..self }
     }
 
-    /// In place of the track's own. 1 is unity.
+    /// Overrides the track's volume. 1 is unity.
     pub fn volume(self, volume: f32) -> Self {
         Self { volume: Some(volume), ..self }
     }
 
-    /// In place of the track's own, from -1 (left) to 1. It acts on each mono or stereo stem.
+    /// Overrides the track's pan, from -1 (left) to 1 (right). It acts on each mono or stereo stem.
     pub fn pan(self, pan: f32) -> Self {
         Self { pan: Some(pan), ..self }
     }
 
-    /// The speed, from 1/256 to 16, in place of the track's own. 2 is an octave up.
+    /// Overrides the track's pitch, as a speed from 1/256 to 16. 2 is an octave up.
     pub fn pitch(self, pitch: f32) -> Self {
         Self { pitch: Some(pitch), ..self }
     }
 
-    /// A gain for each of the first [stems](Self::stems). Those left out are 1.
+    /// Sets the gains of the [stems](Self::stems), in order. Stems beyond the list have a gain of
+    /// 1.
     pub fn stem_gains(self, gains: &[f32]) -> Self {
         Self { stem_gains: gains.into(), ..self }
     }
 
-    /// In place of the track's own: 0 is the most important, 128 usual and 256 the least.
+    /// Overrides the track's priority: 0 is the most important, 128 is usual and 256 is the least.
     pub fn priority(self, priority: u16) -> Self {
         Self { priority: Some(priority), ..self }
     }
 
-    /// Plays in this group, and not straight in the master.
+    /// Plays in this group instead of directly in the master group.
     pub fn group(self, group: &Group) -> Self {
         Self { group: Some(group.clone()), ..self }
     }
 
-    /// Waits on its first sample for [`Voice::resume`].
+    /// Starts paused on the first sample, until [`Voice::resume`] is called.
     pub fn paused(self) -> Self {
         Self { is_paused: true, ..self }
     }
 
-    /// Begins on this output frame. A frame already past means now. If the sound is not ready by
-    /// then, it comes in late and in time, and an event says so.
+    /// Begins on this output frame. A frame already past means now. If the sound is not loaded by
+    /// then, it skips ahead to stay in time, and a [`Late`](crate::EventKind::Late) event says how
+    /// far.
     pub fn at(self, frame: u64) -> Self {
         Self { timing: Timing::At(frame), ..self }
     }
 
     /// Begins on the frame that `voice` ends on, with no gap and no start ramp. Stopping `voice`
-    /// starts this too; if that had not begun, this takes its turn.
+    /// also starts this sound. If `voice` is stopped before it begins, this sound begins when
+    /// `voice` would have.
     pub fn after(self, voice: &Voice) -> Self {
         Self { timing: Timing::After(voice.clone()), ..self }
     }
 
-    /// Takes over from `voice` at the place that it has reached, with a crossfade: for a sound that
-    /// was rebuilt, or another mix of it. [Load](crate::Bank::load) the sound, or it comes in late.
-    /// A sequence begins where the other settings say, as any sound does once `voice` has ended.
-    /// This stops `voice`, and so starts whatever was to [follow](Self::after) that.
+    /// Crossfades from `voice` to this sound, at the position that `voice` has reached. Use it for
+    /// a rebuilt sound or another mix of the same music. [Load](crate::Bank::load) the new sound
+    /// first, or it may come in late.
+    ///
+    /// If the sound is a sequence, or `voice` has already ended, it begins where the other settings
+    /// say. Since `voice` is stopped, any sound that was to [follow](Self::after) it starts too.
     pub fn replacing(self, voice: &Voice, crossfade: Duration) -> Self {
         Self { timing: Timing::Replacing(voice.clone(), crossfade), ..self }
     }
 
-    /// Places it in space, as one point. The [`Listener`](crate::Listener) then decides its pan.
+    /// Places the sound in 3D space, as a point source. The [`Listener`](crate::Listener) then
+    /// decides its pan.
     pub fn position(self, position: [f32; 3]) -> Self {
         Self { position: Some(position), ..self }
     }
 
-    /// In place of the bank's: it is at full volume within `min`, and no quieter beyond `max`.
+    /// Overrides the bank's distances. The sound is at full volume within `min`, and gets no
+    /// quieter beyond `max`.
     pub fn distances(self, min: f32, max: f32) -> Self {
         Self { distances: Some([min, max]), ..self }
     }
 
-    /// How it gets quieter with distance.
+    /// Sets how the sound gets quieter with distance.
     pub fn rolloff(self, rolloff: Rolloff) -> Self {
         Self { rolloff, ..self }
     }
@@ -188,20 +197,23 @@ impl Play {
         Self { duration_frames: Some(frames), ..self }
     }
 
-    /// Ends after this many samples of the sound at its first pitch, or sooner if the track does.
+    /// Ends after this many samples, or sooner if the track does. They are converted to output
+    /// frames at the starting pitch.
     pub fn duration_in_samples(self, samples: u64) -> Self {
         Self { duration_samples: Some(samples), ..self }
     }
 
-    /// Fades out in a line over its last output frames. With [`Looping::Passes`] and no
-    /// [`duration`](Self::duration), it goes on looping after the last pass and fades over that.
-    /// A fade that is longer than the sound is shortened to fit.
-    /// The end is fixed when it begins, so a later seek or change of pitch does not move it.
+    /// Fades out linearly over the last `frames` output frames. A fade that is longer than the
+    /// sound is shortened to fit.
+    ///
+    /// With [`Looping::Passes`] and no [`duration`](Self::duration), the fade comes after the last
+    /// pass, and the loop goes on during it. The end is fixed when the voice begins, so a later
+    /// seek or change of pitch does not move it.
     pub fn end_fade(self, frames: u64) -> Self {
         Self { end_fade_frames: frames, ..self }
     }
 
-    /// Starts a sequence's random numbers from this, in place of the console's seed.
+    /// Seeds a sequence's random numbers. The default is the console's seed.
     pub fn seed(self, seed: u32) -> Self {
         Self { seed: Some(seed), ..self }
     }

@@ -21,7 +21,7 @@ pub enum Looping {
 }
 
 impl Looping {
-    /// `None` for ever.
+    /// The number of passes, or `None` for an endless loop.
     pub(super) fn passes(self) -> Result<Option<u32>> {
         match self {
             Self::Off => Ok(Some(1)),
@@ -34,11 +34,11 @@ impl Looping {
     }
 }
 
-/// A play's settings of time, checked and resolved against its sound.
+/// A play's start, loop, pitch and duration, checked and resolved against its sound.
 #[derive(Clone)]
 pub(super) struct Playback {
     pub region: LoopRegion,
-    /// As it is when the voice begins.
+    /// The transport at the start of play.
     pub transport: Transport,
     pub options: ReadOptions,
     pub conversion: RateConversion,
@@ -58,8 +58,8 @@ impl Playback {
         self.region.range().map(|range| range.start).filter(|&start| start > 0 && needs_pre_roll)
     }
 
-    /// Fixes the voice's length, so that a fade can end there. A fade `in_loop` comes after the last
-    /// pass, with the loop going on under it.
+    /// Fixes the voice's length, so that a fade can end there. With `in_loop`, the fade comes after
+    /// the last pass, and the loop goes on during it.
     pub(super) fn place_end_fade(&mut self, sound: &Sound, fade_frames: u64, in_loop: bool) {
         match in_loop.then(|| self.samples_to_last_loop_end(sound)).flatten() {
             Some(samples) => {
@@ -70,7 +70,7 @@ impl Playback {
         }
     }
 
-    /// Refuses a start past the end of a sequence, which only running it can tell.
+    /// Refuses a start past the end of a sequence. The end is found by running the sequence.
     pub(super) fn require_start(&self, sound: &Sound) -> Result<()> {
         let start = self.transport.position;
         let Some(song) = sound.sequence().filter(|_| start > 0) else { return Ok(()) };
@@ -80,7 +80,7 @@ impl Playback {
         }
     }
 
-    /// `None` if play does not come to a loop's end.
+    /// The samples until the last pass ends. `None` if play never reaches the loop's end.
     fn samples_to_last_loop_end(&self, sound: &Sound) -> Option<u64> {
         let Some(song) = sound.sequence() else {
             return self.transport.samples_to_last_loop_end(&self.region);
@@ -98,7 +98,8 @@ impl Playback {
                 let (start, settings) = (self.transport.position, &self.options.sequence);
                 let ratio = self.conversion.ratio(self.pitch);
                 let limit = self.limit_frames.map(|frames| (frames as f64 * ratio) as u64);
-                // With no limit at all, a sequence that wraps once is taken to wrap for ever.
+                // With no duration and no count of passes, a sequence that wraps once counts as
+                // endless.
                 let wraps = (limit.is_none() && settings.passes.is_none()).then_some(1);
                 let max_samples = limit.map_or(u64::MAX, |limit| limit.saturating_add(start + 1));
                 let (samples, outcome) = Sequencer::measure(song, settings, wraps, max_samples);

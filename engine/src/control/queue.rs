@@ -31,7 +31,7 @@ pub(super) struct ControlState {
     rings: ControlRings,
     pub voices: VoiceTable,
     last_id: u64,
-    /// Why voices failed, and on which frame, until their `End` events are taken.
+    /// The frame and cause of each voice's failure, kept until its `End` event is taken.
     failures: BTreeMap<VoiceId, (u64, Error)>,
     /// Events that do not come from the renderer.
     device_events: VecDeque<Event>,
@@ -142,7 +142,8 @@ impl ControlState {
         }
         let mut event = self.rings.events.try_pop()?;
         if let EventKind::End { reason: EndReason::Failed(cause), .. } = &mut event.kind {
-            // The voice holds the cause, and may have come back since the lock was taken.
+            // The cause is in the voice, which the renderer may have returned since the lock was
+            // taken.
             self.collect_garbage();
             if let Some((_, known)) = event.voice.and_then(|voice| self.failures.remove(&voice)) {
                 *cause = known;

@@ -18,13 +18,14 @@ pub(super) struct EngineShared {
     pub clock: OutputClock,
     pub queue: Arc<CommandQueue>,
     pub master: Arc<GroupSlot>,
-    /// By index. The index of a group that has been dropped is free.
+    /// The groups, by index. The index of a dropped group can be reused.
     pub groups: Mutex<Vec<Weak<GroupSlot>>>,
-    /// Started by the first sound that needs them.
+    /// Started by the first voice or seek that needs a loader.
     loader_threads: OnceLock<LoaderThreads>,
     /// Used in place of the threads when the host does the loading.
     host_loader: Mutex<Loader>,
-    /// Requests for it, kept apart so that making one never waits for a read.
+    /// Requests for `host_loader`. They have their own lock, so that making one never waits for a
+    /// read.
     host_requests: Mutex<Vec<CueRequest>>,
 }
 
@@ -43,7 +44,8 @@ impl EngineShared {
         }
     }
 
-    /// Call it before a command that will wait for a loader, since starting a thread can fail.
+    /// Starts the loader threads if they are needed. That can fail, so call this before sending a
+    /// command that will wait for a loader.
     pub(super) fn start_loading(&self) -> Result<()> {
         if self.config.loading == Loading::Threads && self.loader_threads.get().is_none() {
             // If two callers race, the loser's thread has had no request and ends at once.

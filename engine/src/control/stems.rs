@@ -21,6 +21,10 @@ pub struct Stem {
 
 impl Play {
     /// The stems that `sound` has under these settings. A mono, stereo or surround track is one.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a track has too many channels for surround, or not the 6 of Pro Tools
+    /// order.
     pub fn stems(&self, sound: &Sound) -> Result<Vec<Stem>> {
         let mut stems = Vec::new();
         for (layer, first_channel) in with_first_channels(sound) {
@@ -32,8 +36,8 @@ impl Play {
         Ok(stems)
     }
 
-    /// What each channel that sounds is. `voice_volume` is the part of the tracks' own volumes that
-    /// the voice as a whole applies.
+    /// The role of each audible channel. `voice_volume` is applied to the voice as a whole, so each
+    /// track's own volume is divided by it.
     pub(super) fn roles(&self, sound: &Sound, voice_volume: f32) -> Result<Vec<ChannelRole>> {
         let (mut roles, mut first_stem) = (Vec::new(), 0);
         for (layer, first_channel) in with_first_channels(sound) {
@@ -81,7 +85,7 @@ impl Play {
         }
     }
 
-    /// One track's stems, at least one.
+    /// One track's stems. There is always at least one.
     fn parts(&self, layer: &OpenTrack) -> Result<Vec<StemSpec>> {
         let (channels, layout) = (layer.data.channels(), self.layout_of(layer));
         if !layer.voicing.stems.is_empty() && (channels <= 2 || layout == Layout::Stems) {
@@ -121,7 +125,7 @@ fn with_first_channels(sound: &Sound) -> impl Iterator<Item = (&OpenTrack, usize
     })
 }
 
-/// What the channel at `place` is, in a stem of `width` channels.
+/// The role of the channel at index `place` in a stem of `width` channels.
 fn kind_of(place: usize, width: usize, layout: Layout) -> RoleKind {
     match width {
         1 => RoleKind::Mono,

@@ -1,4 +1,4 @@
-//! Resolves a play's settings of time against its sound.
+//! Resolves a play's start, loop, pitch and duration against its sound.
 
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ use crate::sound::handle::{Position, Sound};
 use crate::stream::track::ReadOptions;
 use crate::stream::transport::Transport;
 
-/// The samples on both sides of a loop's wrap, for listening to it.
+/// A stretch of play on both sides of a loop's wrap, for listening to the join.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Seam {
@@ -27,8 +27,8 @@ pub struct Seam {
 }
 
 impl Play {
-    /// The output frames that `sound` will give at `rate` Hz if it is left alone; `None` if it has no
-    /// end. To find out, a sequence is run through in silence.
+    /// The output frames that `sound` will give at `rate` Hz with no later command, or `None` if it
+    /// has no end. To find out, a sequence is run through in silence.
     ///
     /// # Errors
     /// As [`Engine::play`](crate::Engine::play), for the rate and the settings of time and pitch.
@@ -42,7 +42,7 @@ impl Play {
         Some(self.loop_points.or(sound.loop_points())?.clamped(sound.samples()?))
     }
 
-    /// From `side` before the end of that loop until `side` after the wrap.
+    /// The stretch from `side` before the [loop's](Self::loop_of) end until `side` after the wrap.
     pub fn seam_of(&self, sound: &Sound, side: Duration) -> Option<Seam> {
         let after = (side.as_secs_f64() * f64::from(sound.rate())).round() as u64;
         let loop_end = self.loop_of(sound)?.end + 1;
@@ -50,14 +50,14 @@ impl Play {
         Some(Seam { first_sample: loop_end - before, samples: before.saturating_add(after) })
     }
 
-    /// Carries on from `voice` in `sound`, which may be a new version of its sound: at the same
-    /// place, with the same passes and duration left, and paused if `voice` is. If `sound` has no
-    /// such place it begins at its start. This [replaces](Self::replacing) `voice`.
+    /// Continues `voice` in `sound`, which may be a new version of the same track. The position,
+    /// the remaining passes and duration, and the pause all carry over. If `sound` is too short for
+    /// that position, it begins at its start. This [replaces](Self::replacing) `voice`.
     pub fn continuing(self, voice: &Voice, sound: &Sound, crossfade: Duration) -> Self {
         let Progress { sample, pass } = voice.progress();
         let sample = sample * u64::from(sound.rate()) / u64::from(voice.sound().rate());
         let looping = match (self.looping, voice.looping()) {
-            // A voice that fades after its last pass loops for ever underneath the fade.
+            // A voice with an end fade reports an endless loop, because it loops during the fade.
             (Some(Looping::Passes(passes)), Looping::Forever) if self.end_fade_frames > 0 => {
                 Looping::Passes(passes.saturating_sub(pass).max(1))
             }
@@ -75,7 +75,8 @@ impl Play {
     }
 
     /// Whether `sound` will begin at 0 although these settings ask for a later place. Under
-    /// [`Streaming::Fmod`](crate::Streaming::Fmod) a looping sound cannot begin past its loop's end.
+    /// [`Streaming::Fmod`](crate::Streaming::Fmod) a looping sound cannot begin past its loop's
+    /// end.
     pub fn ignores_start(&self, sound: &Sound) -> bool {
         let sound = sound.streamed(self.streaming);
         let loops = self.looping_of(&sound).passes().is_ok_and(|passes| passes != Some(1));

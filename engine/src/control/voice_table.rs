@@ -37,9 +37,9 @@ impl Lifespan {
 pub(super) struct VoiceRequest {
     pub priority: u16,
     pub quota: Option<Quota>,
-    /// The voice that it will play after, which must not be stolen for it.
+    /// The voice that the new one will play after, which must not be stolen.
     pub follows: Option<VoiceId>,
-    /// The voice that it replaces, which makes room anyway.
+    /// The voice that the new one replaces, which no longer counts towards a limit.
     pub replaces: Option<VoiceId>,
 }
 
@@ -51,7 +51,7 @@ pub(super) struct VoiceSlot {
     pub group: Arc<GroupSlot>,
 }
 
-/// Sorts the first voice to steal first: the least important, the soonest to end, the oldest.
+/// Orders voices for stealing: the least important first, then the soonest to end, then the oldest.
 type StealOrder = (Reverse<u16>, Lifespan, VoiceId);
 
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl VoiceSlot {
         (Reverse(self.priority), self.lifespan, id)
     }
 
-    /// The keys of the limits that it counts towards.
+    /// The keys in [`VoiceTable::counted`] of the limits that this voice counts towards.
     fn limits(&self) -> impl Iterator<Item = Option<Quota>> + use<> {
         let is_counted = self.lifespan != Lifespan::Stopping;
         [None].into_iter().chain(self.quota.map(Some)).filter(move |_| is_counted)

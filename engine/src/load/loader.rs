@@ -19,7 +19,8 @@ use crate::stream::track::ReadOptions;
 const READ_AHEAD_SECONDS: f64 = 2.0;
 /// How much is loaded before a seek is ready, and kept in memory at each startpoint.
 const CUE_SECONDS: f64 = 0.25;
-/// About a second of steps, by when a cued sample is among the voice's hints.
+/// The steps for which the loader reads ahead of a cued sample. That is about a second, which gives
+/// the voice time to publish the new position in its hints.
 const CUE_STEPS: u32 = 50;
 /// Later startpoints are loaded when they are jumped to.
 const RESIDENT_STARTPOINTS: usize = 64;
@@ -29,11 +30,12 @@ pub(crate) trait LoaderHost: Send + Sync {
     /// Sends a cued cursor to its voice. Returns false if the command queue is full.
     fn deliver(&self, voice: VoiceId, cue: Cue, cursor: Cursor) -> bool;
 
-    /// Whether the engine is being dropped, so that no more work should be started.
+    /// Whether the engine or its renderer is being dropped, so that no voice will play again.
     fn is_closing(&self) -> bool;
 }
 
-/// A request to make a cursor that is ready at `sample`. It also tells the loader of the voice.
+/// Asks for a cursor that is ready to read at `sample`. A voice's first request also registers the
+/// voice with the loader.
 pub(crate) struct CueRequest {
     pub voice: VoiceId,
     pub status: Arc<VoiceStatus>,
@@ -83,10 +85,10 @@ struct LoadedVoice {
     ahead: PinnedChunks,
     /// The hinted ranges that `ahead` holds. `None` while some are still to be loaded.
     loaded_hints: Option<Vec<Range<u64>>>,
-    /// The last sample cued, which is read ahead of before the voice's hints mention it,
-    /// and for how many more steps.
+    /// The latest cued sample, and the steps left in which to read ahead of it. The voice's hints
+    /// do not include that sample until the cursor has arrived.
     last_cued: Option<(u64, u32)>,
-    /// `None` until they have been loaded.
+    /// The bytes at the startpoints. `None` until they have been loaded.
     startpoints: Option<PinnedChunks>,
 }
 
@@ -111,8 +113,8 @@ impl LoadedVoice {
             || self.loaded_hints.as_ref().is_none_or(has_moved)
     }
 
-    /// Serves the most urgent work first. After a failure it returns false, so that the next try
-    /// comes only after a pause.
+    /// Does the most urgent work first, and returns whether more can be done at once. A failed read
+    /// returns false, so that it is retried only at the next poll.
     fn step(&mut self, host: &dyn LoaderHost) -> bool {
         let mut is_busy = false;
         for request in std::mem::take(&mut self.requests) {
@@ -151,7 +153,7 @@ impl LoadedVoice {
         self.status.hints.around(sample, self.samples_in(seconds))
     }
 
-    /// `None` while the index has not reached the sample.
+    /// Makes the requested cursor. Returns `None` while the index has not reached the sample.
     fn cued_cursor(&mut self, request: &CueRequest) -> io::Result<Option<Cursor>> {
         let (layers, ranges) = (&self.sound.data, [self.range_from(request.sample, CUE_SECONDS)]);
         if !layers.index_towards(&ranges)? {
@@ -177,14 +179,14 @@ impl LoadedVoice {
         is_done
     }
 
-    /// Returns false while the index has not reached them all.
+    /// Loads the bytes at the startpoints. Returns false while the index has not reached them all.
     fn pin_startpoints(&mut self) -> bool {
         let samples = self.sound.startpoints.iter().take(RESIDENT_STARTPOINTS);
         let ranges = Vec::from_iter(samples.map(|&sample| self.range_from(sample, CUE_SECONDS)));
         if matches!(self.sound.data.index_towards(&ranges), Ok(false)) {
             return false;
         }
-        // A startpoint that cannot be read fails nothing until it is jumped to.
+        // A read error here is ignored. It is reported if the voice jumps to that startpoint.
         let _ = self.startpoints.insert(PinnedChunks::default()).set(&self.sound.data, &ranges);
         true
     }

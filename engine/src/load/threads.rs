@@ -17,9 +17,9 @@ use crate::load::loader::{CueRequest, Loader, LoaderHost};
 
 /// The audio thread cannot wake another, so the scheduler polls the voices' hints this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
-/// While no voice moves, the interval grows to this, which is far less than is read ahead.
+/// While no voice moves, the interval doubles up to this, far below the read-ahead time.
 const IDLE_POLL_INTERVAL: Duration = Duration::from_millis(160);
-/// If a loader waits this long and no worker takes one, the workers are taken to be stalled.
+/// The workers count as stalled if the queue is not empty and none takes a task for this long.
 const STALL_TIME: Duration = Duration::from_millis(2);
 /// A worker ends after this long with nothing to do.
 const WORKER_IDLE_TIME: Duration = Duration::from_secs(1);
@@ -55,7 +55,7 @@ impl LoaderThreads {
 impl Drop for LoaderThreads {
     fn drop(&mut self) {
         let _ = self.messages.send(Message::Stop);
-        // A panic there has been reported already.
+        // If the scheduler panicked, the panic hook has reported it already.
         let _ = self.scheduler.take().map(JoinHandle::join);
     }
 }
@@ -77,7 +77,7 @@ impl Scheduler {
         loop {
             let message = match self.pool.grow_if_stalled() {
                 _ if self.files.is_empty() => inbox.recv().ok(),
-                Some(next_look) => inbox.recv_deadline(next_look.min(next_poll)).ok(),
+                Some(next_check) => inbox.recv_deadline(next_check.min(next_poll)).ok(),
                 None => inbox.recv_deadline(next_poll).ok(),
             };
             if message.is_some() {
@@ -146,14 +146,14 @@ struct WorkerPool {
     workers: Vec<JoinHandle<()>>,
     /// Loaders queued so far.
     queued: usize,
-    /// How many of those the workers had taken at the last look, and when that was.
-    last_look: Option<(usize, Instant)>,
+    /// How many loaders the workers had taken at the last stall check, and the time of that check.
+    last_check: Option<(usize, Instant)>,
 }
 
 impl WorkerPool {
     fn new(host: Arc<dyn LoaderHost>, results: Sender<Message>) -> Self {
         let queue = crossbeam_channel::unbounded();
-        Self { host, results, queue, workers: Vec::new(), queued: 0, last_look: None }
+        Self { host, results, queue, workers: Vec::new(), queued: 0, last_check: None }
     }
 
     /// Queues the file's loader for one step.
@@ -164,21 +164,22 @@ impl WorkerPool {
         }
     }
 
-    /// Doubles the workers if none has taken a waiting loader lately. Returns when to look again.
+    /// Doubles the workers if they have stalled. Returns when to check again, if any loader is
+    /// waiting.
     fn grow_if_stalled(&mut self) -> Option<Instant> {
         let (waiting, now) = (self.queue.0.len(), Instant::now());
         let taken = self.queued - waiting;
-        self.last_look.take_if(|(taken_before, _)| *taken_before != taken);
+        self.last_check.take_if(|(taken_before, _)| *taken_before != taken);
         if waiting == 0 {
             return None;
         }
         self.workers.retain(|worker| !worker.is_finished());
-        let (_, since) = self.last_look.get_or_insert((taken, now));
+        let (_, since) = self.last_check.get_or_insert((taken, now));
         if self.workers.is_empty() || now >= *since + STALL_TIME {
             *since = now;
             (0..self.workers.len().clamp(1, waiting)).for_each(|_| self.spawn_worker());
         }
-        self.last_look.map(|(_, since)| since + STALL_TIME)
+        self.last_check.map(|(_, since)| since + STALL_TIME)
     }
 
     fn spawn_worker(&mut self) {
@@ -190,7 +191,7 @@ impl WorkerPool {
                 let _ = results.send(Message::Stepped(file, loader, is_busy));
             }
         };
-        // If the system has no thread to give, the next look tries again.
+        // If spawning fails, the next stall check tries again.
         self.workers.extend(thread::Builder::new().name("fsbplay-loader".into()).spawn(work));
     }
 

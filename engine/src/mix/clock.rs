@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 const NOT_REPORTED: u64 = u64::MAX;
 
-/// Lets whoever feeds the speakers say when rendered frames are heard. Until it is first told,
-/// a frame counts as heard once it is rendered.
+/// Tells the engine when rendered frames are heard. Until the first [`report`](Self::report), a
+/// frame counts as heard once it is rendered. Any thread may use it, the audio thread included.
 #[derive(Clone)]
 pub struct OutputClock(Arc<ClockShared>);
 
@@ -16,12 +16,12 @@ struct ClockShared {
     rate: u32,
     /// Set when the clock is handed to a host, so that an engine with no device reads no clock.
     epoch: OnceLock<Instant>,
-    /// The frame that would have been heard at the epoch, had play never paused. Being one number,
-    /// it cannot be read half-written.
+    /// The frame that would have been heard at the epoch if play had never paused. It is one number
+    /// so that it can be read atomically.
     frame_at_epoch: AtomicI64,
-    /// The end of what the speakers have been given.
+    /// One past the last frame given to the device.
     delivered: AtomicU64,
-    /// The furthest answer so far. Reports jitter, and the answer must never run backwards.
+    /// The highest result of `heard` so far. Reports jitter, and that result must never decrease.
     heard: AtomicU64,
 }
 
@@ -46,7 +46,7 @@ impl OutputClock {
         self.0.delivered.store(first_frame.saturating_add(frames as u64), Release);
     }
 
-    /// The frames that have been heard, of those `rendered`.
+    /// How many of the `rendered` frames have been heard.
     pub(crate) fn heard(&self, rendered: u64) -> u64 {
         let frame = match self.0.delivered.load(Acquire) {
             NOT_REPORTED => rendered,
@@ -59,7 +59,7 @@ impl OutputClock {
         self.0.heard.fetch_max(frame, Relaxed).max(frame)
     }
 
-    /// A handle for whoever will [`report`](Self::report).
+    /// Sets the epoch, and returns a handle for the caller of [`report`](Self::report).
     pub(super) fn started(&self) -> Self {
         self.0.epoch.get_or_init(Instant::now);
         self.clone()

@@ -1,4 +1,4 @@
-//! What the control side tells the audio thread, and what comes back to be dropped.
+//! The commands that the control side sends to the audio thread.
 
 use crate::dsp::resample::Filter;
 use crate::format::info::LoopPoints;
@@ -6,8 +6,8 @@ use crate::mix::cue::Cue;
 use crate::mix::event::VoiceId;
 use crate::stream::cursor::Cursor;
 
-/// When a jump is made. One that waits for a place that play will never reach is made at the loop's
-/// end, or else at the end of the track.
+/// When a jump is made. If play will never reach the place that a jump waits for, the jump is made
+/// at the loop's end, or else at the end of the track.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum When {
@@ -15,7 +15,7 @@ pub enum When {
     Now,
     /// On this output frame. A frame already past means now.
     At(u64),
-    /// In place of the sample of the next startpoint that play comes to.
+    /// When play reaches the next startpoint. That startpoint's sample is not played.
     NextStartpoint,
     /// After the last sample of the loop, whether or not the voice is looping.
     LoopEnd,
@@ -30,12 +30,12 @@ pub(crate) enum Start {
     WhenReady,
     At(u64),
     After(VoiceId),
-    /// At once, where that voice is, which fades out over so many frames.
+    /// At once, from that voice's position, with a crossfade of this many frames.
     Replacing(VoiceId, u64),
 }
 
 pub(crate) enum VoiceCommand {
-    /// Now, or from the frame given.
+    /// Begins a fade now, or on the given frame.
     Fade(Option<u64>, FadeCommand),
     Stop,
     Steal,
@@ -49,6 +49,7 @@ pub(crate) enum VoiceCommand {
     Variable(u8, i16),
     Jump(JumpCommand),
     CancelJump,
+    /// A cursor that is ready to read, and what it was prepared for.
     Cued(Cue, Cursor),
 }
 
@@ -57,17 +58,17 @@ pub(crate) struct JumpCommand {
     pub when: When,
     pub crossfade_frames: Option<u64>,
     pub cursor: Cursor,
-    /// For a streamed sound: the better cursor that a loader will send.
+    /// Set if a loader will send a cued cursor to replace `cursor`.
     pub loading: Option<Cue>,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum FadeCommand {
-    /// With no `frames`, as quickly as makes no click.
+    /// Ramps a gain. With no `frames`, it uses the shortest ramp that makes no click.
     To { target: GainTarget, gain: f32, frames: Option<u64> },
-    /// To silence, where the voice ends.
+    /// Fades to silence, and ends the voice.
     Out { frames: u64 },
-    /// The same, to arrive on `frame`.
+    /// Fades to silence, and ends the voice on `frame`.
     Stop { frame: u64 },
 }
 

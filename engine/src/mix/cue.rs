@@ -4,15 +4,16 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cue {
     Start,
-    /// The voice's jumps are numbered, since a later one replaces one that still waits.
+    /// A scheduled jump. Jumps are numbered, because a later one replaces one that is still
+    /// waiting.
     Jump(u64),
-    /// A jump that is to be made [now](crate::When::Now). Only another such replaces it.
+    /// A jump that is to be made [now](crate::When::Now). Only another seek replaces it.
     Seek(u64),
     LoopStart,
 }
 
 impl Cue {
-    /// Tells it from the voice's other starts and jumps.
+    /// Identifies a start or a jump among those of its voice.
     pub(super) fn number(self) -> Option<u64> {
         match self {
             Self::Start => Some(0),

@@ -1,11 +1,11 @@
-//! What the engine tells the game, and the audio thread's way of telling it.
+//! The events that the engine reports to the game, and how the audio thread sends them.
 
 use ringbuf::HeapProd;
 use ringbuf::traits::{Observer, Producer};
 
 use crate::base::error::Error;
 
-/// Tells one voice from every other that its engine has played.
+/// Identifies a voice. An engine never reuses an id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VoiceId(pub(crate) u64);
 
@@ -16,8 +16,8 @@ impl VoiceId {
     }
 }
 
-/// Something that happened on an output frame. It is told when that frame is rendered, which is
-/// before it is [heard](crate::Engine::audible_frame).
+/// Something that happened on an output frame. The event is sent when that frame is rendered, which
+/// is before it is [heard](crate::Engine::audible_frame).
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Event {
@@ -29,7 +29,7 @@ pub struct Event {
     pub kind: EventKind,
 }
 
-/// What an [`Event`] tells of. Each `sample` is a place in the voice's track.
+/// What happened in an [`Event`]. Each `sample` is a position in the voice's track.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant explains its fields")]
@@ -43,10 +43,12 @@ pub enum EventKind {
     /// The first frame after a seek or a jump.
     #[non_exhaustive]
     Jump { sample: u64 },
-    /// A scheduled start or jump was not ready in time. It sounds from here, with `frames` left out.
+    /// A scheduled start or jump was not ready in time. It sounds from this frame on, and its first
+    /// `frames` were skipped.
     #[non_exhaustive]
     Late { frames: u64 },
-    /// The disk has fallen behind. The voice is silent until it catches up, and keeps its place in time.
+    /// The disk has fallen behind. The voice is silent until it catches up, and keeps its place in
+    /// time.
     Starved,
     /// The voice is over. The frame and `sample` are each one past the last that was played.
     #[non_exhaustive]
@@ -67,26 +69,27 @@ pub enum EndReason {
     Finished,
     /// It or its group was told to stop.
     Stopped,
-    /// Another sound needed its place.
+    /// It was stolen to make room for another voice.
     Stolen,
     /// Its bytes could not be read, or its sequence could not go on.
     Failed(Error),
 }
 
 impl EndReason {
-    /// Copying an error allocates, so the audio thread sends this and the control side fills it in.
+    /// A placeholder. Copying an error allocates, so the control side fills in the real cause.
     pub(super) const FAILED: Self = Self::Failed(Error::Finished);
 }
 
 /// Gathers one block's events from all voices, and sends them in the order of their frames.
 pub(super) struct EventSender {
-    /// With each event, what orders it among those of its frame.
+    /// The events, each with its sort keys within its frame: its order, then its arrival.
     gathered: Vec<(Event, EventOrder, usize)>,
     sender: HeapProd<Event>,
     lost: u64,
 }
 
-/// An end is known in the block before its frame's, so in any block it must come first.
+/// Sorts `End` before other events on the same frame, so that the order does not depend on the
+/// block size. An end can be found in the block before the one that holds its frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum EventOrder {
     End,
@@ -102,7 +105,7 @@ impl EventSender {
         &mut self,
         frame: u64,
         voice: VoiceId,
-        turn: EventOrder,
+        order: EventOrder,
         kinds: impl ExactSizeIterator<Item = EventKind>,
     ) {
         let room = self.gathered.capacity() - self.gathered.len();
@@ -110,15 +113,16 @@ impl EventSender {
         for kind in kinds.take(room) {
             self.gathered.push((
                 Event { frame, voice: Some(voice), kind },
-                turn,
+                order,
                 self.gathered.len(),
             ));
         }
     }
 
-    /// Says how many events found no room.
+    /// Sends the gathered events, and returns how many were lost for lack of room.
     pub(super) fn send(&mut self) -> u64 {
-        self.gathered.sort_unstable_by_key(|(event, turn, order)| (event.frame, *turn, *order));
+        self.gathered
+            .sort_unstable_by_key(|(event, order, arrival)| (event.frame, *order, *arrival));
         let count = self.gathered.len();
         let sent = self.sender.push_iter(self.gathered.drain(..).map(|(event, ..)| event));
         std::mem::take(&mut self.lost) + (count - sent) as u64

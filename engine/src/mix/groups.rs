@@ -19,7 +19,8 @@ impl GroupNode {
     }
 }
 
-/// A place is reused only after the last voice and child of its group are gone, so there are no cycles.
+/// The groups, by index. An index is reused only after the last voice and child of its group are
+/// gone, so the tree has no cycles.
 pub(super) struct GroupTree(pub Box<[GroupNode]>);
 
 impl GroupTree {
@@ -27,20 +28,20 @@ impl GroupTree {
         Self(vec![GroupNode::under(None); MAX_GROUPS].into())
     }
 
-    /// A group and each one above it.
-    fn lineage(&self, group: usize) -> impl Iterator<Item = usize> {
+    /// `group`, then each of its ancestors.
+    fn ancestry(&self, group: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(group), |&group| self.0[group].parent)
     }
 
     pub(super) fn is_within(&self, group: usize, ancestor: usize) -> bool {
-        self.lineage(group).any(|group| group == ancestor)
+        self.ancestry(group).any(|group| group == ancestor)
     }
 
     pub(super) fn is_paused(&self, group: usize) -> bool {
-        self.lineage(group).any(|group| self.0[group].is_paused)
+        self.ancestry(group).any(|group| self.0[group].is_paused)
     }
 
     pub(super) fn apply_volume(&self, group: usize, gain: &mut BlockGain, span: FrameSpan) {
-        self.lineage(group).for_each(|group| gain.multiply(&self.0[group].volume, span));
+        self.ancestry(group).for_each(|group| gain.multiply(&self.0[group].volume, span));
     }
 }

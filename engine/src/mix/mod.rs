@@ -1,5 +1,11 @@
-//! The audio thread's half of the engine. Nothing that [`Renderer::render`] reaches may lock,
-//! allocate, free, read a file or panic; what it owns is built, and dropped, on the control side.
+//! The audio thread's half of the engine.
+//!
+//! [`Renderer::render`](crate::Renderer::render) applies the waiting commands, has each [`voice`]
+//! add itself to the bus, and sends back events. The control side watches through the atomics in
+//! [`status`] and [`timeline`].
+//!
+//! Nothing that `render` reaches may lock, allocate, free, read a file or panic. Everything that it
+//! owns is built and dropped on the control side.
 
 pub(crate) mod clock;
 pub(crate) mod command;

@@ -25,14 +25,14 @@ pub(crate) struct Panner {
 }
 
 impl Panner {
-    /// It is silent until it is first [updated](Self::update).
+    /// The panner is silent until its first [`update`](Self::update).
     pub(crate) fn new(
         roles: Vec<ChannelRole>,
         stem_gains: &[f32],
         placement: Placement,
         speakers: Speakers,
     ) -> Self {
-        let strip = |role: ChannelRole| {
+        let channel = |role: ChannelRole| {
             let routes = match role.kind {
                 RoleKind::Raw => [(role.channel, Ramp::steady(1.0))].into(),
                 _ => (0..speakers.channels()).map(|output| (output, Ramp::steady(0.0))).collect(),
@@ -40,14 +40,15 @@ impl Panner {
             ChannelRoutes { role, routes }
         };
         let stem_gains = stem_gains.iter().copied().map(Ramp::steady).collect();
-        Self { placement, stem_gains, channels: roles.into_iter().map(strip).collect(), speakers }
+        Self { placement, stem_gains, channels: roles.into_iter().map(channel).collect(), speakers }
     }
 
-    /// Moves every channel to where the placement now puts it.
+    /// Ramps every route, over `frames`, to the gain that the placement gives it.
     pub(super) fn update(&mut self, listener: &Listener, now: u64, frames: u64) {
-        for strip in self.channels.iter_mut().filter(|strip| strip.role.kind != RoleKind::Raw) {
-            let spread = self.placement.spread(&strip.role, listener, self.speakers);
-            for ((_, ramp), gain) in strip.routes.iter_mut().zip(spread) {
+        for channel in self.channels.iter_mut().filter(|channel| channel.role.kind != RoleKind::Raw)
+        {
+            let gains = self.placement.speaker_gains(&channel.role, listener, self.speakers);
+            for ((_, ramp), gain) in channel.routes.iter_mut().zip(gains) {
                 ramp.aim(gain, now, frames);
             }
         }
@@ -80,6 +81,7 @@ impl Panner {
         );
     }
 
+    /// Raises each stem's peak meter to the level of `input`.
     pub(super) fn meter(&self, input: &Planes, now: u64, status: &VoiceStatus) {
         for ChannelRoutes { role, .. } in &self.channels {
             let level = peak(input.channel(role.channel)) * self.stem_gains[role.stem].at(now);

@@ -1,4 +1,4 @@
-//! The one mixer, whoever drives it: a device's thread, a host's callback or an offline loop.
+//! The mixer. A device's thread, a host's callback and an offline loop all drive the same one.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, Release};
@@ -30,8 +30,8 @@ pub(crate) enum Command {
     Listener(Listener),
 }
 
-/// Memory on its way back to the control side. Each command brings at most one, which a voice may hold
-/// back for a while.
+/// Memory that is returned to the control side to be freed. Each command brings at most one such
+/// item, though a voice may keep it for a while.
 pub(crate) enum Garbage {
     Voice(Box<ActiveVoice>),
     Cursor(#[expect(dead_code, reason = "it is only here to be dropped")] Cursor),
@@ -57,12 +57,16 @@ pub(crate) struct ControlRings {
     pub events: HeapCons<Event>,
     /// It cannot overflow as long as it is emptied before each command is sent.
     pub garbage: HeapCons<Garbage>,
-    /// The voices that may be out at once. Stolen ones stay a moment beyond the limit, to fade.
+    /// The most voices that the renderer can hold. It is above the configured limit, because a
+    /// stolen voice stays until it has faded out.
     pub voice_capacity: usize,
 }
 
 /// Makes the sound of an [`Engine`](crate::Engine). Call [`render`](Self::render) from an audio
 /// callback, or in a loop with [`prepare`](Self::prepare) to work offline.
+///
+/// One thread at a time drives it, and that is the *audio thread*. Dropping it frees memory and may
+/// wait for the loader threads, so do not drop it in an audio callback.
 pub struct Renderer {
     setup: RendererSetup,
     now: u64,
@@ -162,18 +166,19 @@ impl Renderer {
         self.setup.rate
     }
 
-    /// What the samples of an output frame are for.
+    /// The output's speaker layout.
     pub fn speakers(&self) -> Speakers {
         self.setup.speakers
     }
 
-    /// The clock to tell when rendered frames are heard.
+    /// The clock on which the host reports when rendered frames are heard.
     pub fn output_clock(&self) -> OutputClock {
         self.setup.clock.started()
     }
 
     fn take_commands(&mut self) {
-        // Only those that are there now, so that a busy sender cannot hold the audio thread.
+        // Takes only the commands already queued, so that a busy sender cannot hold up the audio
+        // thread.
         for _ in 0..self.commands.occupied_len() {
             match self.commands.try_pop() {
                 Some(Command::Play(voice)) => self.admit(voice),
@@ -236,8 +241,9 @@ impl Renderer {
         }
     }
 
-    /// How many frames can be mixed at once. Each voice renders a whole block in turn, so one that
-    /// drops out of a chain must do so between blocks, before its leader can hand over to it.
+    /// How many frames can be mixed at once. Voices render a whole block in turn, so a block must
+    /// end wherever a waiting follower may be stopped. Otherwise its leader could hand over to a
+    /// voice that is already gone.
     fn next_block_frames(&self) -> usize {
         let frames = self.voices.iter().filter_map(|voice| voice.may_leave_chain_at());
         let clear = frames.map(|frame| frame.saturating_sub(self.now)).min().unwrap_or(u64::MAX);
@@ -267,7 +273,7 @@ impl Renderer {
             let (leader, follower) =
                 (voice.leader(), voice.follower.and_then(|id| find(later, id)));
             voice.render(&mut block, follower);
-            // A voice that ends while it waits leaves its own follower to its leader.
+            // If a waiting voice ends, its follower becomes its leader's follower.
             if voice.end_frame().is_some()
                 && let Some(leader) = leader.and_then(|leader| find(earlier, leader))
                 && leader.follower == Some(voice.id())
@@ -298,7 +304,7 @@ fn find(voices: &mut [Box<ActiveVoice>], id: VoiceId) -> Option<&mut ActiveVoice
 }
 
 fn discard(ring: &mut HeapProd<Garbage>, garbage: Garbage) {
-    // The ring has room for all that can come. Were it ever full, a leak would be better than a glitch.
+    // The ring is sized so that it never fills. If it did, a leak would be better than a free here.
     std::mem::forget(ring.try_push(garbage));
 }
 

@@ -6,7 +6,7 @@ use crate::dsp::pan::{PanLaw, constant_power};
 use crate::mix::space::{Emitter, Listener};
 use crate::mix::speakers::{Speaker, SpeakerGains, Speakers};
 
-/// What one channel of a voice is.
+/// One channel of a voice: its stem, its speaker and its own gains.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct ChannelRole {
     pub channel: usize,
@@ -15,7 +15,7 @@ pub(crate) struct ChannelRole {
     pub volume: f32,
     /// The track's own pan, which the voice's replaces.
     pub track_pan: f32,
-    /// Added to either.
+    /// Added to the track's or the voice's pan.
     pub stem_pan: f32,
     pub pan_law: PanLaw,
 }
@@ -30,7 +30,7 @@ pub(crate) enum RoleKind {
     Raw,
 }
 
-/// Where a voice is put: by its pan, or in space.
+/// Where a voice is heard: set by its pan, or by its position in 3D space.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Placement {
     pub pan: Option<f32>,
@@ -38,17 +38,17 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn spread(
+    pub(super) fn speaker_gains(
         &self,
         role: &ChannelRole,
         listener: &Listener,
         speakers: Speakers,
     ) -> SpeakerGains {
-        let spread = self.emitter.spread(listener, speakers).unwrap_or_else(|| {
+        let gains = self.emitter.speaker_gains(listener, speakers).unwrap_or_else(|| {
             let pan = (self.pan.unwrap_or(role.track_pan) + role.stem_pan).clamp(-1.0, 1.0);
             panned(role, pan, speakers)
         });
-        spread.map(|gain| gain * role.volume)
+        gains.map(|gain| gain * role.volume)
     }
 }
 

@@ -7,25 +7,25 @@ use crate::mix::speakers::{SpeakerGains, Speakers};
 
 type Vector = [f32; 3];
 
-/// The ears of the game. As in FMOD, x is to the right, y is up and z is ahead.
+/// The point that 3D sounds are heard from. As in FMOD, x is to the right, y is up and z is ahead.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Listener {
-    /// Where they are.
+    /// The listener's position.
     pub position: [f32; 3],
-    /// The way that they face. Its length does not matter.
+    /// The direction that the listener faces. Its length does not matter.
     pub forward: [f32; 3],
-    /// The way to the top of the head, at right angles to `forward`. Its length does not matter.
+    /// The listener's upward direction, at right angles to `forward`. Its length does not matter.
     pub up: [f32; 3],
 }
 
 impl Listener {
-    /// Ears at `position` that face `forward`.
+    /// A listener at `position` that faces `forward`.
     pub fn new(position: [f32; 3], forward: [f32; 3], up: [f32; 3]) -> Self {
         Self { position, forward, up }
     }
 
-    /// Whether the numbers say where the ears are and which way they face.
+    /// Whether the position is finite and the two directions give an orientation.
     pub(crate) fn is_valid(&self) -> bool {
         self.position.iter().all(|x| x.is_finite()) && length(self.right()).is_normal()
     }
@@ -50,7 +50,7 @@ pub enum Rolloff {
     /// By half for each doubling of the distance, as in the open air.
     #[default]
     Inverse,
-    /// In a line, to silence at the maximum distance.
+    /// Linearly, to silence at the maximum distance.
     Linear,
 }
 
@@ -64,13 +64,17 @@ pub(crate) struct Emitter {
 }
 
 impl Emitter {
-    /// Where the sound is heard, as one point.
-    pub(super) fn spread(&self, listener: &Listener, speakers: Speakers) -> Option<SpeakerGains> {
+    /// The speaker gains of a point source at this position. `None` if the voice has no position.
+    pub(super) fn speaker_gains(
+        &self,
+        listener: &Listener,
+        speakers: Speakers,
+    ) -> Option<SpeakerGains> {
         let position = self.position?;
         let offset = [0, 1, 2].map(|axis| position[axis] - listener.position[axis]);
         let along = |axis: Vector| dot(offset, axis) / length(axis);
         let angle = along(listener.right()).atan2(along(listener.forward));
-        // Coordinates that overflow leave no direction.
+        // A source at the listener, or one whose coordinates overflow, is heard straight ahead.
         let angle = if angle.is_finite() && offset != [0.0; 3] { angle } else { 0.0 };
         Some(pan(angle, speakers).map(|gain| gain * self.gain(length(offset))))
     }
@@ -86,9 +90,9 @@ impl Emitter {
     }
 }
 
-/// Constant power for a source at `angle` radians to the right of straight ahead.
+/// Constant-power gains for a source at `angle` radians to the right of straight ahead.
 fn pan(angle: f32, speakers: Speakers) -> SpeakerGains {
-    let mut spread = SpeakerGains::default();
+    let mut gains = SpeakerGains::default();
     // Each speaker's channel and degrees, clockwise from behind.
     let ring: &[(usize, f32)] = match speakers {
         Speakers::Quad => &[(2, -135.0), (0, -45.0), (1, 45.0), (3, 135.0)],
@@ -97,17 +101,17 @@ fn pan(angle: f32, speakers: Speakers) -> SpeakerGains {
             &[(4, -135.0), (6, -90.0), (0, -45.0), (2, 0.0), (1, 45.0), (7, 90.0), (5, 135.0)]
         }
         Speakers::Stereo => {
-            spread[..2].copy_from_slice(&constant_power(angle.sin()));
-            return spread;
+            gains[..2].copy_from_slice(&constant_power(angle.sin()));
+            return gains;
         }
         Speakers::Mono | Speakers::Raw(_) => return [1.0; 8],
     };
     let degrees = angle.to_degrees();
     let after = ring.partition_point(|&(_, place)| place <= degrees);
     let (from, to) = (ring[(after + ring.len() - 1) % ring.len()], ring[after % ring.len()]);
-    let way = (degrees - from.1).rem_euclid(360.0) / (to.1 - from.1).rem_euclid(360.0);
-    (spread[to.0], spread[from.0]) = (way * FRAC_PI_2).sin_cos();
-    spread
+    let fraction = (degrees - from.1).rem_euclid(360.0) / (to.1 - from.1).rem_euclid(360.0);
+    (gains[to.0], gains[from.0]) = (fraction * FRAC_PI_2).sin_cos();
+    gains
 }
 
 fn dot(a: Vector, b: Vector) -> f32 {

@@ -1,6 +1,6 @@
 //! The speakers of an output, and how a track's speakers fold down to them.
 
-/// What an output's channels are. They are always in the order that a WAV file has them.
+/// An output's speaker layout. The channels are always in WAV order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Speakers {
@@ -14,7 +14,8 @@ pub enum Speakers {
     Surround51,
     /// Front left and right, centre, LFE, the back pair, then the side pair.
     Surround71,
-    /// So many channels with no meaning, for [raw](crate::Play::raw) voices alone.
+    /// This many channels that stand for no speakers. Only [raw](crate::Play::raw) voices play on
+    /// them.
     Raw(usize),
 }
 
@@ -87,7 +88,7 @@ impl Speaker {
         }
     }
 
-    /// FMOD's downmix, in which nothing is normalised.
+    /// This speaker's gains on an output, by FMOD's downmix, which is not normalised.
     pub(super) fn fold(self, speakers: Speakers) -> SpeakerGains {
         use {Speaker::*, Speakers::*};
         let (channels, gain) = match (self, speakers) {

@@ -1,4 +1,4 @@
-//! What both sides can see at any time, with no lock between them.
+//! State that the audio thread shares with the control side and the loaders, through atomics.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
@@ -30,21 +30,21 @@ impl EngineStatus {
 
 pub(crate) struct VoiceStatus {
     end_frame: AtomicU64,
-    /// The end of the block that it ended in.
-    gone_by_frame: AtomicU64,
+    /// The end of the block in which the voice ended.
+    last_block_end: AtomicU64,
     /// The output frame of its latest seek or jump.
     last_jump_frame: AtomicU64,
-    /// The last reading ahead failed. The voice plays what it has, and ends if it starves.
+    /// The last read-ahead failed. The voice plays what is loaded, and ends if it starves.
     is_unreadable: AtomicBool,
     /// The number of the last start or jump that could not be read.
     failed_cue: AtomicU64,
     /// Never locked by the audio thread.
     last_failure: Mutex<Option<Error>>,
     pub hints: ReadAheadHints,
-    /// So that a faster voice is read further ahead.
+    /// The pitch as `f32` bits, so that a loader reads further ahead of a faster voice.
     pub pitch_bits: AtomicU32,
     pub timeline: Timeline,
-    /// The sample that is really played, less the one that the timeline gives.
+    /// The sample that is really played, minus the one that the timeline gives.
     pub drift: AtomicI64,
     /// Fades that have been sent with a frame, and have not begun.
     pub scheduled: AtomicUsize,
@@ -56,7 +56,7 @@ impl VoiceStatus {
     pub(crate) fn new(stems: usize, pitch: f32) -> Self {
         Self {
             end_frame: u64::MAX.into(),
-            gone_by_frame: u64::MAX.into(),
+            last_block_end: u64::MAX.into(),
             last_jump_frame: u64::MAX.into(),
             pitch_bits: pitch.to_bits().into(),
             is_unreadable: false.into(),
@@ -71,7 +71,7 @@ impl VoiceStatus {
         }
     }
 
-    /// Records how a round of reads went. A disk may fail once and then work.
+    /// Records the result of the latest read-ahead. A success clears an earlier failure.
     pub(crate) fn note_reads(&self, failure: Option<Error>) {
         let is_unreadable = failure.map(|cause| *self.last_failure.lock() = Some(cause)).is_some();
         self.is_unreadable.store(is_unreadable, Relaxed);
@@ -105,7 +105,7 @@ impl VoiceStatus {
 
     pub(super) fn set_end(&self, frame: u64, block_end: u64) {
         self.end_frame.store(frame, Relaxed);
-        self.gone_by_frame.store(block_end, Relaxed);
+        self.last_block_end.store(block_end, Relaxed);
     }
 
     /// One past its last frame, once that has been rendered.
@@ -113,8 +113,8 @@ impl VoiceStatus {
         Some(self.end_frame.load(Relaxed)).filter(|&frame| frame != u64::MAX)
     }
 
-    /// Once this is true, its end is among the events.
+    /// Whether the voice has ended and its `End` event has been sent, or the renderer is gone.
     pub(crate) fn is_finished(&self, engine: &EngineStatus) -> bool {
-        engine.now() >= self.gone_by_frame.load(Relaxed) || engine.is_closed.load(Relaxed)
+        engine.now() >= self.last_block_end.load(Relaxed) || engine.is_closed.load(Relaxed)
     }
 }

@@ -3,11 +3,11 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
-/// Wraps, jumps, pauses and pitch steps that are remembered. A pitch that changes with every
-/// picture takes 300 a second.
+/// How many wraps, jumps, pauses and pitch steps are remembered. A pitch that changes on every
+/// video frame uses 300 a second.
 const ANCHORS: usize = 256;
 
-/// How far a voice has got.
+/// A voice's position in its track and its loop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
@@ -17,7 +17,7 @@ pub struct Progress {
     pub pass: u32,
 }
 
-/// From `frame` on, play moves in a straight line.
+/// A position from which play moves at a constant speed, starting on `frame`.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Anchor {
     pub frame: u64,
@@ -33,7 +33,8 @@ impl Anchor {
     }
 }
 
-/// A ring that the audio thread overwrites without waiting. A reader checks that it was not overtaken.
+/// A ring of anchors that the audio thread overwrites without waiting. As with a seqlock, a reader
+/// tries again if the entries that it read were overwritten.
 pub(crate) struct Timeline {
     anchors: [[AtomicU64; 4]; ANCHORS],
     written: AtomicUsize,
@@ -83,20 +84,22 @@ impl Timeline {
         }
     }
 
-    /// What was played on `frame`; `None` if the voice had not begun. Of a frame that has been
-    /// forgotten, it tells the oldest that is remembered.
+    /// The position on `frame`, or `None` if the voice had not begun. For a frame older than the
+    /// ring, it gives the oldest position in the ring.
     pub(crate) fn progress_at(&self, frame: u64) -> Option<Progress> {
         loop {
             let written = self.written.load(Acquire);
             // Part of the ring is left to the writer, so that a reader seldom has to try again.
             let oldest = written.saturating_sub(ANCHORS * 3 / 4);
-            let is_it = |&number: &usize| {
+            let covers_frame = |&number: &usize| {
                 self.anchor(number).frame <= frame || number == oldest && oldest > 0
             };
-            let anchor = (oldest..written).rev().find(is_it).map(|number| self.anchor(number));
+            let anchor =
+                (oldest..written).rev().find(covers_frame).map(|number| self.anchor(number));
             fence(Acquire);
             if self.written.load(Relaxed) < oldest + ANCHORS {
-                // A whole position may have been rounded to just below itself.
+                // The small offset undoes rounding that leaves a whole position just below its
+                // integer.
                 return anchor.map(|anchor| Progress {
                     sample: (anchor.position_at(frame) + 1e-6) as u64,
                     pass: anchor.pass,

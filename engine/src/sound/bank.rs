@@ -20,11 +20,12 @@ use crate::sound::handle::Sound;
 use crate::sound::names;
 use crate::sound::open_track::OpenTrack;
 
-/// An FSB bank, a Wii archive, a loose Wii file, or an ordinary audio file as a bank of one track.
-/// Opening one reads only its directory. Clones share it, and its sounds go on playing after it is
-/// dropped.
+/// A file of tracks: an FSB bank, a Wii archive, or a single Wii or audio file. Opening one reads
+/// only its directory. Clones share one bank, and its sounds go on playing after it is dropped.
 ///
 /// FSB banks that follow each other in one file open as one list of tracks.
+///
+/// Any thread but the audio thread may use it.
 #[derive(Clone)]
 pub struct Bank(Arc<BankShared>);
 
@@ -49,7 +50,7 @@ impl Bank {
         }))
     }
 
-    /// The kind of file that it is.
+    /// The file's format.
     pub fn format(&self) -> Format {
         self.0.container.format()
     }
@@ -59,35 +60,46 @@ impl Bank {
         self.0.container.len()
     }
 
-    /// Whether it has no tracks.
+    /// Whether the bank has no tracks.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// The path that it was opened by, if any.
+    /// The path that the bank was opened from, if any.
     pub fn path(&self) -> Option<&Path> {
         self.0.path.as_deref()
     }
 
-    /// The byte of its file at which it was opened. Byte numbers in its messages count from there.
+    /// The bank's offset in its file. Byte numbers in the bank's messages count from there.
     pub fn offset(&self) -> u64 {
         self.0.offset
     }
 
     /// A track's name, which may be empty. This reads nothing.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchIndex`](crate::Error::NoSuchIndex).
     pub fn name(&self, index: usize) -> Result<String> {
         self.require(index)?;
         Ok(self.0.container.name(index))
     }
 
-    /// What the bank says of a track. A broken track has its info too, with the problem in it.
+    /// A track's directory entry. A broken track has one too, with its
+    /// [problem](TrackInfo::problem) set.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchIndex`](crate::Error::NoSuchIndex).
     pub fn info(&self, index: usize) -> Result<TrackInfo> {
         self.require(index)?;
         Ok(self.0.container.info(index))
     }
 
-    /// The index of the track with exactly this name, or else with it in any case and with any
-    /// extension. It is an error if several tracks fit equally well.
+    /// The index of the track with this name. An exact match wins. Failing that, case is ignored,
+    /// and then the extension too.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchName`](crate::Error::NoSuchName), with the nearest names, if no track
+    /// matches. [`Error::Invalid`](crate::Error::Invalid) if several match equally well.
     pub fn find(&self, name: &str) -> Result<usize> {
         if let Some(index) = self.0.container.lookup(name) {
             return Ok(index);
@@ -98,13 +110,14 @@ impl Bank {
         )
     }
 
-    /// The builder's mistakes in the bank as a whole. Each [`Sound`] repeats those that concern it.
+    /// The faults of the bank as a whole. Each [`Sound`] repeats those that concern it.
     pub fn warnings(&self) -> Vec<Warning> {
         self.0.container.warnings()
     }
 
-    /// A track, to be streamed as it plays. This waits for its first frames, or for all of it if it
-    /// is under 256 KiB or a sequence, so keep the sound for as long as it may be played.
+    /// Opens a track, to be streamed as it plays. This reads its first frames, or all of a sequence
+    /// or a track under 256 KiB. Opening waits for the disk, so keep the sound for as long as it
+    /// may be played.
     ///
     /// # Errors
     /// [`Error::NoSuchIndex`](crate::Error::NoSuchIndex), a failed read, or the track's own
@@ -113,7 +126,7 @@ impl Bank {
         self.open_sound(index, false)
     }
 
-    /// A track, read whole into memory. It starts at once, and no longer needs the file.
+    /// Reads a whole track into memory. The sound starts at once, and no longer needs the file.
     ///
     /// # Errors
     /// As [`sound`](Self::sound).
@@ -121,7 +134,8 @@ impl Bank {
         self.open_sound(index, true)
     }
 
-    /// The tracks that a game would play together: all those of a LittleBigPlanet song, else track 0.
+    /// The tracks that a game would play together: all those of a LittleBigPlanet song, or else
+    /// track 0.
     pub fn game_tracks(&self) -> Vec<usize> {
         self.0.container.game_tracks()
     }
@@ -145,7 +159,7 @@ impl Bank {
         Ok(Sound::new([track].into()))
     }
 
-    /// The file as a `C`, for the features that only that format has.
+    /// The container, if it is a `C`. Features that only one format has use this.
     pub(crate) fn container<C: Container>(&self) -> Option<&C> {
         (&*self.0.container as &dyn Any).downcast_ref()
     }

@@ -10,13 +10,13 @@ use crate::stream::mpeg::fmod::track::FmodTrack;
 use crate::stream::track::Layers;
 
 impl Sound {
-    /// Why this sound plays the exact way even under [`Streaming::Fmod`], as a clause to show to a
-    /// person. `None` if FMOD opens its bank.
+    /// Why this sound is streamed exactly even under [`Streaming::Fmod`], as a clause to show to a
+    /// user. `None` if FMOD opens its bank.
     pub fn fmod_refusal(&self) -> Option<&'static str> {
         self.tracks.iter().find_map(|track| track.fmod_refusal)
     }
 
-    /// The same sound for one voice that streams it this way.
+    /// A copy of the sound for one voice, with the track data that `streaming` needs.
     pub(crate) fn streamed(&self, streaming: Streaming) -> Self {
         if streaming == Streaming::Exact && self.streaming == streaming {
             return self.clone();

@@ -23,7 +23,7 @@ use crate::stream::transport::LoopRegion;
 
 /// A seek runs a sequence from its beginning, so its distance has a limit.
 const MAX_SEQUENCE_SEEK_HOURS: u64 = 2;
-/// This soon after a startpoint, "the previous one" means the one before it.
+/// Within this time after a startpoint, "previous" goes to the startpoint before it.
 const PREVIOUS_GRACE_SECONDS: u64 = 1;
 /// What errors call a [`Position::Sample`].
 pub(crate) const PLACE_ASKED_FOR: &str = "the place asked for";
@@ -38,8 +38,8 @@ pub enum Position {
     Startpoint(usize),
 }
 
-/// Something to play. Clones share it, and all its voices share its bytes. Any thread but the audio
-/// thread may use it.
+/// One track, or several layered, ready to play. Clones share one sound, and all its voices share
+/// its bytes. Any thread but the audio thread may use it.
 #[derive(Clone)]
 pub struct Sound {
     pub(crate) tracks: Arc<[Arc<OpenTrack>]>,
@@ -65,8 +65,8 @@ impl Sound {
         Ok(Self::new([OpenTrack::open(description, 0, false)?.into()].into()))
     }
 
-    /// Sounds that play in lockstep as one voice, their stems counted through in this order. The
-    /// first gives the length, the loop and the startpoints.
+    /// Layers sounds so that they play in lockstep as one voice. Their stems are numbered in this
+    /// order. The first sound gives the length, the loop and the startpoints.
     ///
     /// # Errors
     /// [`Error::Invalid`] if there is no sound, if their rates differ, or if one of several is a
@@ -97,12 +97,12 @@ impl Sound {
         Ok(sound)
     }
 
-    /// What the bank says of its first track.
+    /// The directory entry of its first track.
     pub fn info(&self) -> &TrackInfo {
         &self.tracks[0].info
     }
 
-    /// What the bank says of each of its tracks.
+    /// The directory entry of each of its tracks.
     pub fn tracks(&self) -> impl Iterator<Item = &TrackInfo> {
         self.tracks.iter().map(|track| &track.info)
     }
@@ -128,14 +128,15 @@ impl Sound {
         Some(self.info().audio?.loop_points.clamped(self.samples()?))
     }
 
-    /// The sample of the first startpoint after `sample`, or else of the first of all.
+    /// The sample of the first startpoint after `sample`. After the last, it wraps round to the
+    /// first.
     pub fn next_startpoint(&self, sample: u64) -> Option<u64> {
         let points = self.playable_startpoints();
         points.iter().find(|&&point| point > sample).or(points.first()).copied()
     }
 
-    /// The sample of the last startpoint before `sample`, or else of the last of all. As on a CD
-    /// player, one that is less than a second back is passed over.
+    /// The sample of the last startpoint before `sample`. Before the first, it wraps round to the
+    /// last. As on a CD player, a startpoint less than a second back is skipped.
     pub fn previous_startpoint(&self, sample: u64) -> Option<u64> {
         let points = self.playable_startpoints();
         let grace = PREVIOUS_GRACE_SECONDS * u64::from(self.rate());
@@ -182,12 +183,12 @@ impl Sound {
         data.downcast().ok()
     }
 
-    /// What errors call it.
+    /// The sound's name in error messages.
     pub(crate) fn title(&self) -> String {
         format!("track {}", self.info().index)
     }
 
-    /// The model of its first track, if it is streamed as FMOD does and that makes a difference.
+    /// The first track's FMOD data, if the sound is streamed as FMOD does and the track has any.
     fn fmod(&self) -> Option<&FmodSource> {
         self.tracks[0].fmod.as_deref().filter(|_| self.streaming == Streaming::Fmod)
     }
@@ -197,11 +198,11 @@ impl Sound {
         loops && self.fmod().is_some() && region.range().is_some_and(|range| sample >= range.end)
     }
 
-    /// Its length and its own loop, or the caller's `loop_points`.
+    /// The sound's length and loop. `loop_points` overrides the bank's.
     pub(crate) fn loop_region(&self, loop_points: Option<LoopPoints>) -> Result<LoopRegion> {
         let own = self.info().audio.map(|audio| audio.loop_points);
         if own.is_none() && loop_points.is_some() {
-            return Err(self.has_own_loop());
+            return Err(self.sequence_loop_error());
         }
         Ok(LoopRegion {
             length: self.data.length(),
@@ -213,7 +214,8 @@ impl Sound {
         })
     }
 
-    pub(crate) fn has_own_loop(&self) -> Error {
+    /// The error for using loop points on a sequence.
+    pub(crate) fn sequence_loop_error(&self) -> Error {
         let problem =
             format!("{} is a sequence, whose own commands say where it loops", self.title());
         Error::invalid(InvalidKind::WrongKind, problem)

@@ -1,4 +1,8 @@
-//! Banks and the sounds in them. Opening either waits for the disk, so it is not for the audio thread.
+//! Banks and the sounds in them.
+//!
+//! A [`Bank`](crate::Bank) is an opened container. It gives each track as a
+//! [`Sound`](crate::Sound), which holds the data that all voices of that track share. Opening
+//! either waits for the disk, so the audio thread must not do it.
 
 pub(crate) mod bank;
 mod fmod;

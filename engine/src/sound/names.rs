@@ -4,11 +4,12 @@ use crate::base::error::{Error, InvalidKind, Result};
 use crate::base::text::Printable;
 
 const SUGGESTIONS: usize = 3;
-/// Below this, from 0 to 1, a name is no likely slip for another.
+/// The least similarity, from 0 to 1, at which a name is suggested for a mistyped one.
 const MIN_LIKENESS: f64 = 0.7;
-/// Comparing names takes the product of their lengths.
+/// Names are compared only this far, because the time grows with the product of their lengths.
 const COMPARED_CHARS: usize = 64;
 
+/// The index of `wanted`, by the strictest rule that matches any name.
 pub(super) fn find(names: &[String], wanted: &str) -> Result<usize> {
     let lower = wanted.to_lowercase();
     let rules: [&dyn Fn(&str) -> bool; 4] = [
@@ -38,6 +39,7 @@ fn without_extension(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
+/// The names most like `wanted`, the best first.
 fn nearest(names: &[String], wanted: &str) -> Vec<String> {
     let comparable = |name: &str| {
         without_extension(name).chars().take(COMPARED_CHARS).collect::<String>().to_lowercase()
@@ -45,7 +47,7 @@ fn nearest(names: &[String], wanted: &str) -> Vec<String> {
     let wanted = comparable(wanted);
     let likeness = |name: &str| {
         let name = comparable(name);
-        // Jaro-Winkler tolerates a shortened name, and the edit distance tells near ones apart.
+        // Jaro-Winkler accepts a shortened name, and the edit distance ranks close matches.
         let likeness = strsim::jaro_winkler(&name, &wanted) + f64::from(name.contains(&wanted));
         (likeness >= MIN_LIKENESS)
             .then(|| likeness + strsim::normalized_damerau_levenshtein(&name, &wanted))

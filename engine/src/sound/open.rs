@@ -10,7 +10,9 @@ use crate::format::container::OpenRequest;
 use crate::format::containers::open_container;
 use crate::sound::bank::Bank;
 
-/// How to open a [`Bank`] that needs more than its path. The format is told by content.
+/// How to open a [`Bank`] that needs more than its path. The format is detected from the content.
+///
+/// Opening waits for the disk, so any thread but the audio thread may do it.
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct OpenOptions {
@@ -23,34 +25,36 @@ pub struct OpenOptions {
 }
 
 impl OpenOptions {
-    /// A whole file that is not encrypted.
+    /// The options for a whole file that is not encrypted.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The key of an encrypted FSB bank. A bank that is not encrypted opens as if there were none.
+    /// Sets the key of an encrypted FSB bank. It is ignored for a bank that is not encrypted.
     pub fn key(self, key: impl Into<Vec<u8>>) -> Self {
         Self { key: Some(key.into()), ..self }
     }
 
-    /// The game's folder, which a Wii archive's external files must be inside.
+    /// Sets the game's folder. A Wii archive's external files must be inside it.
     pub fn root(self, folder: impl Into<PathBuf>) -> Self {
         Self { root: Some(folder.into()), ..self }
     }
 
-    /// The bank is these bytes of a larger file.
+    /// Opens only these bytes of a larger file.
     pub fn range(self, bytes: Range<u64>) -> Self {
         Self { start: bytes.start, end: Some(bytes.end), ..self }
     }
 
-    /// The bank begins at this byte of a larger file.
+    /// Opens the bank that begins at this byte of a larger file.
     pub fn offset(self, start: u64) -> Self {
         Self { start, end: None, ..self }
     }
 
-    /// Opens the file for each read instead of keeping it open, which on Windows would stop a
-    /// builder from renaming a new file over it. Reads fail once the file has been replaced, so
-    /// [`load`](Bank::load) the tracks that must play on.
+    /// Reopens the file for each read. On Windows, a file that is kept open stops a builder from
+    /// renaming a new file over it.
+    ///
+    /// Reads fail once the file has been replaced, so [`load`](Bank::load) the tracks that must
+    /// play on.
     pub fn reopen_for_each_read(self) -> Self {
         Self { reopens: true, ..self }
     }
@@ -62,17 +66,28 @@ impl OpenOptions {
     }
 
     /// Opens a file, and reads its directory.
+    ///
+    /// # Errors
+    /// [`Error::Io`] if the file cannot be opened or read, and [`Error::Truncated`] if the range
+    /// lies outside it. Other variants say that the format is unknown, that the key is missing or
+    /// wrong, or that the directory is damaged or over a limit.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Bank> {
         let open = if self.reopens { Source::reopened_file } else { Source::file };
         self.open_source(open(path.as_ref())?, Some(path.as_ref()))
     }
 
     /// Opens a bank in memory, without copying it unless it is encrypted.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
     pub fn open_bytes(&self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Bank> {
         self.open_source(Source::memory(bytes), None)
     }
 
     /// Opens a bank through the caller's reader, which is never called from the audio thread.
+    ///
+    /// # Errors
+    /// As [`OpenOptions::open`].
     pub fn open_reader(&self, reader: impl Read + Seek + Send + 'static) -> Result<Bank> {
         self.open_source(Source::reader(reader)?, None)
     }
@@ -101,16 +116,25 @@ impl OpenOptions {
 
 impl Bank {
     /// Opens a file. [`OpenOptions`] takes a key, a range or a game's folder.
+    ///
+    /// # Errors
+    /// As [`OpenOptions::open`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         OpenOptions::new().open(path)
     }
 
     /// Opens a bank in memory, without copying it.
+    ///
+    /// # Errors
+    /// As [`OpenOptions::open`].
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
         OpenOptions::new().open_bytes(bytes)
     }
 
     /// Opens a bank through the caller's reader, which is never called from the audio thread.
+    ///
+    /// # Errors
+    /// As [`OpenOptions::open`].
     pub fn from_reader(reader: impl Read + Seek + Send + 'static) -> Result<Self> {
         OpenOptions::new().open_reader(reader)
     }

@@ -21,13 +21,13 @@ pub(crate) struct OpenTrack {
     pub game: GameChoices,
     pub rate: u32,
     pub data: Arc<dyn TrackData>,
-    /// Its data as FMOD streams it, where that differs.
+    /// The track's data as FMOD streams it. `None` where that is the same as `data`.
     pub fmod: Option<Arc<FmodSource>>,
-    /// Why it cannot be played as FMOD would, if so.
+    /// Why FMOD would not open the track's bank. `None` if it would.
     pub fmod_refusal: Option<&'static str>,
     /// The faults that the container found.
     warnings: Vec<Warning>,
-    /// What a cut-off file lacks of the track's data.
+    /// How many bytes of the track's data a cut-off file lacks.
     missing_bytes: u64,
 }
 

@@ -8,7 +8,8 @@ pub enum Streaming {
     #[default]
     Exact,
     /// As FMOD Ex 4.44 streams an FSB4 bank, faults included: seeks and wraps may land off their
-    /// sample, and stems may change places. Positions and events follow the sample that FMOD believes
-    /// it is at. For FMOD's sound at another rate, also choose [`Resampler::Linear`](crate::Resampler).
+    /// sample, and stems may change places. Positions and events follow the sample that FMOD
+    /// believes it is at. For FMOD's sound at another rate, also choose
+    /// [`Resampler::Linear`](crate::Resampler).
     Fmod,
 }

@@ -1,4 +1,5 @@
-//! A track's bytes as the audio thread sees them: there, or not yet.
+//! A cache of a track's bytes in chunks of 64 KiB. Loaders fill it, and the audio thread reads it
+//! without waiting: a read either succeeds or returns [`NotLoaded`].
 
 use std::io;
 use std::ops::Range;
@@ -95,8 +96,8 @@ impl Chunks {
     }
 }
 
-/// Keeps one chunk in memory. A chunk is read only while it has no pin, so dropping one never
-/// waits for the disk.
+/// Keeps one chunk in memory. Dropping a pin never waits for the disk, because a chunk is read from
+/// the disk only while it has no pins.
 pub(crate) struct ChunkPin {
     chunks: Arc<Chunks>,
     chunk: usize,
@@ -118,7 +119,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn bytes_are_there_exactly_while_they_are_leased() {
+    fn bytes_are_there_exactly_while_they_are_pinned() {
         let bytes: Vec<u8> = (0..3 * CHUNK_BYTES).map(|n| (n % 251) as u8).collect();
         let chunks = Chunks::new(Source::reader(io::Cursor::new(bytes.clone())).unwrap());
         let (across, mut copy, mut pins) = (CHUNK_BYTES - 2, [0; 4], Vec::new());

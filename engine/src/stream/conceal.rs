@@ -1,15 +1,16 @@
-//! Goes into a gap in the bytes, and comes out of it, without a click.
+//! Conceals a gap in the loaded bytes, so that neither end of the gap clicks.
 
 use crate::base::planes::Planes;
 
-/// There is nothing to fade out in a gap, so the last sample falls by this with each that is missing.
+/// A gap has no audio to fade out, so the last sample is held, and multiplied by this for each
+/// missing sample.
 const DECAY: f32 = 31.0 / 32.0;
 /// Half a 16-bit step.
 const INAUDIBLE: f32 = 1.0 / 65_536.0;
 const RECOVERY_SAMPLES: usize = 64;
 
 pub(super) struct Concealer {
-    /// For each channel, the last sample; during a recovery, the last of the gap.
+    /// Each channel's last sample. During a recovery it stays at the gap's last sample.
     held: Box<[f32]>,
     recovery_left: usize,
 }
@@ -19,12 +20,12 @@ impl Concealer {
         Self { held: vec![0.0; channels].into(), recovery_left: 0 }
     }
 
-    /// What comes next comes out of silence.
-    pub(super) fn forget(&mut self) {
+    /// Clears the held samples, so that a gap from here on is silent.
+    pub(super) fn clear(&mut self) {
         self.held.fill(0.0);
     }
 
-    /// Stands in for samples that could not be read.
+    /// Fills a gap with the decaying held samples.
     pub(super) fn fill(&mut self, gap: &mut Planes) {
         for (channel, held) in gap.each().zip(&mut self.held) {
             channel.fill_with(|| {
@@ -35,8 +36,9 @@ impl Concealer {
         self.recovery_left = RECOVERY_SAMPLES;
     }
 
-    /// Takes note of samples that could, and blends them in after a gap.
-    pub(super) fn pass(&mut self, samples: &mut Planes) {
+    /// Holds the last of `samples`, which were read successfully. After a gap it also fades them
+    /// in.
+    pub(super) fn process(&mut self, samples: &mut Planes) {
         let left = self.recovery_left;
         self.recovery_left = left.saturating_sub(samples.len());
         for (channel, held) in samples.each().zip(&mut self.held) {

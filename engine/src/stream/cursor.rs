@@ -19,7 +19,7 @@ pub(crate) struct Cursor {
     layers: Box<[LayerReader]>,
     /// The sample that it was made to start at.
     start: u64,
-    /// Keeps the bytes at `start` in memory until the loader notices that play has moved there.
+    /// Keeps the bytes at `start` in memory until the loader reads ahead from there.
     _pins: PinnedChunks,
 }
 
@@ -59,7 +59,8 @@ impl Cursor {
         self.layers.iter().any(|(_, reader)| reader.needs_cue())
     }
 
-    /// Takes the place of `uncued`, and of any changes that the game has made to it. Returns it.
+    /// Swaps this cursor in for `uncued`, keeping the game's changes to a sequence's variables and
+    /// passes. Returns the old cursor.
     pub(crate) fn replace(mut self, uncued: &mut Self) -> Self {
         if let (Some(new), Some(old)) = (self.as_sequence(), uncued.as_sequence()) {
             new.copy_changes(old);
@@ -67,7 +68,7 @@ impl Cursor {
         std::mem::replace(uncued, self)
     }
 
-    /// A sequence is never layered, so it is the first layer or none.
+    /// The reader, if the sound is a sequence. A sequence is never layered.
     pub(super) fn as_sequence(&mut self) -> Option<&mut SequenceReader> {
         (&mut *self.layers.first_mut()?.1 as &mut dyn Any).downcast_mut()
     }
@@ -82,7 +83,7 @@ impl Cursor {
     }
 
     /// The first layer, which decides where all of them wrap.
-    pub(super) fn lead(&self) -> &dyn TrackReader {
+    pub(super) fn first_layer(&self) -> &dyn TrackReader {
         &*self.layers[0].1
     }
 

@@ -23,7 +23,8 @@ impl AppendOnlyIndex {
         self.len() == self.entries.len()
     }
 
-    /// The caller keeps other writers out, and has checked that there is room.
+    /// Appends an entry. The caller must be the only writer, and must have checked that there is
+    /// room.
     pub(super) fn push(&self, entry: u64) {
         let len = self.len();
         self.entries[len].store(entry, Relaxed);
@@ -34,7 +35,7 @@ impl AppendOnlyIndex {
         self.entries[..self.len()].get(at).map(|entry| entry.load(Relaxed)).ok_or(NotLoaded)
     }
 
-    /// As for a slice: the number of entries, which must come first, for which `is_before` holds.
+    /// As [`slice::partition_point`], over the entries so far.
     pub(super) fn partition_point(&self, is_before: impl Fn(u64) -> bool) -> usize {
         self.entries[..self.len()].partition_point(|entry| is_before(entry.load(Relaxed)))
     }

@@ -1,7 +1,14 @@
 //! From a track's bytes to one stream of samples, with its loops and jumps spliced in.
 //!
+//! - [`chunks`] holds the bytes that are in memory, and [`read_ahead`] says which are needed next.
+//! - [`track`] has the traits that each codec implements, and [`codecs`] picks the implementation.
+//! - A [`cursor`] has one reader for each layer of a sound. To *cue* a cursor is to do the work of
+//!   a seek in advance, off the audio thread.
+//! - [`transport`] and [`play_state`] decide which samples come next, and [`splicer`] reads them.
+//!
 //! Readers are caches: a position always gives the same samples, however the reader came to it. So
-//! preparing a [`Cursor`] off the audio thread saves that thread time, and never changes the sound.
+//! cueing saves the audio thread time, and never changes the sound. The exception is
+//! [`mpeg::fmod`], whose samples depend on the seeks and wraps before them, as FMOD's do.
 
 pub(crate) mod blocks;
 mod chunks;
@@ -20,5 +27,6 @@ pub(crate) mod track;
 pub(crate) mod transport;
 mod trimmed;
 
-/// How far a splicer may be read ahead of what it has played, and still be spliced again.
+/// The most samples that may be read ahead of play. Readers that cannot seek backwards keep this
+/// many, because a command makes the splicer read them again.
 pub(crate) const MAX_LOOK_AHEAD: usize = 1024;

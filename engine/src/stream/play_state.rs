@@ -112,7 +112,7 @@ pub(super) struct Segment {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct PlayState {
     pub main: Playhead,
-    /// Those that are fading out.
+    /// The playheads that are fading out.
     pub outgoing: [Option<Playhead>; PLAYHEADS - 1],
     pub jump: Option<WaitingJump>,
     arrival: Arrival,
@@ -154,7 +154,8 @@ impl PlayState {
     }
 
     /// Steps over the next segment, of at most `max_samples`. `None` at the end of the track.
-    /// `data_end` tells where a cursor's data runs out in a pass, if that is before the track's end.
+    /// `data_end` tells where a cursor's data runs out in a pass, if that is before the track's
+    /// end.
     pub(super) fn next(
         &mut self,
         max_samples: usize,

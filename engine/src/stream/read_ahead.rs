@@ -16,8 +16,8 @@ const POSITIONS: usize = CURSORS + 2;
 
 /// Where a voice may read next. The audio thread writes it, and a loader reads it.
 pub(crate) struct ReadAheadHints {
-    /// Each cursor always uses the same element, so a loader that reads these during a jump still
-    /// sees every cursor.
+    /// Each cursor keeps its own element, so a loader that reads these during a jump still sees
+    /// every cursor's position.
     positions: [AtomicU64; POSITIONS],
     /// A wrap to sample 0 pre-rolls from just before here.
     loop_end: AtomicU64,

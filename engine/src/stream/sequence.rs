@@ -80,7 +80,7 @@ impl SequenceReader {
         }
     }
 
-    /// The passes count from the start of the sequence; `None` is for ever.
+    /// Sets the number of passes, counted from the start of the sequence. `None` is endless.
     pub(super) fn set_passes(&mut self, passes: Option<u32>) {
         match &mut self.sequencer {
             Some(sequencer) => sequencer.set_passes(passes),
@@ -136,7 +136,7 @@ impl SequenceReader {
         self.ending == Some(Outcome::Stuck)
     }
 
-    /// That fault. This allocates.
+    /// The sequence's fault, if it has one. This allocates.
     pub(super) fn failure(&self) -> Option<Error> {
         self.sequencer.as_ref()?.fault()
     }

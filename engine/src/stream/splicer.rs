@@ -1,8 +1,8 @@
 //! One voice's samples as a single stream, with loops, jumps and crossfades spliced in.
 //!
 //! The resampler needs samples from beyond the one that is heard, so there are two copies of the
-//! play state: one playing, one reading ahead. Commands change the first, and the second then starts
-//! again from there.
+//! play state: one playing, one reading ahead. Commands change the first, and the second then
+//! starts again from there.
 
 use std::io;
 use std::ops::Range;
@@ -104,13 +104,13 @@ impl Splicer {
         self.playing.main.transport
     }
 
-    /// Forgets what was read ahead. Call it after any change to what will be played.
+    /// Discards the look-ahead. Call it after any change to what will be played.
     pub(crate) fn read_again(&mut self) {
         self.reading = self.playing;
     }
 
-    /// Before play begins, moves to where `other` is or is about to seek to. `scale` is the ratio of
-    /// this track's rate to the other's.
+    /// Before play begins, moves to the position of `other`, or to the target of its pending seek.
+    /// `scale` is the ratio of this track's rate to the other's.
     pub(crate) fn take_over(&mut self, other: &Self, scale: f64) {
         let seek = other.playing.jump.filter(|jump| jump.trigger == Some(Trigger::TrackEnd));
         let theirs = seek.map_or(other.transport(), |seek| other.transport().moved_to(seek.target));
@@ -139,9 +139,11 @@ impl Splicer {
         self.cursors[self.playing.main.cursor].as_mut()
     }
 
-    /// The sample that is really being read, less the one that the transport is at.
+    /// The sample that is really being read, minus the transport's position.
     pub(crate) fn drift(&self) -> i64 {
-        self.cursors[self.playing.main.cursor].as_ref().map_or(0, |cursor| cursor.lead().drift())
+        self.cursors[self.playing.main.cursor]
+            .as_ref()
+            .map_or(0, |cursor| cursor.first_layer().drift())
     }
 
     /// The transport's position, but no further than the track's end.
@@ -154,7 +156,7 @@ impl Splicer {
         self.main_cursor().and_then(Cursor::as_sequence).is_some_and(|it| it.has_failed())
     }
 
-    /// That fault. This allocates.
+    /// The sequence's fault, if it has one. This allocates.
     pub(crate) fn failure(&mut self) -> Option<Error> {
         self.main_cursor()?.as_sequence()?.failure()
     }
@@ -190,10 +192,11 @@ impl Splicer {
         self.set_cued(self.playing.main.cursor, cursor, is_in_time)
     }
 
-    /// A cursor that comes late is used only if the one in its place cannot read at all.
+    /// Installs a cued cursor. One that comes late is used only if the current cursor cannot read
+    /// at all.
     fn set_cued(&mut self, index: usize, cursor: Cursor, is_in_time: bool) -> Option<Cursor> {
         match &mut self.cursors[index] {
-            // A later jump has been made since this cursor was asked for.
+            // The voice has jumped elsewhere since this cursor was requested.
             Some(old) if old.start() != cursor.start() => Some(cursor),
             Some(old) if is_in_time || old.needs_cue() => Some(cursor.replace(old)),
             _ => Some(cursor),
@@ -216,6 +219,7 @@ impl Splicer {
         is_cut
     }
 
+    /// Tells the loader where the voice may read next.
     pub(crate) fn publish(&self, hints: &ReadAheadHints) {
         let state = &self.playing;
         let loops = state.playheads().any(|it| it.transport.wraps_left != Some(0));
@@ -247,10 +251,10 @@ impl Splicer {
             let mut part = out.span(done..done + segment.samples);
             let main = self.read_main(&segment, &mut part);
             if segment.arrival == Arrival::Jumped && segment.main.fade.is_moving() {
-                self.concealer.forget();
+                self.concealer.clear();
             }
             match main {
-                Ok(_) => self.concealer.pass(&mut part),
+                Ok(_) => self.concealer.process(&mut part),
                 Err(NotLoaded) => self.concealer.fill(&mut part),
             }
             is_starved |= main.is_err();
@@ -277,7 +281,7 @@ impl Splicer {
                         .as_mut()
                         .is_some_and(|it| it.finds_data_end(main.run, *samples))
                 });
-            // If the data runs out in the segment, it is worked out again with that knowledge.
+            // If the data ends within the segment, plan the segment again, up to that end.
             if !finds_data_end {
                 self.reading = state;
                 return segment;
@@ -286,7 +290,8 @@ impl Splicer {
     }
 
     fn step(&self, state: &mut PlayState, max_samples: usize) -> Option<Segment> {
-        let data_end = |cursor: usize, pass| self.cursors[cursor].as_ref()?.lead().data_end(pass);
+        let data_end =
+            |cursor: usize, pass| self.cursors[cursor].as_ref()?.first_layer().data_end(pass);
         state.next(max_samples, &self.region, &self.startpoints, data_end)
     }
 
@@ -328,7 +333,7 @@ impl Splicer {
         Ok(())
     }
 
-    /// Counts `samples` that were read as played, and tells `report` of each event and its offset.
+    /// Counts `samples` that were read as played, and passes each event and its offset to `report`.
     pub(crate) fn play(&mut self, samples: usize, mut report: impl FnMut(usize, StreamEvent)) {
         let mut done = 0;
         while done < samples {

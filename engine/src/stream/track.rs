@@ -84,8 +84,8 @@ pub(crate) trait TrackReader: Any + Send {
     /// Copies the decoder state of `cued`, a reader of the same track, to save a pre-roll.
     fn restore(&mut self, _cued: &dyn TrackReader) {}
 
-    /// Looks whether the data runs out within the next `samples` of `run`, before the track's length
-    /// says so. Returns true only the first time that it finds this for a pass.
+    /// Checks whether the data ends within the next `samples` of `run`, before the track's stated
+    /// length. Returns true only when it first finds that end in a pass.
     fn finds_data_end(&mut self, _run: Run, _samples: usize) -> bool {
         false
     }
@@ -95,7 +95,7 @@ pub(crate) trait TrackReader: Any + Send {
         None
     }
 
-    /// The sample that it really gives, less the one that it is asked for.
+    /// The sample that the reader really gives, minus the one that it is asked for.
     fn drift(&self) -> i64 {
         0
     }

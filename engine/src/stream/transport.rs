@@ -12,7 +12,8 @@ pub(crate) struct LoopRegion {
     /// As asked for, before clamping, because the length may yet shrink.
     pub loop_points: LoopPoints,
     pub is_ping_pong: bool,
-    /// Once play has wrapped, the time of what follows the loop is filled with more of the loop.
+    /// After the last pass, play keeps looping for as long as the rest of the track would have
+    /// lasted. FMOD does this with short tracks.
     pub never_leaves_loop: bool,
 }
 
@@ -28,7 +29,7 @@ impl LoopRegion {
 /// Consecutive samples to be read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Run {
-    /// The lowest of them, in whichever direction they are played.
+    /// The lowest sample, even when play goes backwards.
     pub start: u64,
     pub is_backwards: bool,
     /// The next wrap or the track's end. A reader need not decode ahead beyond it.
@@ -48,7 +49,7 @@ impl Run {
     }
 }
 
-/// How the length of play departs from the track's and the loop's own.
+/// How play ends, for the cases in which FMOD streaming does not simply stop at the track's end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Ending {
     /// After the track's end come this many samples of silence, to make up for passes cut short.
@@ -59,7 +60,7 @@ enum Ending {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Transport {
-    /// Between two samples: the next one played is this, or going backwards the one before.
+    /// A boundary between samples. The next sample played has this number, or one less in reverse.
     pub position: u64,
     pub is_backwards: bool,
     /// How many more times play wraps at the loop's end; `None` for ever.
@@ -92,8 +93,8 @@ impl Transport {
         Self { wraps_done: self.wraps_done, ..Self::new(position, self.wraps_left) }
     }
 
-    /// Moves to `position`, where another version of the track was. If that one `was_looping`, this
-    /// one must not play out just because its loop is shorter.
+    /// Moves to the `position` that another version of the track had reached. If that version
+    /// `was_looping` and `position` is past this loop's end, it moves to the loop's start instead.
     pub(super) fn taking_over(self, position: u64, was_looping: bool, region: &LoopRegion) -> Self {
         let keeps_looping = was_looping && self.wraps_left != Some(0);
         self.moved_to(match region.range() {
@@ -142,12 +143,13 @@ impl Transport {
         true
     }
 
-    /// An end inside the loop is forgotten if more passes are asked for.
+    /// The ending after one more counted wrap, which cancels an ending inside the loop.
     fn ending_so_far(&self) -> Ending {
         if let Ending::InLoop { .. } = self.ending { Ending::Silence(0) } else { self.ending }
     }
 
-    /// After the last pass, decides whether to wrap all the same.
+    /// After the last pass, whether to wrap anyway because the region [never leaves its
+    /// loop](LoopRegion::never_leaves_loop).
     fn stays_in_loop(&mut self, region: &LoopRegion, range: &Range<u64>) -> bool {
         if region.never_leaves_loop
             && self.wraps_done > 0
@@ -159,28 +161,30 @@ impl Transport {
         matches!(self.ending, Ending::InLoop { played } if self.played < played)
     }
 
-    /// The data has run out, so this pass ends here if another follows.
+    /// Ends this pass early because the data has run out, unless it is the last pass.
     pub(super) fn cut_pass_short(&mut self, region: &LoopRegion) {
         if let Some(range) =
             region.range().filter(|it| self.position < it.end && self.will_wrap(region))
         {
-            self.owe_silence(range.end - self.position);
+            self.add_end_silence(range.end - self.position);
             (self.position, self.is_cut_short) = (range.end, true);
         }
     }
 
-    /// The loop gives no samples at all, so only silence is left, and none if it was to be endless.
+    /// Leaves a loop that gives no samples. Silence fills the time of the remaining passes, and an
+    /// endless loop ends at once.
     pub(super) fn abandon_loop(&mut self, region: &LoopRegion) {
         if let Some(length) = region.length.known().filter(|_| self.will_wrap(region)) {
-            self.owe_silence(self.samples_to_end(region).unwrap_or(0));
+            self.add_end_silence(self.samples_to_end(region).unwrap_or(0));
             (self.position, self.wraps_left) = (length, Some(0));
         }
     }
 
-    /// A set number of passes lasts as long as it would with all its data.
-    fn owe_silence(&mut self, samples: u64) {
-        if let (Ending::Silence(owed), Some(_)) = (&mut self.ending, self.wraps_left) {
-            *owed = owed.saturating_add(samples);
+    /// Adds silence to the end, so that a fixed number of passes lasts as long as it would with all
+    /// its data.
+    fn add_end_silence(&mut self, samples: u64) {
+        if let (Ending::Silence(silence), Some(_)) = (&mut self.ending, self.wraps_left) {
+            *silence = silence.saturating_add(samples);
         }
     }
 

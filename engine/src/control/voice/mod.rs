@@ -42,7 +42,8 @@ struct VoiceShared {
     id: VoiceId,
     status: Arc<VoiceStatus>,
     sound: Sound,
-    /// Held while a command that changes it is sent, so that the two stay in the same order.
+    /// Locked while a command that changes the settings is sent, so that the renderer gets the
+    /// changes in the same order.
     settings: Mutex<VoiceSettings>,
 }
 
@@ -111,13 +112,14 @@ impl Voice {
         peaks.map(|bits| f32::from_bits(bits.swap(0, Relaxed))).collect()
     }
 
-    /// Stops it with the shortest fade that makes no click, or with its release if it is a Wii wave.
+    /// Stops the voice with the shortest fade that makes no click. A Wii wave plays its release
+    /// instead.
     pub fn stop(&self) -> Result<()> {
         self.send_with(VoiceCommand::Stop, Some(Lifespan::Stopping))
     }
 
-    /// Ends it on this output frame, fading over the 128 before. A frame already past means now.
-    /// Of several such calls, the earliest frame wins.
+    /// Ends the voice on this output frame, after a fade of 128 frames. A frame already past means
+    /// now. Of several such calls, the earliest frame wins.
     ///
     /// # Errors
     /// [`Error::Full`] if 32 scheduled fades and stops are waiting on this voice.
@@ -131,17 +133,17 @@ impl Voice {
         self.send_with(VoiceCommand::Fade(None, fade), Some(Lifespan::FadingOut))
     }
 
-    /// Pauses it.
+    /// Pauses the voice.
     pub fn pause(&self) -> Result<()> {
         self.set_paused(true)
     }
 
-    /// Resumes it where it was paused.
+    /// Resumes the voice where it was paused.
     pub fn resume(&self) -> Result<()> {
         self.set_paused(false)
     }
 
-    /// Whether the voice itself has been paused, whatever its groups are.
+    /// Whether the voice itself is paused. A pause of its group does not count.
     pub fn is_paused(&self) -> bool {
         self.0.settings.lock().is_paused
     }
@@ -149,7 +151,7 @@ impl Voice {
     /// Sets its volume, which overrides the track's own. 1 is unity.
     ///
     /// # Errors
-    /// [`Error::Invalid`] for a volume outside 0 to [`MAX_GAIN`].
+    /// [`Error::Invalid`] for a volume outside 0 to [`MAX_GAIN`](crate::MAX_GAIN).
     pub fn set_volume(&self, volume: f32) -> Result<()> {
         self.send(VoiceCommand::Fade(None, self.fade_to(GainTarget::Volume, volume, None)?))
     }
@@ -173,7 +175,8 @@ impl Voice {
     /// Sets one stem's gain.
     ///
     /// # Errors
-    /// [`Error::NoSuchIndex`] for the stem, and [`Error::Invalid`] for a gain outside 0 to [`MAX_GAIN`].
+    /// [`Error::NoSuchIndex`] for a stem that the sound lacks, and [`Error::Invalid`] for a gain
+    /// outside 0 to [`MAX_GAIN`](crate::MAX_GAIN).
     pub fn set_stem_gain(&self, stem: usize, gain: f32) -> Result<()> {
         self.send(VoiceCommand::Fade(None, self.fade_to(GainTarget::Stem(stem), gain, None)?))
     }
@@ -194,7 +197,8 @@ impl Voice {
         self.schedule(frame, self.fade_to(GainTarget::Stem(stem), gain, Some(time))?)
     }
 
-    /// Sets its pan, from -1 (left) to 1. It does nothing to a surround track or one with a position.
+    /// Sets its pan, from -1 (left) to 1. It has no effect on a surround track, or on a voice with
+    /// a position.
     ///
     /// # Errors
     /// [`Error::Invalid`] for a pan outside that range.
@@ -214,7 +218,7 @@ impl Voice {
         Ok(())
     }
 
-    /// Moves it in space. To move it in its track, use [`seek`](Self::seek).
+    /// Moves the voice in 3D space. To move it in its track, use [`seek`](Self::seek).
     ///
     /// # Errors
     /// [`Error::Invalid`] for a coordinate that is not finite.
@@ -225,7 +229,7 @@ impl Voice {
     /// Sets one of a sequence's variables, 0 to 31.
     ///
     /// # Errors
-    /// [`Error::NoSuchIndex`] for another index, or for a sound that is no sequence.
+    /// [`Error::NoSuchIndex`] for another index, or for a sound that is not a sequence.
     pub fn set_variable(&self, index: u8, value: i16) -> Result<()> {
         self.0.sound.require_variable(index)?;
         let variables = &mut self.0.settings.lock().playback.options.sequence.variables;

@@ -1,4 +1,4 @@
-//! A voice's place in its track: asking for it, seeking, jumping and looping.
+//! A voice's position in its track: reading it, seeking, jumping and looping.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -19,12 +19,13 @@ use crate::stream::read_ahead::PinnedChunks;
 use crate::stream::transport::Transport;
 
 impl Voice {
-    /// The sample that is coming out of the speakers; `None` until its first one does. Between
-    /// wraps and jumps it never runs backwards.
+    /// The sample that is coming out of the speakers, or `None` before the first is heard. It never
+    /// runs backwards, except at a wrap or a jump.
     pub fn audible(&self) -> Option<Progress> {
         let heard =
             self.0.status.timeline.progress_at(self.engine().audible_frame().checked_sub(1)?)?;
-        // Silence that makes up for passes cut short lies beyond the track.
+        // Under FMOD streaming, the silence that makes up for short passes lies past the track's
+        // end.
         Some(Progress { sample: self.0.sound.data.length().limit(0, heard.sample), ..heard })
     }
 
@@ -45,8 +46,9 @@ impl Voice {
         settings.unheard_seek.map_or(progress, |(sample, _)| Progress { sample, ..progress })
     }
 
-    /// The sample that is `seconds` of the track after its [`progress`](Self::progress), or before it
-    /// if negative. Going forwards it wraps as play would. The result is always within the track.
+    /// The sample that is `seconds` after the voice's [`progress`](Self::progress), or before it if
+    /// `seconds` is negative. Going forwards it wraps as play would. The result is always within
+    /// the track.
     pub fn sample_after(&self, seconds: f64) -> u64 {
         let (from, sound) = (self.progress().sample, &self.0.sound);
         let samples = (seconds.abs() * f64::from(sound.rate())) as u64;
@@ -59,13 +61,13 @@ impl Voice {
         sound.samples().map_or(to, |length| to.min(length.saturating_sub(1)))
     }
 
-    /// How it streams MPEG.
+    /// How the voice streams MPEG.
     pub fn streaming(&self) -> Streaming {
         self.0.sound.streaming
     }
 
-    /// The sample of its first track that is really being played, less the one that its position
-    /// gives. It is negative where FMOD has landed early, and always 0 under [`Streaming::Exact`].
+    /// The sample of the first track that is really being played, minus the voice's position. It is
+    /// negative where FMOD has landed early, and always 0 under [`Streaming::Exact`].
     pub fn drift(&self) -> i64 {
         self.0.status.drift.load(Relaxed)
     }
@@ -86,8 +88,9 @@ impl Voice {
         self.jump(Position::Sample(sample), When::Now)
     }
 
-    /// Moves all its stems together, and replaces a jump that is still waiting. A jump made
-    /// [now](When::Now) has a crossfade of 128 frames; any other is spliced exactly, like a loop.
+    /// Jumps to another position, with all stems together. This replaces a jump that is still
+    /// waiting. A jump made [now](When::Now) has a crossfade of 128 frames; any other is spliced
+    /// exactly, like a loop.
     ///
     /// # Errors
     /// [`Error::NoSuchIndex`] for a startpoint that the track lacks. [`Error::Invalid`] for a place
@@ -109,7 +112,8 @@ impl Voice {
         self.send(VoiceCommand::CancelJump)
     }
 
-    /// How it will loop from here on: the passes are those that are left, this one included.
+    /// How the voice will loop from here on. The passes are those that are left, including this
+    /// one.
     pub fn looping(&self) -> Looping {
         match self.wraps_left(&self.0.settings.lock()) {
             None => Looping::Forever,
@@ -118,7 +122,8 @@ impl Voice {
         }
     }
 
-    /// Changes how often it loops, counting from now. Once past its loop's end it plays out.
+    /// Changes how often the voice loops, counting from now. If it is already past the loop's end,
+    /// it plays on to the end of the track.
     ///
     /// # Errors
     /// [`Error::Invalid`] for 0 passes.
@@ -132,8 +137,8 @@ impl Voice {
         Ok(())
     }
 
-    /// Changes its loop, which is [clamped](LoopPoints::clamped) as the bank's is. If play is already
-    /// past the new loop it plays out, so seek too.
+    /// Changes its loop, which is [clamped](LoopPoints::clamped) as the bank's is. If play is
+    /// already past the new loop, it goes on to the end of the track unless you also seek.
     ///
     /// # Errors
     /// [`Error::Invalid`] for a sequence, which loops by its own commands.
@@ -174,7 +179,9 @@ impl Voice {
                 let problem = format!("{} has no startpoint to wait for", sound.title());
                 return Err(Error::invalid(InvalidKind::NoStartpoint, problem));
             }
-            When::LoopEnd if sound.loop_points().is_none() => return Err(sound.has_own_loop()),
+            When::LoopEnd if sound.loop_points().is_none() => {
+                return Err(sound.sequence_loop_error());
+            }
             when => when,
         };
         let options = self.0.settings.lock().playback.options.clone();
@@ -205,8 +212,8 @@ impl Voice {
         Ok(())
     }
 
-    /// Without this cursor a loop is still exact, and only costs the audio thread a pre-roll. So a
-    /// refusal here is not reported.
+    /// Prepares a cursor at the loop's start. Errors are ignored: without the cursor the loop is
+    /// still exact, and only costs the audio thread a pre-roll.
     fn cue_loop_start(&self, playback: &Playback) {
         let (layers, options) = (&self.0.sound.data, &playback.options);
         match playback.pre_rolled_loop_start(&self.0.sound) {

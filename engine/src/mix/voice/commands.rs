@@ -87,11 +87,12 @@ impl ActiveVoice {
         self.update_pause(now);
     }
 
+    /// Whether the voice has begun to sound and is not paused, so that a sudden change would click.
     pub(in crate::mix) fn is_heard(&self, now: u64) -> bool {
         self.reporter.age > 0 && self.is_sounding(now)
     }
 
-    /// A change that nobody can hear is made at once.
+    /// The length of a ramp that hides a change: 0 if the voice is silent.
     fn declick_frames(&self, now: u64) -> u64 {
         if self.is_heard(now) { DECLICK_FRAMES } else { 0 }
     }

@@ -1,7 +1,7 @@
 //! Everything that scales a whole voice.
 //!
-//! Some gains follow the engine's clock. The others follow the voice's *age*: the output frames that
-//! it has sounded for, which stand still while it waits or is paused.
+//! Some gains follow the engine's clock. The others follow the voice's *age*: the output frames
+//! that it has sounded for, which stand still while it waits or is paused.
 
 use crate::dsp::envelope::{Envelope, EnvelopeShape};
 use crate::dsp::ramp::{BlockGain, FrameSpan, Ramp};
@@ -37,6 +37,7 @@ pub(crate) struct VoiceGains {
     /// Falls to 0 for a stop.
     pub(super) stop: Ramp,
     pub(super) length_frames: Option<u64>,
+    /// The start ramp, by age.
     pub(super) onset: Ramp,
     end_fade: Ramp,
     envelope: Option<SmoothedEnvelope>,
@@ -68,11 +69,12 @@ impl VoiceGains {
         gains
     }
 
+    /// Begins the start ramp at `age`.
     pub(super) fn ease_in(&mut self, age: u64) {
         self.onset = Ramp::new(0.0, 1.0, ONSET_FRAMES, age + ONSET_FRAMES);
     }
 
-    /// The control side counts the scheduled fades, so there is room.
+    /// Queues a fade. The control side limits their number, so this never allocates.
     pub(super) fn schedule(&mut self, frame: u64, fade: FadeCommand) {
         let index = self.scheduled.partition_point(|&(other, _)| other > frame);
         self.scheduled.insert(index, (frame, fade));
@@ -95,7 +97,8 @@ impl VoiceGains {
         self.envelope.as_ref().is_some_and(|it| it.envelope.is_done() && age >= it.ramp.end)
     }
 
-    /// Steps the envelope if that is due. Returns the frames until its next step or the voice's end.
+    /// Steps the envelope if that is due. Returns the frames until its next step or the voice's
+    /// end.
     pub(super) fn step_envelope(&mut self, age: u64) -> u64 {
         let next_step = self.envelope.as_mut().map(|it| {
             if age >= it.ramp.end {

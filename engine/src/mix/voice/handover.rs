@@ -15,7 +15,7 @@ impl ActiveVoice {
         }
     }
 
-    /// While it waits for a leader, the next frame on which it may be stopped.
+    /// The next frame on which this voice may be stopped, if it is waiting for a leader.
     pub(in crate::mix) fn may_leave_chain_at(&self) -> Option<u64> {
         self.leader()?;
         self.gains.next_scheduled_frame().into_iter().chain(self.life.stop_frame()).min()
@@ -28,12 +28,13 @@ impl ActiveVoice {
         if leader.input.has_ended() {
             self.input.continue_from(&mut leader.input);
         } else if self.leader().is_none() && !self.is_raw {
-            // It comes out of silence, or out of another place in the music.
+            // The join is not gapless, so it needs a start ramp.
             self.gains.ease_in(0);
         }
     }
 
-    /// Crossfades linearly, since two versions of one place are in phase.
+    /// Takes over from `old`. The crossfade is linear, because two versions of one passage are in
+    /// phase.
     pub(super) fn replace(&mut self, old: &mut Self, now: u64, frames: u64) {
         if self.loading.layers.length() != Length::Unknown {
             let [rate, old_rate] =

@@ -1,4 +1,4 @@
-//! A voice's samples on their way into the resampler.
+//! The resampler's input buffer.
 //!
 //! The buffer holds the resampler's history, the block being played and its look-ahead. The history
 //! is kept while the resampler is bypassed, so that the pitch can change at any time with no click.
@@ -86,7 +86,7 @@ impl InputBuffer {
         result
     }
 
-    /// Puts the next output frame exactly on the next sample. Only a cut hides that shift.
+    /// Moves the phase onto the next sample. The shift would be audible anywhere but at a cut.
     pub(super) fn snap_to_sample(&mut self) {
         self.phase = Phase { index: self.played, fraction: 0 };
     }
@@ -103,7 +103,7 @@ impl InputBuffer {
         self.step = step;
         let reach = if self.phase.is_on_grid(step) { 0 } else { filter.reach() };
         let frames = self.make_room(max_frames, reach);
-        // One frame more is read for, so that the end is known as soon as it is reached.
+        // Reads for one frame more than needed, so that the end is known as soon as it is reached.
         self.fill(self.phase.after(frames, step).index + reach + 1);
         if let Some(next) = next.filter(|next| self.runs_into(next)) {
             self.look_ahead_into(next, reach);
@@ -111,8 +111,8 @@ impl InputBuffer {
         self.end.map_or(frames, |end| frames.min(self.phase.frames_before(end, step)))
     }
 
-    /// The `frames` that were just read, at the output's rate: in `scratch`, or in the buffer itself
-    /// if the rates are equal. `report` is told of the events among them.
+    /// Resamples the `frames` that were just read, and passes their events to `report`. The result
+    /// is in `scratch`, or in the buffer itself if the resampler is bypassed.
     pub(super) fn resample<'a>(
         &'a mut self,
         frames: usize,
@@ -149,7 +149,8 @@ impl InputBuffer {
         });
     }
 
-    /// Moves the samples to the front of the buffer if need be, and returns how many of `frames` fit.
+    /// Moves the samples to the front of the buffer if need be, and returns how many of `frames`
+    /// fit.
     fn make_room(&mut self, frames: usize, reach: usize) -> usize {
         let limit = self.capacity - reach;
         if self.phase.after(frames, self.step).index < limit {
@@ -180,7 +181,7 @@ impl InputBuffer {
         self.filled = until;
     }
 
-    /// Whether the two can be resampled as one stream.
+    /// Whether this input has been read to its end, and can be resampled as one stream with `next`.
     fn runs_into(&self, next: &Self) -> bool {
         self.end.is_some()
             && self.step == next.step
@@ -199,8 +200,8 @@ impl InputBuffer {
         }
     }
 
-    /// Before playing, moves to where `other` is, to a fraction of a sample. `scale` is the ratio of
-    /// this track's rate to the other's.
+    /// Before play begins, moves to the position of `other`, to a fraction of a sample. `scale` is
+    /// the ratio of this track's rate to the other's.
     pub(super) fn take_over(&mut self, other: &Self, scale: f64) {
         self.splice(|splicer| splicer.take_over(&other.splicer, scale));
         if self.step == other.step {

@@ -81,7 +81,8 @@ impl ActiveVoice {
             // This seek is ready, so the voice need not wait for an earlier one to load.
             self.loading.start = None;
         }
-        // A jump at a chosen place is spliced like a loop. One that may fall anywhere would click.
+        // A scheduled jump is spliced like a loop. An immediate one may fall anywhere, and would
+        // click.
         let usual_frames = if when == When::Now && !self.is_raw { DECLICK_FRAMES } else { 0 };
         let crossfade_frames = crossfade_frames.unwrap_or(usual_frames);
         let crossfade_samples = (crossfade_frames as f64 * self.pitch.target_ratio()).ceil() as u64;
@@ -119,7 +120,8 @@ impl ActiveVoice {
         }
     }
 
-    /// A seek is not cancelled, since from memory it would have been made already.
+    /// Cancels a scheduled jump. A seek is not cancelled, so that a streamed sound behaves like one
+    /// in memory, whose seek would have been made already.
     pub(super) fn cancel_jump(&mut self, discard: Discard) {
         if let Some(cancelled) = self.jumps.queued.take() {
             discard(cancelled.cursor);

@@ -1,4 +1,4 @@
-//! A voice's way from waiting, through playing, to its end.
+//! A voice's lifecycle: waiting, playing, ended.
 
 use crate::mix::command::Start;
 use crate::mix::event::EndReason;
@@ -24,7 +24,7 @@ struct OrderedStop {
 pub(super) struct Lifecycle {
     stage: Stage,
     stop: Option<OrderedStop>,
-    /// What it was still waiting for, if it ended without a sound.
+    /// The start that the voice was still waiting for, if it ended before it sounded.
     pub unused_start: Option<Start>,
     pub is_paused: bool,
     pub is_group_paused: bool,
@@ -36,7 +36,7 @@ impl Lifecycle {
         Self { stage, stop: None, unused_start: None, is_paused, is_group_paused: false }
     }
 
-    /// What it is waiting for, unless it has begun.
+    /// The start that the voice is waiting for. `None` once it has begun.
     pub(super) fn start(&self) -> Option<Start> {
         if let Stage::Waiting(start) = self.stage { Some(start) } else { None }
     }
@@ -53,7 +53,8 @@ impl Lifecycle {
         self.stage = Stage::Waiting(start);
     }
 
-    /// `is_loaded` says whether the first samples are ready. A start at a frame does not wait for them.
+    /// Begins to play if the start is due. `is_loaded` says whether the first samples are ready,
+    /// which only [`Start::WhenReady`] waits for.
     pub(super) fn begin_if_due(&mut self, now: u64, is_loaded: bool) {
         let is_due = match self.start() {
             Some(Start::WhenReady) => is_loaded,

@@ -1,4 +1,4 @@
-//! A voice and its bytes: waiting for them offline, and starving without them in real time.
+//! What a voice does when its bytes are not loaded: offline it waits, and in real time it starves.
 
 use std::io;
 
@@ -12,9 +12,10 @@ use crate::stream::read_ahead::PinnedChunks;
 use crate::stream::track::Layers;
 use crate::stream::transport::LoopRegion;
 
+/// A stretch of time in which the voice's bytes are not loaded.
 struct Starvation {
     since_age: u64,
-    /// It began with a start or a jump that was not ready on its frame.
+    /// The cause is a start or a jump that was not ready on its frame.
     is_late_start: bool,
 }
 
@@ -56,7 +57,8 @@ impl ActiveVoice {
         loaded
     }
 
-    /// Does a loader's work, so that its cursors are no longer waited for.
+    /// Does a loader's work on this thread, so that the voice no longer waits for a loader's
+    /// cursors.
     fn load(&mut self, samples: u64, in_parallel: bool) -> io::Result<()> {
         while self.loading.layers.is_streamed() {
             self.publish_hints();
@@ -83,7 +85,8 @@ impl ActiveVoice {
         }
     }
 
-    /// Shortens the track if indexing has found that its data ends early, and returns whether it has.
+    /// Shortens the track if indexing has found that its data ends early, and returns whether it
+    /// has.
     pub(super) fn update_length(&mut self) -> bool {
         let (region, length) = (self.input.splicer.region(), self.loading.layers.length());
         if length != region.length {
@@ -98,7 +101,7 @@ impl ActiveVoice {
         start.or(self.jumps.loading().filter(|_| self.jumps.when() == Some(When::Now)))
     }
 
-    /// Whether it cannot go on without bytes that could not be read.
+    /// Whether the voice needs bytes that could not be read.
     pub(super) fn has_read_failed(&self) -> bool {
         let status = &self.reporter.status;
         self.loading.starvation.is_some() && status.is_unreadable()
@@ -120,7 +123,7 @@ impl ActiveVoice {
         }
     }
 
-    /// The bytes are there from frame `now`. A late start or jump reports how much it left out.
+    /// Ends any starvation on frame `now`. A late start or jump reports how many frames it skipped.
     pub(super) fn recover(&mut self, block: &mut MixBlock, now: u64) {
         if let Some(Starvation { since_age, is_late_start: true }) = self.loading.starvation.take()
         {

@@ -100,7 +100,8 @@ impl ActiveVoice {
         self.reporter.id
     }
 
-    /// Why it could not go on. This allocates, so it is for the control side.
+    /// Why the voice failed, if it did. This locks and allocates, so only the control side calls
+    /// it.
     pub(crate) fn failure(&mut self) -> Option<Error> {
         let cause = || self.reporter.status.last_failure().or_else(|| self.input.splicer.failure());
         self.life.has_failed().then(cause).flatten()

@@ -58,7 +58,7 @@ impl Reporter {
                 events.post(frame, self.id, order, kinds);
             }
             StreamEvent::Moved { sample, is_backwards, wraps } => {
-                // Going backwards, a sample is entered from just below the next one.
+                // In reverse, sample n is played as the position falls from just under n + 1 to n.
                 let (offset, samples_per_frame) = match is_backwards {
                     true => (0.999_99 - time.samples_past, -ratio),
                     false => (time.samples_past, ratio),
@@ -72,7 +72,7 @@ impl Reporter {
         }
     }
 
-    /// Play goes on from frame `now`, at `ratio` samples per frame.
+    /// Records that play moves on from frame `now`, at `ratio` samples per frame.
     pub(super) fn moving(&mut self, now: u64, ratio: f64) {
         let Anchor { samples_per_frame, pass, .. } = self.anchor;
         if self.age > 0 && !(self.is_moving && samples_per_frame.abs() == ratio) {
@@ -82,14 +82,14 @@ impl Reporter {
         }
     }
 
-    /// Play stands still from frame `now`, on the last sample that was played.
+    /// Records that play halts from frame `now`, on the last sample that was played.
     pub(super) fn halted(&mut self, now: u64) {
         if self.is_moving {
             self.set_halted(now, self.anchor.position_at(self.age.saturating_sub(1)));
         }
     }
 
-    /// A seek moved play to `sample` while it stood still.
+    /// Records a seek to `sample` that was made while play was halted.
     pub(super) fn moved_while_silent(&mut self, now: u64, sample: u64) {
         self.anchor = Anchor { frame: self.age, position: sample as f64, ..self.anchor };
         self.set_halted(now, sample as f64);

@@ -32,7 +32,8 @@ impl Deinterleaver {
         self.present[channel]
     }
 
-    /// How far the track plays. A cut takes whole channels from runs, and the others play on.
+    /// The bytes per channel that can be played. Where channels are stored one after another, a
+    /// cut-off file loses whole channels, and the others play to their end.
     pub(super) fn playable_bytes(&self) -> u64 {
         let present = self.present.iter().copied();
         match self.interleave {
@@ -42,7 +43,7 @@ impl Deinterleaver {
         .unwrap_or(0)
     }
 
-    /// The stretches of the data that hold `offsets` of every channel.
+    /// The byte ranges of the data that hold `offsets` of every channel.
     pub(super) fn spans(&self, offsets: Range<u64>) -> impl Iterator<Item = Range<u64>> {
         (0..self.channels).filter_map(move |channel| {
             let last = offsets.end.min(self.present[channel]).checked_sub(1)?;
@@ -51,14 +52,15 @@ impl Deinterleaver {
                     offsets.start * self.channels as u64..(last + 1) * self.channels as u64
                 }
                 _ => {
-                    self.stretch(channel, offsets.start).start
-                        ..self.stretch(channel, last).start + 1
+                    self.contiguous(channel, offsets.start).start
+                        ..self.contiguous(channel, last).start + 1
                 }
             })
         })
     }
 
-    /// Copies an equal share of every channel, from `offset`, for [`pick`](Self::pick) to part.
+    /// Fills `scratch` with the same number of bytes of each channel, from `offset`.
+    /// [`pick`](Self::pick) then separates them.
     pub(super) fn fetch(
         &self,
         chunks: &Chunks,
@@ -76,22 +78,22 @@ impl Deinterleaver {
         for (channel, into) in scratch.chunks_mut(share).enumerate() {
             let mut done = 0;
             while done < wanted(channel) {
-                let stretch = self.stretch(channel, offset + done as u64);
-                let count =
-                    (stretch.end - stretch.start).min((wanted(channel) - done) as u64) as usize;
-                chunks.copy(stretch.start, &mut into[done..done + count])?;
+                let bytes = self.contiguous(channel, offset + done as u64);
+                let count = (bytes.end - bytes.start).min((wanted(channel) - done) as u64) as usize;
+                chunks.copy(bytes.start, &mut into[done..done + count])?;
                 done += count;
             }
         }
         Ok(())
     }
 
+    /// Copies one channel out of what [`fetch`](Self::fetch) put in `scratch`.
     pub(super) fn pick(&self, scratch: &[u8], channel: usize, out: &mut [u8]) {
         match self.interleave {
-            Interleave::Every(1) => self.pick_turns::<1>(scratch, channel, out),
-            Interleave::Every(2) => self.pick_turns::<2>(scratch, channel, out),
-            Interleave::Every(3) => self.pick_turns::<3>(scratch, channel, out),
-            Interleave::Every(4) => self.pick_turns::<4>(scratch, channel, out),
+            Interleave::Every(1) => self.pick_interleaved::<1>(scratch, channel, out),
+            Interleave::Every(2) => self.pick_interleaved::<2>(scratch, channel, out),
+            Interleave::Every(3) => self.pick_interleaved::<3>(scratch, channel, out),
+            Interleave::Every(4) => self.pick_interleaved::<4>(scratch, channel, out),
             Interleave::Every(bytes) => {
                 let turns = scratch.chunks_exact(bytes).skip(channel).step_by(self.channels);
                 for (out, turn) in out.chunks_exact_mut(bytes).zip(turns) {
@@ -102,15 +104,16 @@ impl Deinterleaver {
         }
     }
 
-    fn pick_turns<const BYTES: usize>(&self, scratch: &[u8], channel: usize, out: &mut [u8]) {
+    fn pick_interleaved<const BYTES: usize>(&self, scratch: &[u8], channel: usize, out: &mut [u8]) {
         let rounds = scratch.as_chunks::<BYTES>().0.chunks_exact(self.channels);
         for (out, round) in out.as_chunks_mut().0.iter_mut().zip(rounds) {
             *out = round[channel];
         }
     }
 
-    /// Where a present `offset` is in the data, and how far the channel runs on unbroken from it.
-    fn stretch(&self, channel: usize, offset: u64) -> Range<u64> {
+    /// The contiguous bytes of the data that hold `channel` from `offset` on. `offset` must be
+    /// present.
+    fn contiguous(&self, channel: usize, offset: u64) -> Range<u64> {
         match &self.interleave {
             Interleave::Every(_) => 0..0,
             Interleave::Runs(runs) => runs[channel].start + offset..runs[channel].end,

@@ -1,4 +1,4 @@
-//! Decodes any row of a track to the samples that a straight decode gives there.
+//! Decodes any row of a track, with the same samples that decoding from the start would give.
 
 use crate::base::planes::Planes;
 use crate::codec::mpeg::header::{Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
@@ -19,7 +19,8 @@ pub(super) struct DecodedFrame {
 impl DecodedFrame {
     pub(super) const SILENT: Self = Self { pcm: [0; 2 * MAX_FRAME_SAMPLES], channels: 0 };
 
-    /// Decodes the frame in `bytes`, or is silent if that fails. Returns false if the frame is broken.
+    /// Decodes the frame in `bytes`, or holds silence if that fails. Returns false if the frame is
+    /// broken, but not if it only lacks its reservoir.
     pub(super) fn decode(&mut self, decoder: &mut Decoder, bytes: &[u8]) -> bool {
         self.channels = 0;
         match Header::parse(bytes).map(|header| (header, decoder.decode(bytes, &mut self.pcm))) {
@@ -33,7 +34,8 @@ impl DecodedFrame {
         true
     }
 
-    /// Copies one side, from sample `start`. A mono frame is on both.
+    /// Copies the left (0) or right (1) channel, from sample `start`. A mono frame gives the same
+    /// for both.
     #[inline(always)]
     fn copy_side(&self, side: usize, start: usize, out: &mut [f32]) {
         let pairs = self.pcm.as_chunks::<2>().0[start..].iter();
@@ -60,27 +62,29 @@ impl RowDecoder {
         Self { decoders: vec![Decoder::new(); frames.streams].into(), last: None }
     }
 
-    /// Takes on the state of another for the same track.
+    /// Copies the state of another decoder of the same track.
     pub(super) fn restore(&mut self, other: &Self) {
         self.decoders.copy_from_slice(&other.decoders);
         self.last = other.last;
     }
 
+    /// Whether `position` directly follows the last row decoded, so that it needs no pre-roll.
     pub(super) fn is_before(&self, position: RowPosition) -> bool {
         self.last.is_some_and(|last| position.follows(last))
     }
 
-    /// Fills `row` with one frame per stream. Anywhere but straight on, it pre-rolls first.
+    /// Fills `row` with one frame per stream. It pre-rolls first, unless `position` follows the
+    /// last row.
     pub(super) fn decode(
         &mut self,
         frames: &FrameIndex,
         position: RowPosition,
         row: &mut [DecodedFrame],
     ) -> Result<(), NotLoaded> {
-        let runs_on = self.is_before(position);
+        let is_consecutive = self.is_before(position);
         self.last = None;
         for (stream, (decoder, out)) in self.decoders.iter_mut().zip(row).enumerate() {
-            if !runs_on {
+            if !is_consecutive {
                 decoder.reset();
                 let steps = frames.pre_roll(position, stream)?;
                 for earlier in (1..=steps).rev().filter_map(|steps| position.back(steps)) {

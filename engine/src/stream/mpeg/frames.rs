@@ -1,4 +1,4 @@
-//! Where each of a track's MPEG frames is, learnt as far as anyone has needed.
+//! The index of a track's MPEG frames. It grows on demand, as far as play or a seek has needed.
 
 use std::io;
 use std::ops::Range;
@@ -15,12 +15,12 @@ use crate::stream::chunks::{ChunkPin, Chunks, NotLoaded};
 use crate::stream::index::AppendOnlyIndex;
 use crate::stream::mpeg::walker::{Frame, FrameWalker};
 
-/// MPEG-2 at 8 kbit/s and 24 kHz.
+/// The smallest frame: MPEG-2 at 8 kbit/s and 24 kHz.
 const MIN_FRAME_BYTES: u64 = 24;
 /// Frames indexed at a time, so that a far seek does not hold up the loader's other voices.
 const BATCH_FRAMES: usize = 256;
 
-/// One frame's line in the index.
+/// One frame's entry in the index. It is packed into 64 bits, so that it can be stored atomically.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct IndexEntry {
     pub offset: u64,
@@ -49,27 +49,28 @@ impl IndexEntry {
     }
 }
 
-/// A row in the order of play. After a running seam, the loop's last row comes before row 0.
+/// A row, and what was played before it. When the decoders keep their state across a wrap, the
+/// loop's last row comes before row 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct RowPosition {
     pub row: usize,
-    /// The rows of the loop that play wrapped from, or 0.
-    pub seam_rows: usize,
+    /// The loop's length in rows after such a wrap, or else 0.
+    pub wrapped_rows: usize,
 }
 
 impl RowPosition {
     pub(super) fn straight(row: usize) -> Self {
-        Self { row, seam_rows: 0 }
+        Self { row, wrapped_rows: 0 }
     }
 
     /// The row that was played `steps` before this one.
     pub(super) fn back(self, steps: usize) -> Option<usize> {
-        self.row.checked_sub(steps).or((self.row + self.seam_rows).checked_sub(steps))
+        self.row.checked_sub(steps).or((self.row + self.wrapped_rows).checked_sub(steps))
     }
 
     pub(super) fn follows(self, previous: Self) -> bool {
         self.back(1) == Some(previous.row)
-            && (self.row == 0 || self.seam_rows == previous.seam_rows)
+            && (self.row == 0 || self.wrapped_rows == previous.wrapped_rows)
     }
 }
 
@@ -82,17 +83,17 @@ pub(super) struct FrameIndex {
     /// Whether any stream is mono, and whether any is stereo.
     pub(super) has_channels: [bool; 2],
     index: AppendOnlyIndex,
-    /// At most this many rows are there; exactly so many once the index is complete.
+    /// An upper bound on the number of rows, which is exact once the index is complete.
     rows: AtomicUsize,
-    /// `None` once the index is complete. It is held during reads.
+    /// `None` once the index is complete. The lock is held while reading from the disk.
     walker: Mutex<Option<FrameWalker>>,
-    mistakes: Mutex<Vec<Warning>>,
+    faults: Mutex<Vec<Warning>>,
 }
 
 impl FrameIndex {
     pub(super) fn new(chunks: Arc<Chunks>, walker: FrameWalker, audio: &Audio) -> Self {
         let streams = walker.stream_channels.len();
-        // Where the frames hold too few channels, a mono stream stands in for a pair.
+        // If the frames have fewer channels than the bank states, each mono stream fills a pair.
         let is_short = walker.stream_channels.iter().sum::<usize>() < audio.channels;
         let sides = |channels: usize| 0..if is_short { 2 } else { channels };
         let channel_map = walker.stream_channels.iter().enumerate();
@@ -109,7 +110,7 @@ impl FrameIndex {
             index: AppendOnlyIndex::with_capacity(rows * streams),
             rows: rows.into(),
             walker: Mutex::new(Some(walker)),
-            mistakes: Mutex::default(),
+            faults: Mutex::default(),
         }
     }
 
@@ -121,12 +122,12 @@ impl FrameIndex {
         self.rows.load(Relaxed)
     }
 
-    /// What the data holds, as far as is known.
+    /// The samples that the data holds, as far as is known.
     pub(super) fn samples(&self) -> u64 {
         self.rows() as u64 * self.row_samples() as u64
     }
 
-    /// Whether the rows so far are too large for all that are claimed to fit in the data.
+    /// Whether, at the mean frame size so far, the data is too small for the stated number of rows.
     pub(super) fn looks_short(&self) -> bool {
         let last = self.index.len().saturating_sub(1);
         let used_bytes = self.index.get(last).map_or(0, |bits| IndexEntry::unpack(bits).offset);
@@ -134,7 +135,7 @@ impl FrameIndex {
         used_bytes as f64 * claimed_frames > 1.01 * last as f64 * self.chunks.source().len() as f64
     }
 
-    /// Indexes one more batch on the way to `sample`, and says whether it has got there.
+    /// Indexes one more batch of frames, and returns whether the index has reached `sample`.
     pub(super) fn index_towards(&self, sample: u64) -> io::Result<bool> {
         let is_there = || self.index.len() >= self.rows_until(sample) * self.streams;
         if is_there() {
@@ -152,7 +153,7 @@ impl FrameIndex {
                 break;
             }
         }
-        *self.mistakes.lock() = walker.warnings().collect();
+        *self.faults.lock() = walker.warnings().collect();
         if is_complete || self.index.is_full() {
             // An incomplete last row is dropped, as FMOD drops it.
             self.rows.store(self.index.len() / self.streams, Relaxed);
@@ -161,7 +162,8 @@ impl FrameIndex {
         Ok(is_there())
     }
 
-    /// The rows needed to play up to `sample`: one more than holds it, since readers decode early.
+    /// The rows needed to play up to `sample`. It includes one extra row, because readers decode
+    /// early.
     fn rows_until(&self, sample: u64) -> usize {
         (sample / self.row_samples() as u64 + 2).min(self.rows() as u64) as usize
     }
@@ -196,17 +198,18 @@ impl FrameIndex {
         self.index.set_bits(row * self.streams + stream, IndexEntry::BROKEN);
     }
 
-    /// How many rows a fresh decoder must be given before `position` for its samples to be exact. The
-    /// frames just before it must decode properly, so each needs its share of the bit reservoir.
+    /// How many rows a fresh decoder must decode before `position` for its samples to be exact. The
+    /// frames just before `position` must decode properly too, so their bit reservoirs count as
+    /// well.
     pub(super) fn pre_roll(
         &self,
         position: RowPosition,
         stream: usize,
     ) -> Result<usize, NotLoaded> {
         let settling = self.first.settling_frames();
-        let mut owed_bytes = self.entry(position.row, stream)?.reservoir_bytes;
+        let mut needed_bytes = self.entry(position.row, stream)?.reservoir_bytes;
         let mut steps = 0;
-        while (steps < settling || owed_bytes > 0)
+        while (steps < settling || needed_bytes > 0)
             && let Some(row) = position.back(steps + 1)
         {
             let earlier = self.entry(row, stream)?;
@@ -214,10 +217,10 @@ impl FrameIndex {
                 break;
             }
             steps += 1;
-            owed_bytes =
-                owed_bytes.saturating_sub(earlier.bytes.saturating_sub(earlier.payload_start));
+            needed_bytes =
+                needed_bytes.saturating_sub(earlier.bytes.saturating_sub(earlier.payload_start));
             if steps <= settling {
-                owed_bytes = owed_bytes.max(earlier.reservoir_bytes);
+                needed_bytes = needed_bytes.max(earlier.reservoir_bytes);
             }
         }
         Ok(steps)
@@ -237,7 +240,7 @@ impl FrameIndex {
         bytes().map_or(Ok(()), |bytes| self.chunks.pin(bytes, pins))
     }
 
-    /// The mistakes met so far, in a track that plays at `rate`.
+    /// The faults found so far. `rate` is for their timestamps.
     pub(super) fn warnings(&self, rate: u32) -> Vec<Warning> {
         let is_damaged =
             |bits| IndexEntry::unpack(bits).bytes == 0 || bits & IndexEntry::BROKEN != 0;
@@ -249,6 +252,6 @@ impl FrameIndex {
             sample: (first / self.streams * self.row_samples()) as u64,
             rate,
         });
-        self.mistakes.lock().iter().cloned().chain(damage).collect()
+        self.faults.lock().iter().cloned().chain(damage).collect()
     }
 }

@@ -19,7 +19,8 @@ const MAX_THREADS: usize = 8;
 /// The most that is decoded ahead of one track, however many channels and cores there are.
 const MAX_AHEAD_BYTES: usize = 16 << 20;
 
-/// Not rayon's global pool: its threads may be the very ones that wait for these batches.
+/// A private pool. Rayon's global pool could deadlock, because its threads may be the ones that
+/// wait for these batches.
 static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let pool = ThreadPoolBuilder::new().num_threads(threads);
@@ -45,15 +46,16 @@ impl ParallelDecoder {
         frames.rows() > BATCH_ROWS
     }
 
-    /// The row, if it has been decoded. The first batch is of no use after a running seam.
+    /// The row, if it has been decoded. The first batch was decoded from a reset, so it is not used
+    /// after a wrap that keeps the decoders' state.
     pub(super) fn row(&self, position: RowPosition, streams: usize) -> Option<&[DecodedFrame]> {
         let number = position.row / BATCH_ROWS;
         let batch = self.batches.get(number.checked_sub(self.batches.front()?.number)?)?;
         let start = position.row % BATCH_ROWS * streams;
-        batch.rows.get(start..start + streams).filter(|_| number > 0 || position.seam_rows == 0)
+        batch.rows.get(start..start + streams).filter(|_| number > 0 || position.wrapped_rows == 0)
     }
 
-    /// Waits for `rows`, having set the cores to work on them and on what follows.
+    /// Starts decoding `rows` and the batches after them, and waits for `rows`.
     pub(super) fn prepare(
         &mut self,
         frames: &Arc<FrameIndex>,

@@ -1,4 +1,5 @@
-//! One voice's view of an MPEG track: its decoders and the last two rows that they gave.
+//! One voice's exact reader of an MPEG track: its decoders, and the last two rows that they
+//! decoded.
 
 use std::any::Any;
 use std::io;
@@ -15,16 +16,17 @@ use crate::stream::mpeg::parallel::ParallelDecoder;
 use crate::stream::track::TrackReader;
 use crate::stream::transport::Run;
 
-/// A row is kept until play is this far into the next, so that splicing again finds it.
+/// A row is kept until play is this far into the next, in case the splicer reads it again.
 const KEPT_SAMPLES: usize = 64;
 
 /// What the decoders do when play wraps from the end of a row to sample 0.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wrap {
-    /// They keep running, because FMOD's builder encodes such a loop as a circle.
-    RunsOn,
+    /// They keep their state, because FMOD's builder encodes such a loop's start as following its
+    /// end.
+    KeepsState,
     /// They start again, as if the track had been decoded once and kept as PCM.
-    Restarts,
+    Resets,
 }
 
 pub(super) struct MpegReader {
@@ -34,10 +36,10 @@ pub(super) struct MpegReader {
     /// Two rows, one after the other.
     decoded: Box<[DecodedFrame]>,
     positions: [Option<RowPosition>; 2],
-    /// Which of the two was last read from.
+    /// The index of the row that was last read from.
     current: usize,
-    /// How far into a row the next is decoded. Each reader has its own moment, or voices that start
-    /// together would all decode in the same block.
+    /// How far into a row the next row is decoded. It differs between readers, so that voices that
+    /// start together do not all decode in the same block.
     early_samples: usize,
     ahead: Option<ParallelDecoder>,
 }
@@ -45,14 +47,15 @@ pub(super) struct MpegReader {
 impl MpegReader {
     pub(super) fn new(frames: Arc<FrameIndex>, wrap: Wrap) -> Self {
         static READERS: AtomicUsize = AtomicUsize::new(0);
-        // A prime near the golden section of a row, which spreads any number of readers evenly.
-        let moment = READERS.fetch_add(673, Relaxed) % (frames.row_samples() - KEPT_SAMPLES);
+        // 673 is a prime near the golden section of a row, so any number of readers are spread
+        // evenly.
+        let stagger = READERS.fetch_add(673, Relaxed) % (frames.row_samples() - KEPT_SAMPLES);
         Self {
             decoder: RowDecoder::new(&frames),
             decoded: vec![DecodedFrame::SILENT; 2 * frames.streams].into(),
             positions: [None; 2],
             current: 0,
-            early_samples: KEPT_SAMPLES + moment,
+            early_samples: KEPT_SAMPLES + stagger,
             ahead: None,
             wrap,
             frames,
@@ -63,10 +66,11 @@ impl MpegReader {
         (sample / self.frames.row_samples() as u64).min(self.frames.rows() as u64) as usize
     }
 
-    /// The rows of the loop that the decoders run on from, or 0.
-    fn seam_rows(&self, run: Run) -> usize {
+    /// The loop's length in rows if the decoders keep their state across the wrap before `run`, or
+    /// else 0.
+    fn wrapped_rows(&self, run: Run) -> usize {
         let is_running = |&end: &u64| {
-            self.wrap == Wrap::RunsOn
+            self.wrap == Wrap::KeepsState
                 && end % self.frames.row_samples() as u64 == 0
                 && end <= self.frames.samples()
         };
@@ -106,7 +110,7 @@ impl MpegReader {
 impl TrackReader for MpegReader {
     /// Pre-rolls to `sample`, and decodes its row and the next.
     fn cue(&mut self, sample: u64) {
-        // A failure only leaves the work to the first read.
+        // If the bytes are not loaded, the first read does this work instead.
         let row = self.row_of(sample);
         let Ok(current) = self.fetch(RowPosition::straight(row)) else { return };
         self.current = current;
@@ -136,17 +140,17 @@ impl TrackReader for MpegReader {
 
     fn read(&mut self, run: Run, mut out: Planes) -> Result<usize, NotLoaded> {
         let row_samples = self.frames.row_samples();
-        let seam_rows = self.seam_rows(run);
+        let wrapped_rows = self.wrapped_rows(run);
         let mut done = 0;
         while done < out.len() {
             let sample = run.start + done as u64;
-            let position = RowPosition { row: self.row_of(sample), seam_rows };
+            let position = RowPosition { row: self.row_of(sample), wrapped_rows };
             let within = (sample % row_samples as u64) as usize;
             let count = (row_samples - within).min(out.len() - done);
             self.copy(position, within, out.span(done..done + count))?;
             done += count;
 
-            let next = RowPosition { row: position.row + 1, seam_rows };
+            let next = RowPosition { row: position.row + 1, wrapped_rows };
             let will_play =
                 ((next.row * row_samples) as u64) < run.until && next.row < self.frames.rows();
             if within + count >= self.early_samples
@@ -154,7 +158,7 @@ impl TrackReader for MpegReader {
                 && self.decoder.is_before(next)
                 && self.ahead.is_none()
             {
-                // If its bytes are not there yet, it is tried again when it is due.
+                // If the row's bytes are not loaded yet, it is decoded when it is needed.
                 let _ = self.fetch(next);
             }
         }

@@ -32,7 +32,7 @@ impl MpegTrack {
         let Some(walker) = walker else { return Ok(None) };
         let track = Self { frames: FrameIndex::new(chunks, walker, audio).into(), audio: *audio };
         track.index_towards(0)?;
-        // A length that is plainly wrong is corrected now, so that the warning comes before the sound.
+        // A clearly wrong length is corrected here, so that its warning comes before play starts.
         if track.frames.looks_short() {
             track.scan()?;
         }
@@ -50,7 +50,7 @@ impl TrackData for MpegTrack {
     }
 
     fn reader(self: Arc<Self>, _: &ReadOptions) -> Box<dyn TrackReader> {
-        Box::new(MpegReader::new(Arc::clone(&self.frames), Wrap::RunsOn))
+        Box::new(MpegReader::new(Arc::clone(&self.frames), Wrap::KeepsState))
     }
 
     fn streamed_file(&self) -> Option<FileId> {

@@ -1,4 +1,5 @@
-//! Finds a track's MPEG frames by arithmetic, and recovers where a builder or a disk broke the chain.
+//! Steps from each MPEG frame of a track to the next by its size, and resynchronises after damage
+//! or a builder's mistake.
 
 use std::io;
 
@@ -8,20 +9,21 @@ use crate::codec::mpeg::chain::Chain;
 use crate::codec::mpeg::header::Header;
 use crate::codec::mpeg::padding::{Padding, StatedPadding};
 use crate::format::mpeg_lead::Lead;
-use crate::stream::mpeg::rotation::{Filling, Habit};
-use crate::stream::mpeg::shape;
-use crate::stream::mpeg::shape::Sighting;
+use crate::stream::mpeg::profile::{GapFill, StreamProfile};
+use crate::stream::mpeg::row_layout;
+use crate::stream::mpeg::row_layout::ObservedFrame;
 
-/// A frame with other channels is a damaged one if its stream has no other such in so many rows.
-const LONE_ROWS: usize = 16;
+/// A frame with an unusual channel count is damaged, unless its stream repeats that count within
+/// this many rows.
+const OUTLIER_ROWS: usize = 16;
 
-/// One place in the rotation over a track's streams.
+/// One frame of one stream, in stored order.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Frame {
     Present {
         offset: u64,
         header: Header,
-        /// What it needs of earlier frames' payloads.
+        /// The bytes of bit reservoir that it takes from earlier frames.
         reservoir_bytes: usize,
     },
     /// Lost to damage. Silence takes its time, so that all later frames keep their places.
@@ -32,24 +34,27 @@ pub(crate) enum Frame {
 #[derive(Clone)]
 pub(crate) struct FrameWalker {
     chain: Chain,
-    /// A sound frame of the first stream. All have its layer and its number of samples.
+    /// An intact frame of the first stream. Every frame has the same layer and number of samples.
     pub first: Header,
     /// The channels in each stream's frames.
     pub stream_channels: Vec<usize>,
-    /// What stands before the frames.
+    /// The tags and zeros before the first frame.
     pub lead: Lead,
-    /// The size of the ID3v2 tags so far, those of the lead too.
+    /// The size of the ID3v2 tags so far, including those before the first frame.
     tag_bytes: u64,
     stated_channels: usize,
+    /// The paddings that the bank's flags allow.
     accepted: &'static [Padding],
-    streams: Vec<Habit>,
+    streams: Vec<StreamProfile>,
     offset: u64,
     yielded: usize,
-    owed_missing: usize,
+    /// Missing frames still to be yielded for the last gap.
+    pending_missing: usize,
 }
 
 impl FrameWalker {
-    /// `None` if `data` holds no frames at all. The rest is what the bank states of it.
+    /// Returns `None` if `data` holds no frames. The other arguments are what the bank states of
+    /// the track.
     pub(crate) fn new(
         data: Source,
         channels: usize,
@@ -72,49 +77,51 @@ impl FrameWalker {
             streams: Vec::new(),
             offset: lead.end,
             yielded: 0,
-            owed_missing: 0,
+            pending_missing: 0,
         };
-        walker.with_streams_learnt()?.expecting(samples).map(Some)
+        walker.with_streams_found()?.with_wiped_frames(samples).map(Some)
     }
 
-    /// Takes leading zeros for wiped frames, where they are the size of whole frames and the track
-    /// falls short of its `samples` without them.
-    fn expecting(self, samples: u64) -> io::Result<Self> {
+    /// Treats leading zeros as wiped frames if they are the size of whole frames, and if the track
+    /// is shorter than its stated `samples` without them.
+    fn with_wiped_frames(self, samples: u64) -> io::Result<Self> {
         if self.lead.zero_bytes == 0 {
             return Ok(self);
         }
         let end = self.lead.end - self.lead.zero_bytes;
         let lead = Lead { zero_bytes: 0, end, ..self.lead };
-        let mut wiped = Self { lead, offset: end, ..self.clone() }.with_streams_learnt()?;
+        let mut wiped = Self { lead, offset: end, ..self.clone() }.with_streams_found()?;
         let resumed = wiped.chain.find(self.lead.end)?.unwrap_or(self.lead.end);
         let needed = samples.div_ceil(self.first.samples() as u64) * self.streams.len() as u64;
         let frames = |walker: &Self| walker.clone().try_fold(0, |sum, it| it.map(|_| sum + 1));
-        let is_wiped = wiped.filling(resumed - end).is_exact
+        let is_wiped = wiped.gap_fill(resumed - end).is_exact
             && frames(&self)? < needed
             && frames(&wiped)? >= needed;
         Ok(if is_wiped { wiped } else { self })
     }
 
-    /// Scouts the first rows as if they were one stream.
-    fn with_streams_learnt(mut self) -> io::Result<Self> {
+    /// Finds the track's streams, by walking the first rows as if they were one stream.
+    fn with_streams_found(mut self) -> io::Result<Self> {
         self.chain.models = self.first.at_each_rate().into();
-        self.streams = vec![Habit::unknown(self.first, self.padding())];
-        let (mut scout, mut sightings) = (self.clone(), Vec::new());
-        while sightings.len() < shape::sightings_wanted(self.stated_channels)
-            && let Some(frame) = scout.step()?
+        self.streams = vec![StreamProfile::unknown(self.first, self.padding())];
+        let (mut trial, mut observed) = (self.clone(), Vec::new());
+        while observed.len() < row_layout::frames_to_observe(self.stated_channels)
+            && let Some(frame) = trial.step()?
         {
             if let Frame::Present { offset, header, .. } = frame {
-                let skipped = self.lead.end + scout.tag_bytes - self.lead.tag_bytes;
-                sightings
-                    .push(Sighting { header, bytes: offset - skipped..scout.offset - skipped });
+                let skipped = self.lead.end + trial.tag_bytes - self.lead.tag_bytes;
+                observed.push(ObservedFrame {
+                    header,
+                    bytes: offset - skipped..trial.offset - skipped,
+                });
             }
         }
-        self.chain.paddings = scout.chain.paddings;
+        self.chain.paddings = trial.chain.paddings;
 
         let (channels, padding) = (self.stated_channels, self.padding());
-        self.streams = shape::streams(&sightings, channels, padding).unwrap_or_else(|| {
+        self.streams = row_layout::streams(&observed, channels, padding).unwrap_or_else(|| {
             let count = if channels > 2 { channels.div_ceil(self.first.channels) } else { 1 };
-            vec![Habit::of(self.first, padding); count]
+            vec![StreamProfile::of(self.first, padding); count]
         });
         self.chain.models = self.streams.iter().map(|stream| stream.model).collect();
         self.stream_channels = self.chain.models.iter().map(|model| model.channels).collect();
@@ -141,7 +148,7 @@ impl FrameWalker {
         Ok(offset)
     }
 
-    /// The mistakes met so far, apart from missing frames.
+    /// The faults found so far, apart from missing frames.
     pub(crate) fn warnings(&self) -> impl Iterator<Item = Warning> {
         let (stated, found) = (self.stated_channels, self.stream_channels.iter().sum());
         let padding = self.padding();
@@ -157,7 +164,7 @@ impl FrameWalker {
 
     fn step(&mut self) -> io::Result<Option<Frame>> {
         let data_bytes = self.chain.window.len();
-        while self.owed_missing == 0 {
+        while self.pending_missing == 0 {
             if let Some(frame) = self.take_frame()? {
                 return Ok(Some(frame));
             }
@@ -173,34 +180,34 @@ impl FrameWalker {
                 return Ok(None);
             }
             let resumed = resumed.unwrap_or(data_bytes);
-            self.owed_missing = self.filling(resumed - self.offset).frames;
+            self.pending_missing = self.gap_fill(resumed - self.offset).frames;
             self.offset = resumed;
         }
-        self.owed_missing -= 1;
+        self.pending_missing -= 1;
         Ok(Some(Frame::Missing))
     }
 
-    /// Steps over the frame at the offset, if a believable one is there.
+    /// Steps over the frame at the offset, if a plausible one is there.
     fn take_frame(&mut self) -> io::Result<Option<Frame>> {
         let (offset, turn) = (self.offset, self.turn());
         let Some(header) = self.chain.frame_at(offset)? else { return Ok(None) };
         let reservoir_bytes = header.reservoir_bytes(self.chain.window.at(offset, 8)?);
-        if self.streams[turn].doubts_bitrate(header) && !self.chain.bears_out(offset, header)?
-            || self.streams[turn].doubts_channels(header) && self.has_lone_channels(header)?
+        if self.streams[turn].is_unusual_bitrate(header) && !self.chain.bears_out(offset, header)?
+            || self.streams[turn].is_unusual_channels(header) && self.is_channel_outlier(header)?
         {
             return Ok(None);
         }
         self.chain.narrow_padding(offset, header)?;
         let padding = self.padding();
         self.offset += padding.stride(header.frame_bytes()) as u64;
-        self.streams[turn].learn(header, padding);
+        self.streams[turn].record(header, padding);
         Ok(Some(Frame::Present { offset, header, reservoir_bytes }))
     }
 
-    /// Whether the frames that its stream has next all differ in channels from this `header`.
-    fn has_lone_channels(&mut self, header: Header) -> io::Result<bool> {
+    /// Whether all the next frames of this stream have another channel count than `header`.
+    fn is_channel_outlier(&mut self, header: Header) -> io::Result<bool> {
         let count = self.streams.len();
-        let (frames, _) = self.chain.walk(self.offset, self.padding(), 1 + LONE_ROWS * count)?;
+        let (frames, _) = self.chain.walk(self.offset, self.padding(), 1 + OUTLIER_ROWS * count)?;
         Ok(frames.iter().step_by(count).skip(1).all(|later| later.channels != header.channels))
     }
 
@@ -209,8 +216,8 @@ impl FrameWalker {
         self.yielded % self.streams.len()
     }
 
-    fn filling(&self, gap_bytes: u64) -> Filling {
-        Filling::of(gap_bytes, self.streams.iter().cycle().skip(self.turn()), self.padding())
+    fn gap_fill(&self, gap_bytes: u64) -> GapFill {
+        GapFill::of(gap_bytes, self.streams.iter().cycle().skip(self.turn()), self.padding())
     }
 }
 

@@ -25,7 +25,7 @@ pub(super) trait ReadBytes {
 }
 
 impl BankBytes {
-    /// `range` as a range of the track's own bytes, and one of those that follow.
+    /// Splits `range` into a range of the track's own bytes and a range of the following bytes.
     fn split(&self, range: Range<u64>) -> [Range<u64>; 2] {
         let own = self.own.source().len();
         [
@@ -58,7 +58,7 @@ pub(super) struct PinningBytes<'a> {
 }
 
 impl<'a> PinningBytes<'a> {
-    /// Pinned at a time, so that a run of frames takes few pins.
+    /// Extra bytes pinned after each range, so that consecutive frames need few pins.
     const STEP_BYTES: u64 = 16 << 10;
 
     pub(super) fn new(bytes: &'a BankBytes, pins: &'a mut Vec<ChunkPin>) -> Self {

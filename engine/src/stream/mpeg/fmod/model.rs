@@ -7,10 +7,10 @@ use crate::stream::mpeg::fmod::bytes::ReadBytes;
 
 /// FMOD takes every frame to be this long, even one of 576 samples.
 const ASSUMED_FRAME_SAMPLES: u64 = 1152;
-/// FMOD aims this many rows early, and decodes its way to the sample.
-const RUN_UP_ROWS: u64 = 3;
-/// The most that is thrown away on the way to a sample.
-pub(super) const MAX_RUN_UP_SAMPLES: u64 = (RUN_UP_ROWS + 1) * ASSUMED_FRAME_SAMPLES;
+/// FMOD seeks to this many rows before the sample, and decodes from there.
+const PRE_ROLL_ROWS: u64 = 3;
+/// The most samples that a seek or a wrap decodes and discards.
+pub(super) const MAX_PRE_ROLL_SAMPLES: u64 = (PRE_ROLL_ROWS + 1) * ASSUMED_FRAME_SAMPLES;
 /// A search runs on the audio thread, so a longer stretch with no frame counts as the bank's end.
 const MAX_SEARCH_BYTES: u64 = 256 << 10;
 const SEARCH_STEP_BYTES: usize = 256;
@@ -32,7 +32,8 @@ pub(super) struct FmodRules {
 /// One frame that FMOD decodes.
 #[derive(Clone, Copy)]
 pub(super) struct FedFrame {
-    /// The decoder that gets it, whichever stream it belongs to.
+    /// The decoder that gets the frame. After a bad landing it is not that of the frame's own
+    /// stream.
     pub decoder: usize,
     pub offset: u64,
     pub header: Header,
@@ -45,7 +46,7 @@ pub(super) struct FmodStream {
     pub byte: u64,
     /// Samples of the last row that are not played yet.
     pub remainder: usize,
-    /// Samples still to be thrown away.
+    /// Samples still to be decoded and discarded.
     pub to_skip: u64,
     /// The sample that FMOD believes it is at.
     pub count: u64,
@@ -65,7 +66,7 @@ impl FmodRules {
 
     /// The rows that a seek may aim at, each with the samples from there to the track's end.
     pub(super) fn aimed_rows(&self) -> impl Iterator<Item = (u64, u64)> {
-        let last = (self.stated_samples / ASSUMED_FRAME_SAMPLES).saturating_sub(RUN_UP_ROWS);
+        let last = (self.stated_samples / ASSUMED_FRAME_SAMPLES).saturating_sub(PRE_ROLL_ROWS);
         (0..=last).map(|row| (row, self.stated_samples - row * ASSUMED_FRAME_SAMPLES))
     }
 
@@ -138,7 +139,7 @@ impl FmodStream {
 
     /// A loop's wrap, which keeps the decoders and the remainder.
     pub(super) fn wrapping(self, rules: &FmodRules, sample: u64) -> Self {
-        let row = (sample / ASSUMED_FRAME_SAMPLES).saturating_sub(RUN_UP_ROWS);
+        let row = (sample / ASSUMED_FRAME_SAMPLES).saturating_sub(PRE_ROLL_ROWS);
         Self {
             byte: rules.guess_byte(row),
             remainder: self.remainder,
@@ -148,8 +149,8 @@ impl FmodStream {
         }
     }
 
-    /// Throws away what is owed, and reads rows until there is a sample to play. Passes each frame
-    /// to `feed`. Returns false if the bank ends first.
+    /// Discards `to_skip` samples, and reads rows until there is a sample to play. Passes each
+    /// frame to `feed`. Returns false if the bank ends first.
     pub(super) fn fill<B: ReadBytes>(
         &mut self,
         rules: &FmodRules,

@@ -15,7 +15,8 @@ use crate::stream::mpeg::fmod::source::FmodSource;
 use crate::stream::track::{TrackData, TrackReader};
 use crate::stream::transport::Run;
 
-/// Passes for which an early end is remembered, until the playing copy of the play state gets there.
+/// The passes whose early ends are remembered. Reading runs ahead of play, by many passes if the
+/// loop is short, and play needs the same ends.
 const REMEMBERED_PASSES: usize = 256;
 
 /// Where a reader is. The audio thread writes it, and a loader reads ahead from there.
@@ -41,8 +42,8 @@ pub(super) struct FmodReader {
     row: Box<[DecodedFrame]>,
     /// `None` before the first seek, and after a read that failed part of the way.
     state: Option<ReaderState>,
-    /// The stream as the last seek or wrap left it, until it reads its first frame.
-    unlanded: Option<FmodStream>,
+    /// The stream just after a seek or a wrap. Its first frame gives the drift, and clears this.
+    just_moved: Option<FmodStream>,
     drift: i64,
     recent: RecentSamples,
     /// For each recent pass in which the bank ended: the pass, and the count at that moment.
@@ -52,7 +53,7 @@ pub(super) struct FmodReader {
 #[derive(Clone, Copy)]
 struct ReaderState {
     stream: FmodStream,
-    /// As in [`Run`], for the next sample.
+    /// [`Run::played`] for the next sample.
     played: u64,
     pass: u32,
 }
@@ -68,7 +69,7 @@ impl FmodReader {
             row: vec![DecodedFrame::SILENT; source.rules.streams].into(),
             recent: RecentSamples::new(source.exact.channels()),
             state: None,
-            unlanded: None,
+            just_moved: None,
             drift: 0,
             data_ends: Box::new([None; _]),
             source,
@@ -77,7 +78,7 @@ impl FmodReader {
         }
     }
 
-    /// The stream from which `run` goes on without a seek: as it is, or after a wrap.
+    /// The stream state that `run` continues, directly or by a wrap. `None` if `run` needs a seek.
     fn continuation(&self, run: Run) -> Option<FmodStream> {
         let state = self.state.filter(|state| state.played == run.played)?;
         if run.played > 0 && run.pass == state.pass.wrapping_add(1) {
@@ -90,13 +91,13 @@ impl FmodReader {
 
     fn seek(&mut self, sample: u64) -> FmodStream {
         self.decoders.iter_mut().for_each(Decoder::reset);
-        *self.unlanded.insert(FmodStream::seeking(&self.source.rules, sample))
+        *self.just_moved.insert(FmodStream::seeking(&self.source.rules, sample))
     }
 
     /// Decodes until the stream has a sample to play. Returns false if the bank ends first.
     fn fill(&mut self, stream: &mut FmodStream) -> Result<bool, NotLoaded> {
         stream.fill(&self.source.rules, &mut &self.bytes, |bytes, frame| {
-            if let Some(moved) = self.unlanded.take() {
+            if let Some(moved) = self.just_moved.take() {
                 self.drift = self.source.landing(moved, frame.offset).drift;
             }
             let mut buffer = [0; MAX_FRAME_BYTES];
@@ -110,7 +111,7 @@ impl FmodReader {
     fn produce(&mut self, run: Run, out: &mut Planes) -> Result<(), NotLoaded> {
         let mut stream = self.continuation(run).unwrap_or_else(|| self.seek(run.start));
         if self.state.take().is_some_and(|state| state.stream != stream) {
-            self.unlanded = Some(stream);
+            self.just_moved = Some(stream);
         }
         let (len, mut done) = (out.len(), 0);
         while done < len && self.fill(&mut stream)? {
@@ -151,7 +152,7 @@ impl TrackReader for FmodReader {
 
     fn cue(&mut self, sample: u64) {
         let mut stream = self.seek(sample);
-        // A failure only leaves the work to the first read.
+        // If the bytes are not loaded, the first read does this work instead.
         if self.fill(&mut stream).is_ok() {
             self.set_state(ReaderState { stream, played: 0, pass: 0 });
         }

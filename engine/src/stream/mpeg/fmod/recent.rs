@@ -4,11 +4,11 @@ use crate::base::planes::Planes;
 use crate::stream::MAX_LOOK_AHEAD;
 use crate::stream::transport::Run;
 
-/// The resampler's look-ahead is read again after a command, and an FMOD
-/// stream cannot go back for it. Each sample's index is its [`Run::played`], modulo the capacity.
+/// A ring of the latest samples. After a command the splicer reads its look-ahead again, and an
+/// FMOD stream cannot rewind. A sample's index is its [`Run::played`], modulo the capacity.
 pub(super) struct RecentSamples {
     samples: Box<[f32]>,
-    /// The count that each was produced for. A track has fewer than 2^32 samples.
+    /// FMOD's count for each sample. A track has fewer than 2^32 samples.
     counts: Box<[u32; MAX_LOOK_AHEAD]>,
 }
 
@@ -21,8 +21,8 @@ impl RecentSamples {
         (played % MAX_LOOK_AHEAD as u64) as usize
     }
 
-    /// How many samples at the start of `run` are here, when `produced` have been so far. A change
-    /// of the loop can make some of the look-ahead wrong.
+    /// How many samples at the start of `run` are in the ring, given the total `produced` so far.
+    /// It stops at the first whose count differs, as happens after a change of loop.
     pub(super) fn matching(&self, run: Run, wanted: usize, produced: u64) -> usize {
         let held = produced.checked_sub(run.played).filter(|&held| held <= MAX_LOOK_AHEAD as u64);
         let is_same =

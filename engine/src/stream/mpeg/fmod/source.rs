@@ -15,7 +15,8 @@ use crate::stream::mpeg::track::MpegTrack;
 use crate::stream::track::TrackData;
 
 pub(crate) struct FmodSource {
-    /// Gives the length, and the index that tells where a byte really is.
+    /// The exact track. It gives the length, and its index tells which sample a byte really belongs
+    /// to.
     pub(super) exact: Arc<MpegTrack>,
     pub(super) rules: FmodRules,
     following: Source,
@@ -26,7 +27,7 @@ pub(crate) struct FmodSource {
 /// How far from its count an FMOD stream really is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Landing {
-    /// The sample that is heard, less the count. It is negative if FMOD is early in the track.
+    /// The sample that is heard, minus the count. It is negative if FMOD is early in the track.
     pub drift: i64,
     /// Decoder 0 gets the frames of the stream with this number, and the others follow in turn.
     pub rotation: usize,
@@ -48,7 +49,8 @@ impl FmodSource {
             stated_bytes: storage.bytes.len() + storage.missing_bytes,
             stated_samples: storage.audio.samples,
         };
-        // A track in memory must not need its file again, so what it can run on into is read now.
+        // A track in memory must not need its file again, so any bytes that FMOD may read past the
+        // track's end are loaded now.
         let following = match exact.streamed_file() {
             Some(_) => following.clone(),
             None if following.as_bytes().is_some() => following.clone(),
@@ -79,7 +81,7 @@ impl FmodSource {
     }
 }
 
-/// How many bytes behind a fully indexed track FMOD may read, after its latest landing.
+/// How many bytes past the end of a fully indexed track FMOD may read, after the worst seek.
 fn overrun_bytes(rules: &FmodRules, frames: &FrameIndex) -> u64 {
     let frames_read = |(row, samples): (u64, u64)| {
         let rows = samples.div_ceil(rules.row_samples() as u64);

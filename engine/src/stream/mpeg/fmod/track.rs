@@ -11,14 +11,14 @@ use crate::base::source::FileId;
 use crate::stream::chunks::ChunkPin;
 use crate::stream::length::Length;
 use crate::stream::mpeg::fmod::bytes::{BankBytes, PinningBytes};
-use crate::stream::mpeg::fmod::model::{FmodStream, MAX_RUN_UP_SAMPLES};
+use crate::stream::mpeg::fmod::model::{FmodStream, MAX_PRE_ROLL_SAMPLES};
 use crate::stream::mpeg::fmod::reader::{FmodReader, ReaderPosition};
 use crate::stream::mpeg::fmod::source::FmodSource;
 use crate::stream::mpeg::reader::{MpegReader, Wrap};
 use crate::stream::track::{ReadOptions, TrackData, TrackReader};
 
-/// It knows its voice's readers, because a count does not tell which bytes
-/// they will read.
+/// Each voice has its own, which tracks that voice's readers. Under FMOD's rules a sample number
+/// does not say which bytes will be read, so reading ahead must follow the readers' byte positions.
 pub(crate) struct FmodTrack {
     source: Arc<FmodSource>,
     bytes: BankBytes,
@@ -46,10 +46,7 @@ impl TrackData for FmodTrack {
 
     fn reader(self: Arc<Self>, _: &ReadOptions) -> Box<dyn TrackReader> {
         if self.source.is_short() {
-            return Box::new(MpegReader::new(
-                Arc::clone(&self.source.exact.frames),
-                Wrap::Restarts,
-            ));
+            return Box::new(MpegReader::new(Arc::clone(&self.source.exact.frames), Wrap::Resets));
         }
         let position = Arc::new(ReaderPosition::default());
         let mut readers = self.readers.lock();
@@ -76,13 +73,13 @@ impl TrackData for FmodTrack {
             return self.source.exact.pin(samples, pins);
         }
         let rules = &self.source.rules;
-        // A range begins one sample before the place that it is for.
+        // A hinted range begins one sample before the position that it was made for.
         let mut streams = vec![FmodStream::seeking(rules, samples.start + 1)];
         for reader in self.readers.lock().iter().filter_map(Weak::upgrade) {
             let (count, byte) = (reader.count.load(Relaxed), reader.byte.load(Relaxed));
             streams.extend(samples.contains(&count).then(|| FmodStream::reading(byte, count)));
         }
-        let end = samples.end.min(rules.stated_samples) + MAX_RUN_UP_SAMPLES;
+        let end = samples.end.min(rules.stated_samples) + MAX_PRE_ROLL_SAMPLES;
         for mut stream in streams {
             stream.run_to(
                 end,

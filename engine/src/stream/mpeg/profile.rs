@@ -1,4 +1,4 @@
-//! The streams that a track's frames rotate over, and what each has been like so far.
+//! Statistics of each of a track's streams, for spotting damaged headers and counting lost frames.
 
 use crate::codec::mpeg::header::Header;
 use crate::codec::mpeg::padding::Padding;
@@ -13,32 +13,32 @@ pub(super) enum Bitrate {
     Variable,
 }
 
-/// What one stream's frames have been like so far.
+/// What one stream's frames have had in common so far, and their mean size.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Habit {
-    /// One of its sound frames.
+pub(super) struct StreamProfile {
+    /// One of the stream's intact frames.
     pub model: Header,
     bitrate: Bitrate,
-    /// Whether all have had the model's channels.
+    /// Whether every frame has had the channel count of `model`.
     keeps_channels: bool,
     frames: u64,
     bytes: u64,
 }
 
-impl Habit {
+impl StreamProfile {
     pub(super) fn of(model: Header, padding: Padding) -> Self {
         let (bitrate, bytes) =
             (Bitrate::Constant { kbps: model.kbps }, padding.stride(model.frame_bytes()) as u64);
         Self { model, bitrate, keeps_channels: true, frames: 1, bytes }
     }
 
-    /// All of a track's streams taken as one.
+    /// A profile of all the track's frames, for use before the streams have been told apart.
     pub(super) fn unknown(model: Header, padding: Padding) -> Self {
         Self { bitrate: Bitrate::Unknown, keeps_channels: false, ..Self::of(model, padding) }
     }
 
-    pub(super) fn learn(&mut self, header: Header, padding: Padding) {
-        if self.doubts_bitrate(header) && self.bitrate != Bitrate::Unknown {
+    pub(super) fn record(&mut self, header: Header, padding: Padding) {
+        if self.is_unusual_bitrate(header) && self.bitrate != Bitrate::Unknown {
             self.bitrate = Bitrate::Variable;
         }
         self.keeps_channels &= header.channels == self.model.channels;
@@ -46,12 +46,13 @@ impl Habit {
         self.bytes += padding.stride(header.frame_bytes()) as u64;
     }
 
-    /// In a stream of constant bitrate, another bitrate is more likely a damaged header.
-    pub(super) fn doubts_bitrate(&self, header: Header) -> bool {
+    /// Whether `header` has an unexpected bitrate. In a constant-bitrate stream that suggests
+    /// damage.
+    pub(super) fn is_unusual_bitrate(&self, header: Header) -> bool {
         ![Bitrate::Variable, Bitrate::Constant { kbps: header.kbps }].contains(&self.bitrate)
     }
 
-    pub(super) fn doubts_channels(&self, header: Header) -> bool {
+    pub(super) fn is_unusual_channels(&self, header: Header) -> bool {
         self.keeps_channels && header.channels != self.model.channels
     }
 
@@ -59,38 +60,39 @@ impl Habit {
         self.bytes as f64 / self.frames as f64
     }
 
-    /// Whether its bitrate varies, and one of its frames could take just so many `bytes`.
+    /// Whether the bitrate varies, and one frame of this stream could be exactly `bytes` long.
     fn could_vary_to(&self, bytes: u64, padding: Padding) -> bool {
         let mut sizes = self.model.at_each_bitrate().flat_map(Header::either_size);
         self.bitrate == Bitrate::Variable && sizes.any(|size| padding.stride(size) as u64 == bytes)
     }
 }
 
-/// The frames that come nearest to filling a gap.
+/// The number of lost frames that best explains a gap in the data.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Filling {
+pub(super) struct GapFill {
     pub frames: usize,
-    /// Whether they miss it by no more than their padding bytes can explain.
+    /// Whether their sizes add up to the gap, to within their padding.
     pub is_exact: bool,
 }
 
-impl Filling {
-    /// `turns` are the streams in the order in which they would have filled it, without end.
+impl GapFill {
+    /// `turns` cycles endlessly over the streams, from the one whose frame would come first in the
+    /// gap.
     pub(super) fn of<'a>(
         gap_bytes: u64,
-        turns: impl Iterator<Item = &'a Habit>,
+        turns: impl Iterator<Item = &'a StreamProfile>,
         padding: Padding,
     ) -> Self {
         let (mut frames, mut left) = (0, gap_bytes as f64);
-        for habit in turns {
-            // A mean says little of one frame whose size varies.
-            if frames == 0 && habit.could_vary_to(gap_bytes, padding) {
+        for profile in turns {
+            // With a variable bitrate, a single frame may be far from the mean size.
+            if frames == 0 && profile.could_vary_to(gap_bytes, padding) {
                 return Self { frames: 1, is_exact: true };
             }
-            if left < habit.mean_stride() / 2.0 {
+            if left < profile.mean_stride() / 2.0 {
                 break;
             }
-            left -= habit.mean_stride();
+            left -= profile.mean_stride();
             frames += 1;
         }
         Self { frames, is_exact: left.abs() <= (frames * padding.0) as f64 }
