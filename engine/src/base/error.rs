@@ -125,7 +125,18 @@ pub enum InvalidKind {
     Sources,
 }
 
+/// The message of an [`Error::File`] that naming the game's root folder would avoid.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct NeedsRoot(pub String);
+
 impl Error {
+    /// Whether [`OpenOptions::root`](crate::OpenOptions::root) may let this file be found.
+    pub fn needs_root(&self) -> bool {
+        let Self::File { cause, .. } = self else { return false };
+        cause.get_ref().is_some_and(|inner| inner.is::<NeedsRoot>())
+    }
+
     pub(crate) fn file(path: impl Into<PathBuf>, cause: io::Error) -> Self {
         Self::File { path: path.into(), cause: Arc::new(cause) }
     }

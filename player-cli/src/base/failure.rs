@@ -84,7 +84,7 @@ pub fn advice(error: &Error) -> &'static str {
         Error::Device { .. } => {
             "; `fsbplay devices` lists others, and -o FILE writes a WAV instead"
         }
-        Error::File { cause, .. } if cause.to_string().contains("game's root") => " (--root DIR)",
+        _ if error.needs_root() => " (--root DIR)",
         _ => "",
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, NeedsRoot, Result};
 use crate::base::source::Source;
 use crate::base::text::Printable;
 
@@ -28,7 +28,9 @@ impl Place {
 
     /// The existing file that an archive means by `stated`.
     pub(super) fn resolve(&self, stated: &str) -> Result<PathBuf> {
-        let refusal = |why| Error::file(stated, io::Error::new(ErrorKind::PermissionDenied, why));
+        let refusal = |why: &str| {
+            Error::file(stated, io::Error::new(ErrorKind::PermissionDenied, NeedsRoot(why.into())))
+        };
         let (Some(folder), Some(root)) = (
             self.folder.as_ref().or(self.root.as_ref()),
             self.root.as_ref().or(self.folder.as_ref()),
@@ -63,7 +65,11 @@ impl Place {
             Err(cause) if cause.kind() == ErrorKind::NotFound => {
                 let mut why = format!("no such file (the archive names \"{}\"", Printable(stated));
                 if is_from_root && self.root.is_none() {
-                    why += ", which counts from the game's root: name that folder";
+                    why += ", which counts from the game's root: name that folder)";
+                    return Err(Error::file(
+                        path,
+                        io::Error::new(ErrorKind::NotFound, NeedsRoot(why)),
+                    ));
                 }
                 Err(Error::file(path, io::Error::new(ErrorKind::NotFound, why + ")")))
             }
