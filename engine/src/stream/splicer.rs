@@ -188,7 +188,7 @@ impl Splicer {
         self.set_cued(self.jump_cursor, cursor, self.has_waiting_jump())
     }
 
-    pub(crate) fn set_start_cursor(&mut self, cursor: Cursor, is_in_time: bool) -> Option<Cursor> {
+    pub(crate) fn set_main_cursor(&mut self, cursor: Cursor, is_in_time: bool) -> Option<Cursor> {
         self.set_cued(self.playing.main.cursor, cursor, is_in_time)
     }
 

@@ -56,6 +56,24 @@ fn a_far_seek_that_loads_after_a_scheduled_jump_does_not_disturb_it() {
 }
 
 #[test]
+fn a_late_jump_in_a_sequence_comes_in_even_if_it_is_cancelled_after_its_frame() {
+    let heard = |cancels: bool| {
+        let mut rig = Rig::new(Config::new(SEQUENCE_RATE).without_threads());
+        let voice = rig.play(&sequence(), endless());
+        voice.jump(Position::Sample(FAR), When::At(10)).unwrap();
+        rig.render(1000);
+        if cancels {
+            voice.cancel_jump().unwrap();
+        }
+        while rig.engine.load() {}
+        // A command rereads the look-ahead, so the fade-in after the gap begins a sample sooner.
+        rig.render(8000).cut(100..)
+    };
+    assert!(heard(false).largest_step() > 0);
+    heard(true).assert_within(0, &heard(false), "after the jump");
+}
+
+#[test]
 fn offline_a_far_seek_in_a_sequence_is_heard_while_a_later_jump_waits() {
     let heard = |has_jump: bool| {
         let mut rig = Rig::new(Config::new(SEQUENCE_RATE).decode_on_every_core());

@@ -151,7 +151,7 @@ impl ActiveVoice {
         let unused = if cue == Cue::LoopStart {
             splicer.set_loop_cursor(cursor)
         } else if self.loading.start.take_if(|start| *start == cue).is_some() {
-            splicer.set_start_cursor(cursor, !self.life.is_playing())
+            splicer.set_main_cursor(cursor, !self.life.is_playing())
         } else if self.jumps.loading() == Some(cue) {
             self.jumps.set_ready();
             splicer.set_jump_cursor(cursor)
@@ -160,7 +160,8 @@ impl ActiveVoice {
             queued.loading = None;
             Some(cursor.replace(&mut queued.cursor))
         } else {
-            Some(cursor)
+            // A jump made on time without this cursor leaves a sequence silent until it arrives.
+            splicer.set_main_cursor(cursor, false)
         };
         unused.into_iter().for_each(&mut *discard);
         if let Some(jump) = self.jumps.queued.take() {
