@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 fn direct(music: &Voice, scene: Option<u32>) -> Result<()> {
     match scene {
         Some(0) => music.fade_stem(1, 1.0, FADE),
-        // Asked for now, and done on the beat: the next startpoint becomes startpoint 3.
+        // Requested now, and done on the beat: at the next startpoint, jump to startpoint 3.
         Some(1) => music.jump(Position::Startpoint(3), When::NextStartpoint),
         Some(2) => music.fade_stem(2, 1.0, FADE),
         Some(3) => music.fade_out(FADE),

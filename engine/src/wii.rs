@@ -1,4 +1,6 @@
-//! What only Wii files have: an archive's tables, and a sequence's labels and notes.
+//! Features of Wii files: an archive's tables, and a sequence's labels and notes.
+//!
+//! These functions may read the disk. Any thread but the audio thread may call them.
 
 pub use crate::format::wii::listing::{
     ArchiveInfo, BankInfo, External, FileInfo, GroupInfo, Limits, PlayerInfo, SoundInfo, Spatial,
@@ -77,6 +79,11 @@ impl Bank {
 /// std::fs::write("title.mid", midi)?;
 /// # Ok::<(), fsbplay_engine::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// There is no such track, the track is not a Wii sequence, its commands are broken, or they pass a
+/// limit.
 pub fn midi(bank: &Bank, track: usize) -> Result<Vec<u8>> {
     transcribe(bank, track, None).map(|(file, _)| file)
 }
@@ -104,8 +111,13 @@ pub(crate) fn transcribe(
     }
 }
 
-/// Looks a name up in an archive's own tree, as a game does: it must match exactly.
-/// [`Bank::find`] is more forgiving, and for sounds only.
+/// Looks a name up in an archive's name tree, as a game does: it must match exactly. [`Bank::find`]
+/// is more lenient, but finds only sounds.
+///
+/// # Errors
+///
+/// [`Error::Invalid`] if `bank` is not a Wii file. [`Error::Corrupt`] or [`Error::NoSuchIndex`] if
+/// the tree is broken.
 pub fn find(bank: &Bank, item: Item, name: &str) -> Result<Option<usize>> {
     wii_file(bank)?.as_archive().map_or(Ok(None), |archive| archive.find(item, name))
 }

@@ -92,8 +92,11 @@ fn the_engine_imports_only_from_earlier_layers() {
 }
 
 #[test]
-fn the_files_between_a_codec_and_a_handle_import_in_no_circle() {
-    let layers = ["base", "dsp", "codec", "sequence", "stream", "sound", "mix", "load", "control"];
+fn the_files_between_a_codec_and_the_output_import_in_no_circle() {
+    let layers = [
+        "base", "dsp", "codec", "sequence", "stream", "sound", "mix", "load", "control", "output",
+        "export",
+    ];
     assert_no_circle("engine/src", &layers);
 }
 

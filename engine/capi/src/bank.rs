@@ -8,7 +8,7 @@ use fsbplay_engine::Bank;
 use crate::boundary::{describe, free, put, required, size};
 use crate::status::{FsbplayStatus, Outcome, call};
 use crate::text::{FSBPLAY_TEXT_BYTES, Text, field};
-use crate::track::{FsbplayNoteFn, FsbplayStartpoint, FsbplayTrackInfo, tell};
+use crate::track::{FsbplayNoteFn, FsbplayStartpoint, FsbplayTrackInfo, report_notes};
 
 /// A file of tracks.
 pub struct FsbplayBank(pub(crate) Bank);
@@ -66,7 +66,9 @@ pub unsafe extern "C" fn fsbplay_bank_startpoint(
     out: *mut FsbplayStartpoint,
 ) -> FsbplayStatus {
     // SAFETY: the header's rules.
-    unsafe { describe(out, || FsbplayStartpoint::of(&bank_of(bank)?.info(track)?, startpoint)) }
+    unsafe {
+        describe(out, || FsbplayStartpoint::from_track(&bank_of(bank)?.info(track)?, startpoint))
+    }
 }
 
 /// Gives the index of the track with this name: exactly, or else ignoring case and extension.
@@ -80,7 +82,7 @@ pub unsafe extern "C" fn fsbplay_bank_find(
     call(|| put(out, bank_of(bank)?.find(&unsafe { Text::new(name, "name") }?.string())?))
 }
 
-/// Calls `each` for every builder's mistake in the bank as a whole, before it returns.
+/// Calls `each` for every warning about the bank as a whole, before returning.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fsbplay_bank_warnings(
     bank: Option<&FsbplayBank>,
@@ -90,7 +92,7 @@ pub unsafe extern "C" fn fsbplay_bank_warnings(
     call(|| {
         let warnings = bank_of(bank)?.warnings().into_iter().map(|warning| (None, warning));
         // SAFETY: the header's rules.
-        unsafe { tell(warnings, each, user) }
+        unsafe { report_notes(warnings, each, user) }
     })
 }
 

@@ -1,4 +1,4 @@
-//! Takes pointers from C, and hands results back.
+//! Validates pointers from C, and writes results back.
 
 use std::mem::MaybeUninit;
 use std::time::Duration;
@@ -23,10 +23,10 @@ pub(crate) fn put<T>(out: Option<&mut MaybeUninit<T>>, value: T) -> Outcome {
     Ok(())
 }
 
-/// The place for a new handle. It holds NULL until it is given one.
-pub(crate) struct Slot<'a, T>(&'a mut *mut T);
+/// An out-parameter for a new handle. It is set to NULL first, so that it is NULL after a failure.
+pub(crate) struct OutHandle<'a, T>(&'a mut *mut T);
 
-impl<'a, T> Slot<'a, T> {
+impl<'a, T> OutHandle<'a, T> {
     pub fn new(out: Option<&'a mut MaybeUninit<*mut T>>) -> Outcome<Self> {
         Ok(Self(required(out, "out")?.write(ptr::null_mut())))
     }
@@ -42,12 +42,12 @@ pub(crate) fn create<T>(
     make: impl FnOnce() -> Outcome<T>,
 ) -> FsbplayStatus {
     call(|| {
-        Slot::new(out)?.give(make()?);
+        OutHandle::new(out)?.give(make()?);
         Ok(())
     })
 }
 
-/// The body of a call that frees one.
+/// The body of a call that frees a handle.
 pub(crate) fn free<T>(handle: Option<Box<T>>) {
     call(|| {
         drop(handle);
@@ -69,11 +69,12 @@ pub(crate) unsafe fn array<'a, T>(items: *const T, count: usize, name: &str) -> 
     Ok(unsafe { slice::from_raw_parts(items, count) })
 }
 
-/// Checks a struct that begins with its own size. It may be longer than this library knows, if it
-/// comes from a later header. A struct that gains a field must go on taking its earlier sizes.
+/// Returns the size in a struct's first field, and checks it. A struct from a later header may be
+/// larger than `T`. If `T` ever gains a field, its earlier sizes must still be accepted.
 ///
 /// # Safety
-/// `T` begins with a `u32`. `pointer` is NULL, or points to as many bytes as that says.
+///
+/// `T` begins with a `u32`. `pointer` is NULL, or points to as many bytes as that `u32` says.
 unsafe fn stated_size<T>(pointer: *const T, name: &str) -> Outcome<u32> {
     // SAFETY: the caller's promise.
     let size = *required(unsafe { pointer.cast::<u32>().as_ref() }, name)?;
@@ -106,12 +107,12 @@ pub(crate) unsafe fn settings<T: Default>(pointer: *const T, name: &str) -> Outc
 
 /// A caller's struct that is to be filled in. Its `size` stays the caller's, and fields that this
 /// library lacks become 0.
-pub(crate) struct Form<T> {
+pub(crate) struct OutStruct<T> {
     pointer: *mut T,
     size: u32,
 }
 
-impl<T> Form<T> {
+impl<T> OutStruct<T> {
     /// # Safety
     /// As for [`stated_size`], and the bytes may be written for as long as the form lives.
     pub unsafe fn new(pointer: *mut T) -> Outcome<Self> {
@@ -132,16 +133,16 @@ impl<T> Form<T> {
 /// The body of a call that fills in one struct.
 ///
 /// # Safety
-/// As for [`Form::new`].
+/// As for [`OutStruct::new`].
 pub(crate) unsafe fn describe<T>(out: *mut T, make: impl FnOnce() -> Outcome<T>) -> FsbplayStatus {
     call(|| {
         // SAFETY: the caller's promise.
-        unsafe { Form::new(out) }?.fill(make()?);
+        unsafe { OutStruct::new(out) }?.fill(make()?);
         Ok(())
     })
 }
 
-/// For the `size` of a struct that the library makes.
+/// The value of the `size` field in a struct that the library fills in.
 pub(crate) const fn size<T>() -> u32 {
     size_of::<T>() as u32
 }

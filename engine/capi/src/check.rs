@@ -1,4 +1,4 @@
-//! For a game's own tools: will a bank load, loop and sync, and can it be mended?
+//! Checks and repairs banks, for a game's own tools.
 
 use std::ffi::{c_char, c_void};
 
@@ -10,13 +10,13 @@ use crate::boundary::{array, or_unknown, required, settings, size};
 use crate::enums::unknown;
 use crate::status::{FsbplayStatus, Outcome, call};
 use crate::text::{FSBPLAY_TEXT_BYTES, Text, field};
-use crate::track::{FsbplayNoteFn, tell};
+use crate::track::{FsbplayNoteFn, report_notes};
 
 /// Whose rules a bank is judged by.
 #[repr(i32)]
 #[derive(strum::FromRepr)]
 pub enum FsbplayProfile {
-    /// Whichever it seems made for.
+    /// The game that the bank seems to be made for.
     Default,
     /// FMOD Ex.
     Fmod,
@@ -32,7 +32,7 @@ fn profile(number: i32) -> Outcome<Option<Profile>> {
     }
 }
 
-/// What to check a bank against. NULL in its place means all 0.
+/// Options for `fsbplay_bank_check`. Passing NULL is the same as all fields 0.
 #[repr(C)]
 #[derive(Default)]
 pub struct FsbplayCheckOptions {
@@ -40,7 +40,7 @@ pub struct FsbplayCheckOptions {
     size: u32,
     /// An FsbplayProfile.
     profile: i32,
-    /// Listens to every track's seam, whether or not the game would loop it.
+    /// Analyses every track's loop seam, whether or not the game would loop it.
     loop_every_track: bool,
     /// Requires each loop to be a whole number of beats at this tempo, unless it is 0.
     bpm: f64,
@@ -48,7 +48,7 @@ pub struct FsbplayCheckOptions {
     against: *const FsbplayBank,
     /// The paths of the WAV files that the stems were made from, in order.
     sources: *const *const c_char,
-    /// How many they are.
+    /// The number of `sources`.
     source_count: usize,
 }
 
@@ -98,7 +98,7 @@ pub enum FsbplayLevel {
 pub struct FsbplayFinding {
     /// sizeof this struct.
     size: u32,
-    /// How much it matters.
+    /// The severity.
     level: FsbplayLevel,
     /// The track, or FSBPLAY_UNKNOWN for the whole bank.
     track: i64,
@@ -176,6 +176,6 @@ pub unsafe extern "C" fn fsbplay_bank_repair(
         file.commit()?;
         let changes = repair.changes.into_iter().map(|change| (change.track, change.description));
         // SAFETY: the header's rules.
-        unsafe { tell(changes, each, user) }
+        unsafe { report_notes(changes, each, user) }
     })
 }

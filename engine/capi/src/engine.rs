@@ -11,7 +11,7 @@ use crate::boundary::{describe, duration, free, put, required, size};
 use crate::enums::{resampler, speakers};
 use crate::status::{Failure, FsbplayStatus, Outcome, call};
 
-/// Names a playing sound within its engine. It is never 0, and never used twice.
+/// Identifies a playing sound within its engine. It is never 0, and never reused.
 pub type FsbplayVoice = u64;
 
 /// Takes commands, and gives events.
@@ -26,15 +26,15 @@ impl FsbplayEngine {
         Self { engine, player, voices: Mutex::default() }
     }
 
-    /// Keeps `voice` until its end has been heard.
-    pub(crate) fn adopt(&self, voice: Voice) -> FsbplayVoice {
+    /// Stores `voice` until its end has been heard, and returns its number.
+    pub(crate) fn register(&self, voice: Voice) -> FsbplayVoice {
         self.forget_ended();
         let number = voice.id().get();
         self.voices.lock().insert(number, voice);
         number
     }
 
-    /// Lets go of the voices that are over, and so of their sounds.
+    /// Drops the voices whose end has been heard, which releases their sounds.
     pub(crate) fn forget_ended(&self) {
         let heard = self.engine.audible_frame();
         // Dropped outside the lock, since that may close a caller's reader.
@@ -43,16 +43,16 @@ impl FsbplayEngine {
 
     /// A voice whose end has not been rendered.
     pub(crate) fn voice(&self, number: FsbplayVoice) -> Result<Voice, Error> {
-        self.kept(number).filter(|voice| !voice.is_finished()).ok_or(Error::Finished)
+        self.registered(number).filter(|voice| !voice.is_finished()).ok_or(Error::Finished)
     }
 
     /// A voice whose end has not been heard.
     pub(crate) fn audible_voice(&self, number: FsbplayVoice) -> Result<Voice, Error> {
         let heard = self.engine.audible_frame();
-        self.kept(number).filter(|voice| !is_over(voice, heard)).ok_or(Error::Finished)
+        self.registered(number).filter(|voice| !is_over(voice, heard)).ok_or(Error::Finished)
     }
 
-    fn kept(&self, number: FsbplayVoice) -> Option<Voice> {
+    fn registered(&self, number: FsbplayVoice) -> Option<Voice> {
         self.voices.lock().get(&number).cloned()
     }
 }
@@ -65,22 +65,24 @@ pub(crate) fn engine_of(handle: Option<&FsbplayEngine>) -> Outcome<&Engine> {
     Ok(&required(handle, "engine")?.engine)
 }
 
-/// How to make an engine. A field left 0 takes its default, and NULL in its place means all 0.
+/// How to make an engine. A field left 0 takes its default. Passing NULL is the same as all fields
+/// 0.
 #[repr(C)]
 pub struct FsbplayConfig {
     /// sizeof this struct.
     size: u32,
-    /// In Hz. By default 48,000, or on a sound card its own.
+    /// The sample rate in Hz. The default is 48,000, or the sound card's own rate.
     pub(crate) rate: u32,
     /// An FsbplaySpeakers.
     speakers: i32,
-    /// In place of `speakers`: this many channels with no meaning, for `fsbplay_play_set_raw`.
+    /// Instead of `speakers`: this many channels with no speaker layout, for
+    /// `fsbplay_play_set_raw`.
     raw_channels: u32,
     /// An FsbplayResampler.
     pub(crate) resampler: i32,
     /// How many sounds can play at once. By default 256.
     pub(crate) voices: u32,
-    /// Not for real time: `fsbplay_renderer_prepare` decodes ahead on every core.
+    /// For offline rendering: makes `fsbplay_renderer_prepare` decode ahead on every core.
     decode_on_every_core: bool,
     /// For `fsbplay_engine_open`: a device's id or name, or "null" to play to nowhere.
     pub(crate) device: *const c_char,
@@ -121,7 +123,7 @@ impl FsbplayConfig {
     }
 }
 
-/// An engine at this moment.
+/// A snapshot of an engine's state.
 #[repr(C)]
 pub struct FsbplayEngineInfo {
     /// sizeof this struct.

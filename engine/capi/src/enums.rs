@@ -10,7 +10,7 @@ pub(crate) fn unknown(kind: &str, number: i32) -> Failure {
     Failure::invalid(format!("{number} is not an {kind}"))
 }
 
-/// What the channels above two mean.
+/// How to interpret the channels of a track that has more than two.
 #[repr(i32)]
 #[derive(Clone, Copy, FromRepr)]
 pub enum FsbplayLayout {
@@ -47,7 +47,7 @@ pub(crate) fn layout(number: i32) -> Outcome<Layout> {
 /// What a bank says about looping a track.
 #[repr(i32)]
 pub enum FsbplayLoopMode {
-    /// Nothing: the game decides.
+    /// The bank does not say, and the game decides.
     Unstated,
     /// Play it once.
     Off,
@@ -110,7 +110,7 @@ pub(crate) fn looping(passes: i32) -> Outcome<Looping> {
 #[repr(i32)]
 #[derive(FromRepr)]
 pub enum FsbplaySpeakers {
-    /// Stereo, or on a sound card its own.
+    /// Stereo, or the sound card's own layout.
     Default = 0,
     /// One speaker.
     Mono = 1,
@@ -145,7 +145,7 @@ pub(crate) fn speakers(number: i32) -> Outcome<Option<Speakers>> {
 pub enum FsbplayResampler {
     /// A windowed sinc.
     Sinc,
-    /// Straight lines between samples, as in FMOD. Cheaper, and it aliases.
+    /// Linear interpolation, as in FMOD. It is cheaper, but aliases.
     Linear,
 }
 
@@ -162,7 +162,7 @@ pub(crate) fn resampler(number: i32) -> Outcome<Resampler> {
 pub enum FsbplayRolloff {
     /// Half as loud at twice the distance.
     Inverse,
-    /// In a straight line to silence.
+    /// Falls linearly to silence.
     Linear,
 }
 
@@ -173,7 +173,7 @@ pub(crate) fn rolloff(number: i32) -> Outcome<Rolloff> {
     }
 }
 
-/// What the target of a jump counts.
+/// The unit of a jump's target.
 #[repr(i32)]
 #[derive(FromRepr)]
 pub enum FsbplayPosition {

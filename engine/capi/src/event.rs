@@ -1,4 +1,4 @@
-//! What the engine tells its game.
+//! Events from the engine to the game.
 
 use std::ffi::c_char;
 
@@ -9,7 +9,7 @@ use crate::engine::{FsbplayEngine, FsbplayVoice};
 use crate::status::{FsbplayStatus, Outcome};
 use crate::text::{FSBPLAY_TEXT_BYTES, field};
 
-/// What happened. Later versions may add more: pass over those that you do not know.
+/// What happened. Later versions may add more kinds: ignore those that you do not know.
 #[repr(i32)]
 pub enum FsbplayEventKind {
     /// No event is waiting.
@@ -22,13 +22,14 @@ pub enum FsbplayEventKind {
     Jump,
     /// A scheduled start or jump was not ready, and skipped `late_frames` to stay in time.
     Late,
-    /// The voice's data has not come. It is silent, and keeps its place in time.
+    /// The voice's data has not been read in time. The voice is silent, but its position keeps
+    /// advancing.
     Starved,
     /// The voice ended for `reason`. `frame` and `sample` are one past its last.
     End,
     /// The device named in `text` has gone. The clock stands still.
     DeviceLost,
-    /// Play goes on, on the device named in `text`.
+    /// Playback has resumed, on the device named in `text`.
     DeviceRestored,
 }
 
@@ -45,26 +46,26 @@ pub enum FsbplayEndReason {
     Failed,
 }
 
-/// Something that happened on a frame. Fields that its kind does not name are 0.
+/// An event on one frame. Fields that its kind does not mention are 0.
 #[repr(C)]
 pub struct FsbplayEvent {
     /// sizeof this struct.
     size: u32,
     /// What happened.
     kind: FsbplayEventKind,
-    /// When. It is heard once the engine's `audible_frame` gets there.
+    /// The event's frame. It is heard once the engine's `audible_frame` reaches it.
     frame: u64,
-    /// To which voice, or 0.
+    /// The voice, or 0.
     voice: FsbplayVoice,
-    /// Where in its sound.
+    /// The position in the voice's sound.
     sample: u64,
-    /// Which startpoint.
+    /// The startpoint's index.
     startpoint: usize,
-    /// How late.
+    /// How many frames were skipped.
     late_frames: u64,
-    /// Why it ended.
+    /// Why the voice ended.
     reason: FsbplayEndReason,
-    /// How it failed.
+    /// The status of the failure.
     error: FsbplayStatus,
     /// The failure's message, or the device's name.
     text: [c_char; FSBPLAY_TEXT_BYTES],
@@ -85,7 +86,7 @@ impl FsbplayEvent {
     };
 
     /// `None` for a kind that C has no name for.
-    fn of(event: Event) -> Option<Self> {
+    fn from_event(event: Event) -> Option<Self> {
         use FsbplayEventKind as Kind;
         let voice = event.voice.map_or(0, |voice| voice.get());
         let bare = |kind| Self { kind, frame: event.frame, voice, ..Self::NONE };
@@ -130,15 +131,15 @@ fn next(
     take: fn(&Engine) -> Option<Event>,
 ) -> Outcome<FsbplayEvent> {
     let handle = required(engine, "engine")?;
-    let event = std::iter::from_fn(|| take(&handle.engine)).find_map(FsbplayEvent::of);
+    let event = std::iter::from_fn(|| take(&handle.engine)).find_map(FsbplayEvent::from_event);
     if event.is_none() {
         handle.forget_ended();
     }
     Ok(event.unwrap_or(FsbplayEvent::NONE))
 }
 
-/// Takes the oldest event, or gives the kind FSBPLAY_EVENT_KIND_NONE. Call it until then once in
-/// each frame of the game: it also frees what ended voices held.
+/// Takes the oldest event, or gives the kind FSBPLAY_EVENT_KIND_NONE. In every video frame, call it
+/// until it gives that kind: it also frees what ended voices held.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fsbplay_engine_next_event(
     engine: Option<&FsbplayEngine>,
@@ -148,8 +149,8 @@ pub unsafe extern "C" fn fsbplay_engine_next_event(
     unsafe { describe(out, || next(engine, Engine::next_event)) }
 }
 
-/// The same, but only once its frame is heard: for a game that acts with the sound. A device's
-/// events come at once.
+/// Like `fsbplay_engine_next_event`, but holds each event back until its frame is heard, so that a
+/// game can act in sync with the sound. Device events come at once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fsbplay_engine_next_heard_event(
     engine: Option<&FsbplayEngine>,

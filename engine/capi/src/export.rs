@@ -10,7 +10,8 @@ use crate::boundary::settings;
 use crate::status::{FsbplayStatus, call};
 use crate::text::Text;
 
-/// What to write a track as. NULL in its place means all 0: one 16-bit WAV file.
+/// Options for `fsbplay_bank_export`. Passing NULL is the same as all fields 0: one 16-bit WAV
+/// file.
 #[repr(C)]
 #[derive(Default)]
 pub struct FsbplayExportOptions {

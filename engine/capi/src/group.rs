@@ -8,7 +8,7 @@ use crate::boundary::{create, duration, free, required};
 use crate::engine::{FsbplayEngine, engine_of};
 use crate::status::{FsbplayStatus, Outcome, call};
 
-/// Holds voices and other groups. What is done to it is done to all of those.
+/// A group of voices and other groups. A command to the group applies to all of them.
 pub struct FsbplayGroup(Group);
 
 pub(crate) fn group_of(handle: Option<&FsbplayGroup>) -> Outcome<&Group> {
@@ -33,7 +33,7 @@ pub extern "C" fn fsbplay_group_child(
     create(out, || Ok(FsbplayGroup(group_of(group)?.child()?)))
 }
 
-/// Sets its volume. 1 is unity.
+/// Sets the group's volume. 1 is unity.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_group_set_volume(
     group: Option<&FsbplayGroup>,
@@ -42,7 +42,7 @@ pub extern "C" fn fsbplay_group_set_volume(
     call(|| Ok(group_of(group)?.set_volume(volume)?))
 }
 
-/// Moves its volume in a straight line.
+/// Fades the group's volume linearly.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_group_fade(
     group: Option<&FsbplayGroup>,
@@ -52,20 +52,20 @@ pub extern "C" fn fsbplay_group_fade(
     call(|| Ok(group_of(group)?.fade(volume, duration(seconds)?)?))
 }
 
-/// Holds its voices where they are. The engine's clock goes on, and with it fades and whatever was
-/// scheduled for a frame.
+/// Pauses the group's voices. The engine's clock keeps running, so fades and scheduled commands
+/// still take effect.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_group_pause(group: Option<&FsbplayGroup>) -> FsbplayStatus {
     call(|| Ok(group_of(group)?.pause()?))
 }
 
-/// Lets them go on, except those that are paused themselves.
+/// Resumes the group's voices, except those that are paused individually.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_group_resume(group: Option<&FsbplayGroup>) -> FsbplayStatus {
     call(|| Ok(group_of(group)?.resume()?))
 }
 
-/// Ends its voices. The group can take new ones.
+/// Stops the group's voices. The group stays usable.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_group_stop(group: Option<&FsbplayGroup>) -> FsbplayStatus {
     call(|| Ok(group_of(group)?.stop()?))

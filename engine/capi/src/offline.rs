@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use fsbplay_engine::Offline;
 
-use crate::boundary::{Slot, create, free, put, required, settings};
+use crate::boundary::{OutHandle, create, free, put, required, settings};
 use crate::engine::{FsbplayConfig, FsbplayEngine, FsbplayVoice};
 use crate::play::{FsbplayPlay, play_or_default};
 use crate::sound::{FsbplaySound, sound_of};
@@ -58,7 +58,8 @@ pub extern "C" fn fsbplay_offline_next(
     })
 }
 
-/// Gives a new handle to the render's engine, for its events, and its voice, for commands.
+/// Gives a new handle to the render's engine, to read events from, and the render's voice, to send
+/// commands to.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_offline_engine(
     offline: Option<&FsbplayOffline>,
@@ -66,9 +67,9 @@ pub extern "C" fn fsbplay_offline_engine(
     out_voice: Option<&mut MaybeUninit<FsbplayVoice>>,
 ) -> FsbplayStatus {
     call(|| {
-        let (slot, offline) = (Slot::new(out_engine)?, &required(offline, "offline")?.0);
+        let (slot, offline) = (OutHandle::new(out_engine)?, &required(offline, "offline")?.0);
         let engine = FsbplayEngine::new(offline.engine().clone(), None);
-        put(out_voice, engine.adopt(offline.voice().clone()))?;
+        put(out_voice, engine.register(offline.voice().clone()))?;
         slot.give(engine);
         Ok(())
     })

@@ -11,7 +11,7 @@ use crate::boundary::{array, create, required, settings};
 use crate::status::{Failure, FsbplayStatus, Outcome};
 use crate::text::Text;
 
-/// How to open a bank. NULL in its place means all 0.
+/// How to open a bank. Passing NULL is the same as all fields 0.
 #[repr(C)]
 #[derive(Default)]
 pub struct FsbplayOpenOptions {
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn fsbplay_bank_open(
         let (path, options) = unsafe { (Text::new(path, "path")?.path(), open_options(options)?) };
         options.open(&path).map(FsbplayBank).map_err(|error| {
             let message = format!("{}: {error}", Printable(&path.to_string_lossy()));
-            Failure::new((&error).into(), message)
+            Failure { message, ..error.into() }
         })
     })
 }
@@ -93,7 +93,7 @@ pub unsafe extern "C" fn fsbplay_bank_open_memory(
 pub struct FsbplayReader {
     /// sizeof this struct.
     size: u32,
-    /// Handed to the two calls.
+    /// Passed to `read` and `close`.
     user: *mut c_void,
     /// The number of bytes in all.
     length: u64,
@@ -106,8 +106,8 @@ pub struct FsbplayReader {
             bytes: usize,
         ) -> i64,
     >,
-    /// Called once, when neither the bank nor any of its sounds or voices needs the source, or
-    /// when the bank fails to open. Any call may be the one that lets go, so be quick. May be NULL.
+    /// Called once, when neither the bank nor any of its sounds or voices needs the source, or when
+    /// the bank fails to open. Any library call may trigger it, so return quickly. May be NULL.
     close: Option<unsafe extern "C" fn(user: *mut c_void)>,
 }
 

@@ -66,8 +66,8 @@ pub extern "C" fn fsbplay_play_set_seek(
     set(play, |play| Ok(play.seek(sample)))
 }
 
-/// Reaches the loop's end this many times, and then runs on to the sound's end. Or
-/// FSBPLAY_NO_LOOP, or FSBPLAY_FOREVER.
+/// Plays to the loop's end this many times, and then on to the sound's end. `passes` may also be
+/// FSBPLAY_NO_LOOP or FSBPLAY_FOREVER.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_passes(
     play: Option<&mut FsbplayPlay>,
@@ -76,7 +76,7 @@ pub extern "C" fn fsbplay_play_set_passes(
     set(play, |play| Ok(play.looping(enums::looping(passes)?)))
 }
 
-/// Loops from sample `start` to sample `end`, both included, in place of the bank's loop.
+/// Overrides the bank's loop with one from sample `start` to sample `end`, both included.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_loop_points(
     play: Option<&mut FsbplayPlay>,
@@ -86,7 +86,7 @@ pub extern "C" fn fsbplay_play_set_loop_points(
     set(play, |play| Ok(play.loop_points(LoopPoints::new(start, end))))
 }
 
-/// Reads the channels by this FsbplayLayout.
+/// Interprets the channels by this FsbplayLayout.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_layout(
     play: Option<&mut FsbplayPlay>,
@@ -101,7 +101,7 @@ pub extern "C" fn fsbplay_play_set_raw(play: Option<&mut FsbplayPlay>) -> Fsbpla
     set(play, |play| Ok(play.raw()))
 }
 
-/// In place of the track's own volume. 1 is unity.
+/// Overrides the track's volume. 1 is unity.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_volume(
     play: Option<&mut FsbplayPlay>,
@@ -110,13 +110,13 @@ pub extern "C" fn fsbplay_play_set_volume(
     set(play, |play| Ok(play.volume(volume)))
 }
 
-/// In place of the track's own pan. From -1 (left) to 1 (right).
+/// Overrides the track's pan. From -1 (left) to 1 (right).
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_pan(play: Option<&mut FsbplayPlay>, pan: f32) -> FsbplayStatus {
     set(play, |play| Ok(play.pan(pan)))
 }
 
-/// In place of the track's own speed. 2 is an octave up.
+/// Overrides the track's playback speed. 2 is an octave up.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_pitch(
     play: Option<&mut FsbplayPlay>,
@@ -125,7 +125,7 @@ pub extern "C" fn fsbplay_play_set_pitch(
     set(play, |play| Ok(play.pitch(pitch)))
 }
 
-/// In place of the track's own priority. 0 is the most important, and 256 the least.
+/// Overrides the track's priority. 0 is the most important, and 256 the least.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_priority(
     play: Option<&mut FsbplayPlay>,
@@ -143,7 +143,7 @@ pub extern "C" fn fsbplay_play_set_group(
     set(play, |play| Ok(play.group(group_of(group)?)))
 }
 
-/// Waits for `fsbplay_voice_resume`.
+/// Starts paused, until `fsbplay_voice_resume`.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_paused(play: Option<&mut FsbplayPlay>) -> FsbplayStatus {
     set(play, |play| Ok(play.paused()))
@@ -166,9 +166,9 @@ pub extern "C" fn fsbplay_play_set_after(
     set(play, |play| Ok(play.after(&required(engine, "engine")?.voice(voice)?)))
 }
 
-/// Takes over from `voice` at the place that it has reached, with a crossfade: for a sound that was
-/// rebuilt, or another mix of it. Load the sound, or it comes in late. This stops `voice`, and so
-/// starts whatever was to follow that.
+/// Crossfades from `voice`, starting at the position that it has reached: for a rebuilt sound, or
+/// another mix of the same one. Make the new sound with `fsbplay_bank_load`, or it starts late.
+/// This stops `voice`, and so starts any voice that was to follow it.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_replacing(
     play: Option<&mut FsbplayPlay>,
@@ -190,7 +190,8 @@ pub extern "C" fn fsbplay_play_set_position(
     set(play, |play| Ok(play.position(position.into())))
 }
 
-/// In place of the track's own: at full volume within `nearest`, and no quieter beyond `farthest`.
+/// Overrides the track's 3D distances: full volume within `nearest`, and no quieter beyond
+/// `farthest`.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_distances(
     play: Option<&mut FsbplayPlay>,
@@ -218,8 +219,8 @@ pub extern "C" fn fsbplay_play_set_duration(
     set(play, |play| Ok(play.duration(frames)))
 }
 
-/// Fades out over its last frames. With a number of passes and no duration, it goes on looping
-/// after the last pass and fades over that.
+/// Fades out over the last `frames`. With a number of passes and no duration, the sound keeps
+/// looping after the last pass, and the fade covers that extra part.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_end_fade(
     play: Option<&mut FsbplayPlay>,
@@ -277,9 +278,9 @@ pub struct FsbplayStem {
     size: u32,
     /// The track that it belongs to.
     track: usize,
-    /// Which of the sound's channels it is made of.
+    /// The sound's channels that belong to the stem.
     channels: *const usize,
-    /// How many they are.
+    /// The number of `channels`.
     channel_count: usize,
 }
 

@@ -53,12 +53,12 @@ pub unsafe extern "C" fn fsbplay_engine_open(
     })
 }
 
-/// How an engine's device is doing.
+/// The state of an engine's device.
 #[repr(C)]
 pub struct FsbplayOutputInfo {
     /// sizeof this struct.
     size: u32,
-    /// How often it has wanted frames that were not ready.
+    /// How often the device needed frames that were not ready.
     underruns: u64,
     /// How long a command takes to be heard.
     latency_seconds: f64,
@@ -134,15 +134,15 @@ pub extern "C" fn fsbplay_engine_wait(
 pub struct FsbplayDevice {
     /// sizeof this struct.
     size: u32,
-    /// Its rate in Hz, unless another is asked for.
+    /// The default sample rate in Hz.
     rate: u32,
-    /// Its channels, unless others are asked for.
+    /// The default channel count.
     channels: usize,
     /// Whether it is the system's default.
     is_default: bool,
     /// For FsbplayConfig, and to keep in a settings file.
     id: [c_char; FSBPLAY_TEXT_BYTES],
-    /// For people. Several devices may share one.
+    /// The name to show to a user. Several devices may share one.
     name: [c_char; FSBPLAY_TEXT_BYTES],
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fsbplay_engine::{Engine, OutputClock, Renderer};
 
-use crate::boundary::{Slot, free, required, settings};
+use crate::boundary::{OutHandle, free, required, settings};
 use crate::engine::{FsbplayConfig, FsbplayEngine};
 use crate::status::{FsbplayStatus, call, call_in_real_time};
 
@@ -25,7 +25,7 @@ pub unsafe extern "C" fn fsbplay_engine_new(
     out_renderer: Option<&mut MaybeUninit<*mut FsbplayRenderer>>,
 ) -> FsbplayStatus {
     call(|| {
-        let slots = (Slot::new(out_engine), Slot::new(out_renderer));
+        let slots = (OutHandle::new(out_engine), OutHandle::new(out_renderer));
         let (engine_slot, renderer_slot) = (slots.0?, slots.1?);
         // SAFETY: the header's rules.
         let (engine, renderer) = Engine::new(unsafe { settings(config, "config") }?.for_engine()?)?;
@@ -63,8 +63,9 @@ pub unsafe extern "C" fn fsbplay_renderer_render(
     })
 }
 
-/// Says that the block just rendered will begin to be heard in `latency_seconds`. Call it after
-/// each render, and the audible frame and sample allow for your device. Safe in an audio callback.
+/// Reports that the block just rendered will begin to be heard in `latency_seconds`. Call it after
+/// each render, so that the audible frame and sample include your device's latency. Safe in an
+/// audio callback.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_renderer_report(
     renderer: Option<&mut FsbplayRenderer>,

@@ -10,7 +10,7 @@ use crate::boundary::{array, create, describe, free, or_unknown, required, size}
 use crate::enums::FsbplayLayout;
 use crate::status::{FsbplayStatus, Outcome, call};
 use crate::text::{FSBPLAY_TEXT_BYTES, field};
-use crate::track::{FsbplayNoteFn, FsbplayStartpoint, FsbplayTrackInfo, nth, tell};
+use crate::track::{FsbplayNoteFn, FsbplayStartpoint, FsbplayTrackInfo, nth, report_notes};
 
 /// Something to play, on any number of voices and engines.
 pub struct FsbplaySound(Sound);
@@ -19,8 +19,8 @@ pub(crate) fn sound_of(handle: Option<&FsbplaySound>) -> Outcome<&Sound> {
     Ok(&required(handle, "sound")?.0)
 }
 
-/// Makes a sound that streams from the bank. Blocks, for the track's first frames, or for all of it
-/// if it is under 256 KiB or a sequence.
+/// Makes a sound that streams from the bank. Blocks while it reads the track's first frames, or the
+/// whole track if that is a sequence or under 256 KiB.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_bank_sound(
     bank: Option<&FsbplayBank>,
@@ -84,7 +84,7 @@ pub unsafe extern "C" fn fsbplay_sound_from_samples(
     })
 }
 
-/// The same for 16-bit samples.
+/// Like `fsbplay_sound_from_samples`, for 16-bit samples.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fsbplay_sound_from_samples_i16(
     samples: *const i16,
@@ -123,9 +123,9 @@ pub struct FsbplaySoundInfo {
     game_layout: FsbplayLayout,
     /// Whether `fsbplay_play_as_game` loops it.
     game_loops: bool,
-    /// Why that layout.
+    /// The reason for `game_layout`.
     game_layout_reason: [c_char; FSBPLAY_TEXT_BYTES],
-    /// Why it loops, or does not.
+    /// The reason for `game_loops`.
     game_loop_reason: [c_char; FSBPLAY_TEXT_BYTES],
 }
 
@@ -179,7 +179,7 @@ pub unsafe extern "C" fn fsbplay_sound_startpoint(
     out: *mut FsbplayStartpoint,
 ) -> FsbplayStatus {
     // SAFETY: the header's rules.
-    unsafe { describe(out, || FsbplayStartpoint::of(sound_of(sound)?.info(), startpoint)) }
+    unsafe { describe(out, || FsbplayStartpoint::from_track(sound_of(sound)?.info(), startpoint)) }
 }
 
 /// Reads the sound through, so that its length and its warnings are final. Blocks.
@@ -188,7 +188,7 @@ pub extern "C" fn fsbplay_sound_scan(sound: Option<&FsbplaySound>) -> FsbplaySta
     call(|| Ok(sound_of(sound)?.scan()?))
 }
 
-/// Calls `each` for every mistake found in the sound so far, before it returns.
+/// Calls `each` for every warning about the sound so far, before returning.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fsbplay_sound_warnings(
     sound: Option<&FsbplaySound>,
@@ -198,7 +198,7 @@ pub unsafe extern "C" fn fsbplay_sound_warnings(
     call(|| {
         let warnings = sound_of(sound)?.warnings().into_iter();
         // SAFETY: the header's rules.
-        unsafe { tell(warnings.map(|(track, found)| (Some(track), found)), each, user) }
+        unsafe { report_notes(warnings.map(|(track, found)| (Some(track), found)), each, user) }
     })
 }
 

@@ -1,11 +1,11 @@
 //! How a failure reaches C: a code, and a message kept for each thread.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fsbplay_engine::Error;
+use fsbplay_engine::{Error, InvalidKind};
 
 /// The kind of a failure. Later versions may add more.
 #[repr(i32)]
@@ -15,7 +15,7 @@ pub enum FsbplayStatus {
     Ok = 0,
     /// A pointer that is needed is NULL.
     NullPointer,
-    /// An argument makes no sense, alone or for this sound.
+    /// An argument is invalid, in itself or for this sound. See `fsbplay_last_invalid_kind`.
     Invalid,
     /// A file could not be read or written.
     Io,
@@ -39,7 +39,7 @@ pub enum FsbplayStatus {
     NoFreeVoice,
     /// A fixed capacity is used up.
     Full,
-    /// The voice has ended, or never was.
+    /// The voice has ended, or never existed.
     Finished,
     /// No sound card could be opened as asked.
     Device,
@@ -92,23 +92,79 @@ impl From<&Error> for FsbplayStatus {
     }
 }
 
+/// The cause of an FSBPLAY_STATUS_INVALID. Later versions may add more.
+#[repr(i32)]
+#[derive(Clone, Copy)]
+pub enum FsbplayInvalidKind {
+    /// The failure has another status, or none of the causes below: a wrong struct size, for example.
+    None = 0,
+    /// A number is outside its range, or is not finite.
+    OutOfRange,
+    /// A place or a loop lies beyond the end of the sound.
+    PastTheEnd,
+    /// A name fits several tracks equally well.
+    AmbiguousName,
+    /// A sequence has no label of this name.
+    NoSuchLabel,
+    /// A jump waits for a startpoint, and the sound has none.
+    NoStartpoint,
+    /// A voice or a group belongs to another engine.
+    OtherEngine,
+    /// The sounds or tracks cannot play together.
+    Layers,
+    /// The sound's channels do not fit the layout or the output.
+    Channels,
+    /// The call does not apply to this kind of file or sound.
+    WrongKind,
+    /// The key may be wrong, or else the bank is damaged.
+    KeyOrDamage,
+    /// The result would pass a limit of size or length.
+    TooLarge,
+    /// The output would overwrite an input, or cannot hold the result.
+    Output,
+    /// The sources given to `fsbplay_bank_check` do not fit the bank, or cannot be used.
+    Sources,
+}
+
+impl From<InvalidKind> for FsbplayInvalidKind {
+    fn from(kind: InvalidKind) -> Self {
+        match kind {
+            InvalidKind::OutOfRange => Self::OutOfRange,
+            InvalidKind::PastTheEnd => Self::PastTheEnd,
+            InvalidKind::AmbiguousName => Self::AmbiguousName,
+            InvalidKind::NoSuchLabel => Self::NoSuchLabel,
+            InvalidKind::NoStartpoint => Self::NoStartpoint,
+            InvalidKind::OtherEngine => Self::OtherEngine,
+            InvalidKind::Layers => Self::Layers,
+            InvalidKind::Channels => Self::Channels,
+            InvalidKind::WrongKind => Self::WrongKind,
+            InvalidKind::KeyOrDamage => Self::KeyOrDamage,
+            InvalidKind::TooLarge => Self::TooLarge,
+            InvalidKind::Output => Self::Output,
+            InvalidKind::Sources => Self::Sources,
+            _ => Self::None,
+        }
+    }
+}
+
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
 pub(crate) struct Failure {
     pub status: FsbplayStatus,
+    pub invalid_kind: FsbplayInvalidKind,
     pub message: String,
 }
 
 impl Failure {
     pub fn new(status: FsbplayStatus, message: impl Into<String>) -> Self {
-        Self { status, message: message.into() }
+        Self { status, invalid_kind: FsbplayInvalidKind::None, message: message.into() }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
         Self::new(FsbplayStatus::Invalid, message)
     }
 
-    fn of_panic(payload: Box<dyn Any + Send>) -> Self {
+    fn from_panic(payload: Box<dyn Any + Send>) -> Self {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let text = text.or(payload.downcast_ref().copied()).unwrap_or_default();
         Self::new(FsbplayStatus::Internal, format!("a bug in fsbplay: {text}"))
@@ -117,23 +173,29 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::new((&error).into(), error.to_string())
+        let invalid_kind = match error {
+            Error::Invalid { kind, .. } => kind.into(),
+            _ => FsbplayInvalidKind::None,
+        };
+        Self { invalid_kind, ..Self::new((&error).into(), error.to_string()) }
     }
 }
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
+    static LAST_INVALID_KIND: Cell<FsbplayInvalidKind> = const { Cell::new(FsbplayInvalidKind::None) };
 }
 
 /// The body of every call but the real-time ones: stops a panic, and keeps a failure's message.
 pub(crate) fn call(body: impl FnOnce() -> Outcome) -> FsbplayStatus {
     let outcome = catch_unwind(AssertUnwindSafe(body));
-    let Err(failure) = outcome.unwrap_or_else(|panic| Err(Failure::of_panic(panic))) else {
+    let Err(failure) = outcome.unwrap_or_else(|panic| Err(Failure::from_panic(panic))) else {
         return FsbplayStatus::Ok;
     };
     let message = CString::new(failure.message.replace('\0', "")).unwrap_or_default();
-    // The place for it is gone if the caller is a destructor of an ending thread.
+    // Thread-local storage may be gone if the caller is a destructor of an ending thread.
     let _ = LAST_ERROR.try_with(|last| last.replace(message));
+    LAST_INVALID_KIND.set(failure.invalid_kind);
     failure.status
 }
 
@@ -148,6 +210,12 @@ pub(crate) fn call_in_real_time(body: impl FnOnce() -> FsbplayStatus) -> Fsbplay
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_last_error() -> *const c_char {
     LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+/// The cause of the last failure on this thread, if its status was FSBPLAY_STATUS_INVALID.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_last_invalid_kind() -> FsbplayInvalidKind {
+    LAST_INVALID_KIND.get()
 }
 
 /// A few words for an FsbplayStatus, valid for ever. Safe in an audio callback.

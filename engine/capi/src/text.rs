@@ -35,7 +35,7 @@ impl Text<'_> {
         required(unsafe { Self::optional(pointer) }, name)
     }
 
-    /// Read as a bank's own names are, so that any of those can be found.
+    /// Decoded in the same lossy way as a bank's names, so that any of those can be matched.
     pub fn string(&self) -> String {
         self.0.to_string_lossy().into_owned()
     }

@@ -14,9 +14,9 @@ use crate::text::{FSBPLAY_TEXT_BYTES, field};
 pub struct FsbplayTrackInfo {
     /// sizeof this struct.
     size: u32,
-    /// What sort of sound it is.
+    /// The kind of sound.
     kind: FsbplayTrackKind,
-    /// Its place in the bank.
+    /// The track's index in the bank.
     index: usize,
     /// The number of channels.
     channels: u32,
@@ -46,7 +46,7 @@ pub struct FsbplayTrackInfo {
     min_distance: f32,
     /// The distance beyond which it gets no quieter.
     max_distance: f32,
-    /// Why it will not play, where that is plain without decoding it; else FSBPLAY_STATUS_OK.
+    /// Why the track will not play, if that is known without decoding it; else FSBPLAY_STATUS_OK.
     problem: FsbplayStatus,
     /// The message for `problem`.
     problem_text: [c_char; FSBPLAY_TEXT_BYTES],
@@ -85,19 +85,19 @@ impl From<&TrackInfo> for FsbplayTrackInfo {
     }
 }
 
-/// A named place in a track, which FMOD calls a sync point.
+/// A named position in a track, which FMOD calls a sync point.
 #[repr(C)]
 pub struct FsbplayStartpoint {
     /// sizeof this struct.
     size: u32,
-    /// Where it is.
+    /// The position in samples.
     sample: u64,
     /// As in the file: it may be empty, and may hold control characters.
     name: [c_char; FSBPLAY_TEXT_BYTES],
 }
 
 impl FsbplayStartpoint {
-    pub(crate) fn of(track: &TrackInfo, index: usize) -> Outcome<Self> {
+    pub(crate) fn from_track(track: &TrackInfo, index: usize) -> Outcome<Self> {
         let point = nth(&track.startpoints, index, "startpoint")?;
         Ok(Self { size: size::<Self>(), sample: point.sample, name: field(&point.name) })
     }
@@ -110,14 +110,14 @@ pub(crate) fn nth<'a, T>(items: &'a [T], index: usize, kind: &str) -> Outcome<&'
     })
 }
 
-/// Is told one line about a track, or with FSBPLAY_UNKNOWN about the whole bank. `text` lasts for
-/// the call.
+/// Receives one line of text about a track, or about the whole bank if `track` is FSBPLAY_UNKNOWN.
+/// `text` is valid only during the call.
 pub type FsbplayNoteFn =
     Option<unsafe extern "C" fn(user: *mut c_void, track: i64, text: *const c_char)>;
 
 /// # Safety
 /// `each` may be called with `user`.
-pub(crate) unsafe fn tell(
+pub(crate) unsafe fn report_notes(
     notes: impl IntoIterator<Item = (Option<usize>, impl ToString)>,
     each: FsbplayNoteFn,
     user: *mut c_void,

@@ -27,7 +27,7 @@ pub extern "C" fn fsbplay_engine_play(
     call(|| {
         let out = out.map(|out| out.write(0));
         let handle = required(engine, "engine")?;
-        let voice = handle.adopt(handle.engine.play(sound_of(sound)?, play_or_default(play))?);
+        let voice = handle.register(handle.engine.play(sound_of(sound)?, play_or_default(play))?);
         if let Some(out) = out {
             *out = voice;
         }
@@ -58,7 +58,7 @@ pub extern "C" fn fsbplay_voice_stop(
     call(|| Ok(voice_of(engine, voice)?.stop()?))
 }
 
-/// Ends it on a frame. Of several, the earliest holds.
+/// Ends the voice on a frame. If several are set, the earliest applies.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_stop_at(
     engine: Option<&FsbplayEngine>,
@@ -68,7 +68,7 @@ pub extern "C" fn fsbplay_voice_stop_at(
     call(|| Ok(voice_of(engine, voice)?.stop_at(frame)?))
 }
 
-/// Fades it to silence, and ends it. No later command saves it.
+/// Fades the voice to silence, and ends it. No later command can undo that.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_fade_out(
     engine: Option<&FsbplayEngine>,
@@ -78,7 +78,7 @@ pub extern "C" fn fsbplay_voice_fade_out(
     call(|| Ok(voice_of(engine, voice)?.fade_out(duration(seconds)?)?))
 }
 
-/// Holds it where it is.
+/// Pauses the voice.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_pause(
     engine: Option<&FsbplayEngine>,
@@ -87,7 +87,7 @@ pub extern "C" fn fsbplay_voice_pause(
     call(|| Ok(voice_of(engine, voice)?.pause()?))
 }
 
-/// Lets it go on.
+/// Resumes the voice.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_resume(
     engine: Option<&FsbplayEngine>,
@@ -96,7 +96,7 @@ pub extern "C" fn fsbplay_voice_resume(
     call(|| Ok(voice_of(engine, voice)?.resume()?))
 }
 
-/// Sets its volume. 1 is unity.
+/// Sets the voice's volume. 1 is unity.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_set_volume(
     engine: Option<&FsbplayEngine>,
@@ -106,7 +106,7 @@ pub extern "C" fn fsbplay_voice_set_volume(
     call(|| Ok(voice_of(engine, voice)?.set_volume(volume)?))
 }
 
-/// Moves its volume in a straight line.
+/// Fades the voice's volume linearly.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_fade(
     engine: Option<&FsbplayEngine>,
@@ -117,7 +117,7 @@ pub extern "C" fn fsbplay_voice_fade(
     call(|| Ok(voice_of(engine, voice)?.fade(volume, duration(seconds)?)?))
 }
 
-/// The same, beginning on a frame.
+/// Like `fsbplay_voice_fade`, beginning on a frame.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_fade_at(
     engine: Option<&FsbplayEngine>,
@@ -129,7 +129,7 @@ pub extern "C" fn fsbplay_voice_fade_at(
     call(|| Ok(voice_of(engine, voice)?.fade_at(frame, volume, duration(seconds)?)?))
 }
 
-/// Sets its pan, from -1 (left) to 1 (right).
+/// Sets the voice's pan, from -1 (left) to 1 (right).
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_set_pan(
     engine: Option<&FsbplayEngine>,
@@ -139,7 +139,7 @@ pub extern "C" fn fsbplay_voice_set_pan(
     call(|| Ok(voice_of(engine, voice)?.set_pan(pan)?))
 }
 
-/// Sets its speed. 2 is an octave up.
+/// Sets the voice's speed. 2 is an octave up.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_set_pitch(
     engine: Option<&FsbplayEngine>,
@@ -149,7 +149,7 @@ pub extern "C" fn fsbplay_voice_set_pitch(
     call(|| Ok(voice_of(engine, voice)?.set_pitch(pitch)?))
 }
 
-/// Moves it in 3D.
+/// Moves the voice in 3D.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_set_position(
     engine: Option<&FsbplayEngine>,
@@ -170,7 +170,7 @@ pub extern "C" fn fsbplay_voice_set_stem_gain(
     call(|| Ok(voice_of(engine, voice)?.set_stem_gain(stem, gain)?))
 }
 
-/// Moves one stem's gain in a straight line.
+/// Fades one stem's gain linearly.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_fade_stem(
     engine: Option<&FsbplayEngine>,
@@ -182,7 +182,7 @@ pub extern "C" fn fsbplay_voice_fade_stem(
     call(|| Ok(voice_of(engine, voice)?.fade_stem(stem, gain, duration(seconds)?)?))
 }
 
-/// The same, beginning on a frame.
+/// Like `fsbplay_voice_fade_stem`, beginning on a frame.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_fade_stem_at(
     engine: Option<&FsbplayEngine>,
@@ -218,7 +218,7 @@ pub extern "C" fn fsbplay_voice_jump(
     call(|| Ok(voice_of(engine, voice)?.jump(enums::position(unit, target)?, enums::when(when)?)?))
 }
 
-/// The same, while the old place fades out and the new one in.
+/// Like `fsbplay_voice_jump`, with a crossfade from the old position to the new one.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_crossfade(
     engine: Option<&FsbplayEngine>,
@@ -237,7 +237,7 @@ pub extern "C" fn fsbplay_voice_crossfade(
     })
 }
 
-/// Calls off the jump that is waiting for its frame or its place in the music, if there is one.
+/// Cancels the jump that is waiting for its frame or its place in the music, if there is one.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_cancel_jump(
     engine: Option<&FsbplayEngine>,
@@ -256,8 +256,8 @@ pub extern "C" fn fsbplay_voice_set_passes(
     call(|| Ok(voice_of(engine, voice)?.set_looping(enums::looping(passes)?)?))
 }
 
-/// Loops from sample `start` to sample `end`, both included. If the new loop is behind it, it
-/// plays out: seek too.
+/// Loops from sample `start` to sample `end`, both included. If the new loop has been passed,
+/// the voice plays to its end, so seek as well.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_set_loop_points(
     engine: Option<&FsbplayEngine>,

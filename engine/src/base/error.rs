@@ -1,4 +1,4 @@
-//! Why something could not be done.
+//! The engine's error type.
 
 use std::io;
 use std::path::PathBuf;
@@ -9,8 +9,8 @@ use crate::base::text::Printable;
 /// The result of a call into the engine.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a call failed. The message gives the place and the cause, and is safe to print; the caller
-/// adds the name of the bank, which may have come from memory.
+/// Why a call failed. The message gives the location and the cause, and is safe to print. It does
+/// not name the bank's file, since a bank may come from memory: the caller adds the name.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message explains its fields")]
@@ -67,7 +67,7 @@ pub enum Error {
     #[non_exhaustive]
     NoSuchName { name: String, nearest: Vec<String> },
 
-    /// An argument makes no sense, alone or for this sound.
+    /// An argument is invalid, in itself or for this sound. `kind` gives the cause.
     #[error("{problem}")]
     #[non_exhaustive]
     Invalid { problem: String, kind: InvalidKind },
@@ -99,7 +99,7 @@ pub enum Error {
 pub enum InvalidKind {
     /// A number is outside its range, or is not finite.
     OutOfRange,
-    /// A place or a loop lies beyond the end of the sound.
+    /// A position or a loop lies beyond the end of the sound.
     PastTheEnd,
     /// A name fits several tracks equally well.
     AmbiguousName,

@@ -1,4 +1,4 @@
-//! What the engine refuses, whatever the format.
+//! Limits that apply to every format.
 
 use std::ops::RangeInclusive;
 
@@ -14,7 +14,7 @@ pub(crate) const PITCH: RangeInclusive<f32> = 1.0 / 256.0..=16.0;
 /// The largest volume or stem gain that the engine takes: 60 dB above unity.
 pub const MAX_GAIN: f32 = 1000.0;
 
-/// Refuses a `value` outside `limit`, by name.
+/// Returns an [`Error::Limit`] that names `what` if `value` is outside `limit`.
 pub(crate) fn require(what: &str, value: u64, limit: RangeInclusive<u64>) -> Result<()> {
     if limit.contains(&value) {
         return Ok(());

@@ -1,4 +1,4 @@
-//! A view of samples that keeps each channel apart.
+//! A view of planar (non-interleaved) samples.
 
 use std::ops::Range;
 
@@ -30,7 +30,7 @@ impl<'a> Planes<'a> {
         Planes { samples, channels: channels.len(), ..*self }
     }
 
-    /// The same as [`span`](Self::span), for as long as the samples are borrowed.
+    /// Like [`span`](Self::span), but consumes the view, so that the result keeps its lifetime.
     pub(crate) fn into_span(self, span: Range<usize>) -> Self {
         Self { samples: &mut self.samples[span.start..], len: span.len(), ..self }
     }

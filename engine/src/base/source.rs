@@ -52,30 +52,31 @@ impl<R: Read + Seek + Send> Store for Mutex<R> {
     }
 }
 
-/// A file, read and never mapped, because builders rewrite files while they play. Once it has been
-/// rewritten every read fails, so that no sound is made of two versions.
+/// A file on disk. It is read and never memory-mapped, because builders rewrite files while they
+/// play. After a rewrite every read fails, so that a sound never mixes two versions of the file.
 struct DiskFile {
     file: Mutex<File>,
-    version: Version,
+    version: FileVersion,
 }
 
-/// What writing to a file changes, and renaming another file over it does not.
+/// Detects that an open file has been written to. Renaming another file over it changes neither
+/// field, and is harmless.
 #[derive(PartialEq)]
-struct Version {
+struct FileVersion {
     bytes: u64,
     modified: Option<SystemTime>,
 }
 
-impl Version {
-    fn of(file: &File) -> io::Result<Self> {
+impl FileVersion {
+    fn from_file(file: &File) -> io::Result<Self> {
         file.metadata().map(|file| Self { bytes: file.len(), modified: file.modified().ok() })
     }
 
-    /// Reads from `file`, which must still be this version.
+    /// Reads from `file`, and fails if the file is no longer this version.
     fn read(&self, mut file: &File, offset: u64, into: &mut [u8]) -> io::Result<()> {
         let read = file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(into));
         // Checked afterwards, so that a write during the read is noticed too.
-        if Self::of(file)? != *self {
+        if Self::from_file(file)? != *self {
             return Err(io::Error::other(
                 "the file has changed since it was opened; open it again",
             ));
@@ -93,7 +94,7 @@ impl Store for DiskFile {
 /// The same as a [`DiskFile`], but open only during a read.
 struct ReopenedFile {
     path: PathBuf,
-    version: Version,
+    version: FileVersion,
 }
 
 impl Store for ReopenedFile {
@@ -103,14 +104,14 @@ impl Store for ReopenedFile {
 }
 
 fn open_file(path: &Path) -> io::Result<File> {
-    // Asked first, because opening a pipe waits for its writer.
+    // Checked before opening, because opening a pipe blocks until it has a writer.
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("this is a folder, pipe or device, not a file"));
     }
     File::open(path)
 }
 
-/// Tells one open file, reader or sequence from the others for as long as it exists.
+/// Identifies an open file, reader or sequence. Unique for as long as that object exists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct FileId(usize);
 
@@ -120,7 +121,7 @@ impl FileId {
     }
 }
 
-/// A window on a [`Store`]. Cloning and narrowing it cost nothing.
+/// A byte range of a [`Store`]. Cloning or narrowing it copies no data.
 #[derive(Clone)]
 pub(crate) struct Source {
     store: Arc<dyn Store>,
@@ -145,13 +146,13 @@ impl Source {
 
     pub(crate) fn file(path: &Path) -> io::Result<Self> {
         let file = open_file(path)?;
-        let version = Version::of(&file)?;
+        let version = FileVersion::from_file(&file)?;
         let len = version.bytes;
         Ok(Self::new(DiskFile { file: Mutex::new(file), version }, len))
     }
 
     pub(crate) fn reopened_file(path: &Path) -> io::Result<Self> {
-        let version = Version::of(&open_file(path)?)?;
+        let version = FileVersion::from_file(&open_file(path)?)?;
         let len = version.bytes;
         Ok(Self::new(ReopenedFile { path: std::path::absolute(path)?, version }, len))
     }
@@ -165,7 +166,7 @@ impl Source {
         self.as_bytes().is_none().then(|| FileId::of(&self.store))
     }
 
-    /// The part of `range` that is there.
+    /// The sub-range `range`, clamped to the source's length.
     pub(crate) fn window(&self, range: Range<u64>) -> Self {
         let start = range.start.min(self.len);
         let end = range.end.clamp(start, self.len);
@@ -185,7 +186,8 @@ impl Source {
         self.store.read_at(self.start + offset, into)
     }
 
-    /// The part of `range` that is there, so a number from the file never sizes the allocation.
+    /// Reads `range`, clamped to the source's length, so that a size from a damaged file cannot
+    /// cause a huge allocation.
     pub(crate) fn read_up_to(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
         let window = self.window(range);
         let mut bytes = vec![0; window.len as usize];
@@ -193,7 +195,7 @@ impl Source {
         Ok(bytes)
     }
 
-    /// All of `range`, or an error that says `what` was cut off.
+    /// Reads all of `range`, or returns an [`Error::Truncated`] that names `what`.
     pub(crate) fn read(&self, range: Range<u64>, what: &str) -> Result<Vec<u8>> {
         if range.end > self.len {
             let Range { start, end } = range;

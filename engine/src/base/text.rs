@@ -1,4 +1,4 @@
-//! Names and times as people read them.
+//! Formatting of names, counts and times for display.
 
 use std::fmt::{self, Write};
 
@@ -13,7 +13,8 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Shows text from a file with its control characters escaped, so that it cannot steer a terminal.
+/// Displays text from a file with its control characters escaped, so that the text cannot send
+/// commands to a terminal.
 #[derive(Debug, Clone, Copy)]
 pub struct Printable<'a>(pub &'a str);
 

@@ -1,4 +1,5 @@
-//! Refuses the numbers that would poison the mix, before they reach the audio thread.
+//! Validates arguments before they reach the audio thread, where a NaN or an infinity would corrupt
+//! the whole mix.
 
 use std::ops::RangeInclusive;
 

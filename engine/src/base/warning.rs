@@ -1,9 +1,9 @@
-//! Builders' mistakes that leave the audio recoverable, and what a limit or an export changes.
+//! Warnings: recoverable faults in a file, and changes that a limit or an export makes.
 
 use crate::base::text::Timestamp;
 
-/// A mistake in a bank that the engine plays around. FMOD or a console may not. Or a way in which
-/// an exported file differs from its track.
+/// A fault in a bank that the engine works around, though FMOD or a console may not; or a
+/// difference between an exported file and its track.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message explains its fields")]
@@ -25,7 +25,7 @@ pub enum Warning {
     #[non_exhaustive]
     LengthBeyondData { claimed: u64, present: u64 },
 
-    /// A Wii archive's tree of names is broken, so that a console cannot find this sound by name.
+    /// A Wii archive's name tree is broken, so that a console cannot find this sound by name.
     #[error("{cause}, so a game cannot find this sound by name")]
     #[non_exhaustive]
     NameTree { cause: String },
@@ -35,7 +35,7 @@ pub enum Warning {
     #[non_exhaustive]
     FramePadding { stated: usize, found: usize },
 
-    /// An ID3v2 tag stands before the MPEG frames, or one before those of each stream.
+    /// An ID3v2 tag precedes the MPEG frames, either once or once for each stream.
     #[error("an ID3 tag stands before the MPEG frames ({bytes} bytes in all)")]
     #[non_exhaustive]
     Id3Tag { bytes: u64 },
@@ -45,8 +45,7 @@ pub enum Warning {
     #[non_exhaustive]
     Channels { stated: usize, found: usize },
 
-    /// MPEG frames are missing, and silence stands in for them. `stream` and `sample` are where the
-    /// first of them belongs.
+    /// MPEG frames are missing, and are played as silence. `stream` and `sample` locate the first.
     #[error(
         "{frames} damaged MPEG frame{} at {} (stream {stream}), played as silence",
         if *frames == 1 { "" } else { "s" },
@@ -69,7 +68,7 @@ pub enum Warning {
     #[non_exhaustive]
     UnreadableName { cause: String },
 
-    /// A Wii wave sound asks for a speed that the engine does not have.
+    /// A Wii wave sound's pitch ratio is outside the engine's range.
     #[error("its pitch ratio is outside the limit of 1/256 to 16, so it plays at that limit")]
     PitchLimit,
 
@@ -81,7 +80,7 @@ pub enum Warning {
     #[error("the MIDI file stops a track at its first jump back, though the sequence plays on")]
     MidiEndsAtJump,
 
-    /// An exported file's name holds only the start of its track's.
+    /// The track's name was truncated to fit in the exported file's name.
     #[error("the file's name holds only the first {bytes} bytes of the track's")]
     #[non_exhaustive]
     FileNameLimit { bytes: usize },
@@ -100,11 +99,12 @@ pub enum Warning {
     #[non_exhaustive]
     LoopPastEnd { end: u64 },
 
-    /// Loops, a fade or loop points were asked of a track that is exported as MPEG frames or MIDI.
+    /// Loops, a fade or loop points were requested for a track that is exported as MPEG frames or
+    /// MIDI, and were ignored.
     #[error("it is written once through, since loops, loop points and a fade apply only to WAVs")]
     NotLooped,
 
-    /// An ordinary audio file is named `.fsb`. `format` is such as "MP3".
+    /// An ordinary audio file is named `.fsb`. `format` is its real format, such as "MP3".
     #[error(
         "this is {format} audio with the name of a bank, and a game that expects a bank will not play it"
     )]
@@ -116,7 +116,7 @@ pub enum Warning {
     #[non_exhaustive]
     StatedLoop { problem: String },
 
-    /// Vorbis packets or FLAC frames are lost or broken. `sample` is where the first of them belongs.
+    /// Vorbis packets or FLAC frames are lost or broken. `sample` locates the first.
     #[error(
         "{packets} damaged packet{} at {}, played as silence",
         if *packets == 1 { "" } else { "s" },
@@ -127,7 +127,7 @@ pub enum Warning {
 }
 
 impl Warning {
-    /// Whether it is about a whole bank, and not about one track.
+    /// Whether the warning concerns the whole bank rather than one track.
     pub(crate) fn concerns_bank(&self) -> bool {
         matches!(
             self,

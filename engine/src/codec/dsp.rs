@@ -10,7 +10,7 @@ pub(crate) const RECORD_BYTES: usize = 46;
 /// The last sample and the one before it.
 pub(crate) type History = [i16; 2];
 
-/// What a channel needs beside its frames.
+/// One channel's predictor coefficients and initial history.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct DspChannel {
     coefficients: [[i16; 2]; 8],

@@ -1,4 +1,4 @@
-//! IMA ADPCM as FMOD stores it: 36 bytes give 64 samples, and need nothing that came before.
+//! IMA ADPCM as FMOD stores it: 36 bytes give 64 samples, and each frame decodes independently.
 
 use crate::codec::block::{BlockCodec, PredictorState, decode_frames};
 

@@ -5,7 +5,8 @@ use crate::codec::ima::Predictor;
 
 pub(crate) const FRAME_BYTES: usize = 34;
 const FRAME_SAMPLES: usize = 64;
-/// The header's low bits. The others are the top nine bits of the sample before the frame.
+/// The mask of the step index in the 16-bit header. The other nine bits are the top bits of the
+/// sample before the frame.
 const STEP_INDEX_BITS: u8 = 0x7F;
 
 fn decode_frame(&[high, low, ref coded @ ..]: &[u8; FRAME_BYTES]) -> [i16; FRAME_SAMPLES] {

@@ -9,7 +9,7 @@ pub(crate) const HEADER_BYTES: usize = 4;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct WavIma {
-    /// One channel's share of a block. More than the header.
+    /// One channel's bytes in a block. Greater than [`HEADER_BYTES`].
     pub frame_bytes: usize,
 }
 

@@ -1,9 +1,10 @@
-//! Microsoft ADPCM. Its channels take turns by the nibble, so each is decoded from the whole block.
+//! Microsoft ADPCM. Channels are interleaved nibble by nibble, so decoding one channel needs the
+//! whole block.
 
 use crate::codec::block::{BlockCodec, PredictorState};
 use crate::codec::{signed_nibble, to_float};
 
-/// For each channel: a choice of coefficients, the first step and two samples.
+/// The size of one channel's block header: a coefficient index, the first step and two samples.
 pub(crate) const HEADER_BYTES: usize = 7;
 /// The pairs that every file begins its table with, in 256ths.
 pub(crate) const USUAL_COEFFICIENTS: [[i16; 2]; 7] =
@@ -20,7 +21,7 @@ const MAX_STEP: i64 = 1 << 24;
 pub(crate) struct MsAdpcm {
     /// 1 or 2.
     pub channels: usize,
-    /// At least the channels' headers.
+    /// At least [`HEADER_BYTES`] for each channel.
     pub block_bytes: usize,
     pub coefficients: Vec<[i16; 2]>,
 }

@@ -9,7 +9,7 @@ pub(crate) trait PacketCodec: Send + Sync {
     /// The most samples per channel that one packet gives.
     fn max_samples(&self) -> usize;
 
-    /// How many of the packets before a packet its samples depend on.
+    /// How many preceding packets must be decoded for a packet's samples to be exact.
     fn pre_roll(&self) -> usize;
 
     /// A decoder with all the memory that it will ever need.
@@ -18,7 +18,7 @@ pub(crate) trait PacketCodec: Send + Sync {
 
 /// One voice's decoder. It runs on the audio thread, so it never allocates, whatever the bytes.
 pub(crate) trait PacketDecoder: Send {
-    /// Forgets the packets so far.
+    /// Clears the decoder's state, as before a seek.
     fn reset(&mut self);
 
     /// Fills all of `out` with the packet's first samples, and with silence for any that it lacks.
@@ -26,6 +26,6 @@ pub(crate) trait PacketDecoder: Send {
     fn decode(&mut self, packet: &[u8], out: Planes) -> Result<(), DamagedPacket>;
 }
 
-/// A packet could not be decoded, and silence stands in for it.
+/// A packet could not be decoded, and is played as silence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct DamagedPacket;

@@ -1,4 +1,5 @@
-//! The Wii's envelope, which works in tenths of a decibel and moves once a frame.
+//! The Wii's ADSR envelope with a hold stage. It works in centibels (tenths of a decibel), and is
+//! updated every 3 ms.
 
 /// The five parameters of a Wii envelope, each from 0 to 127.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,11 +12,11 @@ pub(crate) struct EnvelopeShape {
 }
 
 const SILENT_CENTIBELS: f32 = -904.0;
-/// An attack only ever nears full level, and is over once it is this near.
+/// The attack approaches full level exponentially, and ends once it is this close.
 const NEARLY_FULL_CENTIBELS: f32 = -1.0 / 32.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum EnvelopeStage {
     Attack,
     Hold { ms_left: u32 },
     Decay,
@@ -25,9 +26,9 @@ enum Stage {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Envelope {
-    /// A change takes effect from the level that has been reached.
+    /// May be changed at any time: the envelope continues from its current level.
     pub(crate) shape: EnvelopeShape,
-    stage: Stage,
+    stage: EnvelopeStage,
     centibels: f32,
 }
 
@@ -37,20 +38,20 @@ impl Envelope {
 
     pub(crate) fn new(shape: EnvelopeShape) -> Self {
         let centibels = if shape.attack >= 127 { 0.0 } else { SILENT_CENTIBELS };
-        Self { shape, stage: Stage::Attack, centibels }
+        Self { shape, stage: EnvelopeStage::Attack, centibels }
     }
 
     /// Advances by one frame of 3 ms.
     pub(crate) fn step(&mut self) {
         match self.stage {
-            Stage::Attack => self.attack(),
-            Stage::Hold { ms_left } if ms_left > Self::STEP_MS => {
-                self.stage = Stage::Hold { ms_left: ms_left - Self::STEP_MS };
+            EnvelopeStage::Attack => self.attack(),
+            EnvelopeStage::Hold { ms_left } if ms_left > Self::STEP_MS => {
+                self.stage = EnvelopeStage::Hold { ms_left: ms_left - Self::STEP_MS };
             }
-            Stage::Hold { ms_left } => self.decay(Self::STEP_MS - ms_left),
-            Stage::Decay => self.decay(Self::STEP_MS),
-            Stage::Sustain => {}
-            Stage::Release => {
+            EnvelopeStage::Hold { ms_left } => self.decay(Self::STEP_MS - ms_left),
+            EnvelopeStage::Decay => self.decay(Self::STEP_MS),
+            EnvelopeStage::Sustain => {}
+            EnvelopeStage::Release => {
                 self.centibels -= fall_per_ms(self.shape.release) * Self::STEP_MS as f32
             }
         }
@@ -60,14 +61,16 @@ impl Envelope {
         self.centibels *= attack_factor_per_ms(self.shape.attack).powi(Self::STEP_MS as i32);
         if self.centibels > NEARLY_FULL_CENTIBELS {
             self.centibels = 0.0;
-            self.stage = Stage::Hold { ms_left: (u32::from(self.shape.hold) + 1).pow(2) / 4 };
+            self.stage =
+                EnvelopeStage::Hold { ms_left: (u32::from(self.shape.hold) + 1).pow(2) / 4 };
         }
     }
 
     fn decay(&mut self, ms: u32) {
         let sustain = sustain_centibels(self.shape.sustain);
         self.centibels = sustain.max(self.centibels - fall_per_ms(self.shape.decay) * ms as f32);
-        self.stage = if self.centibels > sustain { Stage::Decay } else { Stage::Sustain };
+        self.stage =
+            if self.centibels > sustain { EnvelopeStage::Decay } else { EnvelopeStage::Sustain };
     }
 
     pub(crate) fn gain(&self) -> f32 {
@@ -78,7 +81,7 @@ impl Envelope {
     }
 
     pub(crate) fn release(&mut self) {
-        self.stage = Stage::Release;
+        self.stage = EnvelopeStage::Release;
     }
 
     pub(crate) fn is_done(&self) -> bool {
@@ -86,11 +89,11 @@ impl Envelope {
     }
 
     pub(crate) fn is_released(&self) -> bool {
-        self.stage == Stage::Release
+        self.stage == EnvelopeStage::Release
     }
 
     pub(crate) fn is_sustaining(&self) -> bool {
-        self.stage == Stage::Sustain
+        self.stage == EnvelopeStage::Sustain
     }
 }
 
@@ -143,7 +146,7 @@ mod tests {
         for (attack, ms) in [(0, 13_124_u32), (64, 176), (100, 103), (126, 10)] {
             let mut envelope = Envelope::new(EnvelopeShape { attack, ..ORGAN });
             assert_eq!(envelope.gain(), 0.0);
-            let frames = frames_until(&mut envelope, |e| e.stage != Stage::Attack);
+            let frames = frames_until(&mut envelope, |e| e.stage != EnvelopeStage::Attack);
             assert_eq!(frames, ms.div_ceil(3), "attack {attack}");
         }
         assert_eq!(Envelope::new(ORGAN).gain(), 1.0);

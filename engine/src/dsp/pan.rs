@@ -12,7 +12,7 @@ pub(crate) enum PanLaw {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct WiiPan {
     pub mode: PanMode,
-    /// 0 to 8; any other acts as 0.
+    /// The pan curve, 0 to 8. Any other value acts as 0.
     pub curve: u8,
 }
 
@@ -50,7 +50,8 @@ impl WiiPan {
         }
     }
 
-    /// The gain of a speaker. `nearness` is 1 for a source at it, and 0 for one at the other.
+    /// One speaker's gain. `nearness` is 1 for a source panned fully to this speaker, and 0 for one
+    /// panned fully to the other.
     fn gain(self, nearness: f32) -> f32 {
         let curve = if self.curve <= 8 { self.curve } else { 0 };
         let law = |nearness: f32| match curve / 3 {

@@ -1,9 +1,9 @@
-//! Values that change over time. Each is worked out from the frame's number and never accumulated,
-//! so it is the same wherever a block begins.
+//! Linear parameter ramps. A value is computed from the frame number and never accumulated, so it
+//! does not depend on the block size.
 
 use crate::dsp::BLOCK_FRAMES;
 
-/// A value that moves in a line, and arrives at frame `end`.
+/// A value that changes linearly, and reaches `to` at frame `end`.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Ramp {
     from: f32,
@@ -21,8 +21,8 @@ impl Ramp {
         Self { from, to, end, frames }
     }
 
-    /// Heads for `to` from wherever it is at frame `now`.
-    pub(crate) fn aim(&mut self, to: f32, now: u64, frames: u64) {
+    /// Starts a new ramp to `to`, from the value at frame `now`.
+    pub(crate) fn retarget(&mut self, to: f32, now: u64, frames: u64) {
         *self = Self::new(self.at(now), to, frames, now.saturating_add(frames));
     }
 
@@ -52,7 +52,8 @@ pub(crate) struct FrameSpan {
     pub frames: usize,
 }
 
-/// A gain for each frame of a span. Both forms round alike, so the choice cannot be heard.
+/// A gain for each frame of a span. Both variants round identically, so the output does not depend
+/// on which is used.
 #[derive(Clone)]
 #[expect(clippy::large_enum_variant, reason = "the audio thread may not allocate")]
 pub(crate) enum BlockGain {

@@ -11,7 +11,8 @@ use crate::export::pending::PendingFile;
 pub(super) enum Destination {
     Folder {
         path: PathBuf,
-        /// Without links, so that one look-up serves for an archive with thousands of files.
+        /// Files that must not be overwritten. The paths are canonical, so that each check is one
+        /// look-up even for an archive with thousands of files.
         inputs: HashSet<PathBuf>,
     },
     Stdout,
@@ -35,7 +36,7 @@ impl Destination {
         }
     }
 
-    /// Begins `base.extension`, or that many `stems` as `base_stemK.extension`.
+    /// Creates `base.extension`, or `base_stemK.extension` for each of `stems` stems.
     pub(super) fn create(
         &self,
         base: &str,

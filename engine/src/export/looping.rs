@@ -1,4 +1,4 @@
-//! How often an export goes round a track's loop, and where that leaves its markers.
+//! How often an export repeats a track's loop, and how that moves its markers.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::sound::handle::Sound;
 /// Gives a value in samples for a track's rate, since a bank's tracks differ in theirs.
 type AtRate<T> = Arc<dyn Fn(u32) -> T + Send + Sync>;
 
-/// What is asked of the tracks that loop.
+/// The loop settings for every track that loops.
 #[derive(Clone, Default)]
 pub(super) struct LoopOptions {
     pub passes: Option<u32>,
@@ -22,7 +22,7 @@ pub(super) struct LoopOptions {
     pub points: Option<AtRate<LoopPoints>>,
 }
 
-/// The same for one track. The default is once through.
+/// The loop settings resolved for one track. The default plays it once.
 #[derive(Clone, Copy, Default)]
 pub(super) struct LoopPlan {
     passes: Option<u32>,
@@ -38,7 +38,7 @@ impl LoopOptions {
     /// `None` for a sound that would not loop by itself.
     pub(super) fn plan(&self, sound: &Sound) -> Option<LoopPlan> {
         let points = self.points.as_ref().map(|points| points(sound.rate()));
-        // A given loop start counts as the bank's own would.
+        // A loop start from the caller makes the track loop, as one in the bank would.
         let has_intro = sound.info().loop_mode == LoopMode::Unstated
             && points.is_some_and(|points| points.start > 0);
         let fade_frames = self.fade.as_ref().map_or(0, |fade| fade(sound.rate()));
@@ -73,9 +73,10 @@ impl LoopPlan {
         self.points.into_iter().fold(play, Play::loop_points)
     }
 
-    /// For a file of `frames`. One that is repeated or faded has its ending, so it gets no loop.
+    /// The markers for a file of `frames`. A repeated or faded file already has an ending, so it
+    /// gets no loop marker.
     pub(super) fn markers(&self, sound: &Sound, frames: Option<u64>) -> Markers {
-        let mut markers = Markers::of(sound);
+        let mut markers = Markers::for_sound(sound);
         let (Some(samples), Some(frames)) = (sound.samples(), frames) else { return markers };
         markers.loop_points = self.points.map(|it| it.clamped(samples)).or(markers.loop_points);
         if self.passes.unwrap_or(1) == 1 && self.fade_frames == 0 {
@@ -83,7 +84,7 @@ impl LoopPlan {
         }
         let Some(LoopPoints { end, .. }) = markers.loop_points.take() else { return markers };
         if self.passes.is_some() && self.fade_frames > 0 {
-            // It fades within the loop, and never comes to what lies behind that.
+            // The file fades out inside the loop, and never reaches the startpoints after it.
             markers.startpoints.retain(|point| point.sample <= end);
         }
         for point in markers.startpoints.iter_mut().filter(|point| point.sample > end) {

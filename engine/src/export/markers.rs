@@ -9,7 +9,7 @@ use crate::sound::handle::Sound;
 /// The key at which a sampler plays the sound unchanged.
 const MIDDLE_C: u32 = 60;
 
-/// What a WAV says of its samples.
+/// The loop and startpoints to write into a WAV.
 pub(super) struct Markers {
     pub loop_points: Option<LoopPoints>,
     pub startpoints: Vec<StartpointInfo>,
@@ -18,7 +18,7 @@ pub(super) struct Markers {
 }
 
 impl Markers {
-    pub(super) fn of(sound: &Sound) -> Self {
+    pub(super) fn for_sound(sound: &Sound) -> Self {
         let info = sound.info();
         let is_mpeg = info.audio.is_some_and(|audio| audio.codec.is_mpeg());
         Self {
@@ -29,7 +29,7 @@ impl Markers {
         }
     }
 
-    /// The `smpl`, `cue ` and label chunks, as far as there is anything to put in them.
+    /// The `smpl`, `cue ` and label chunks. Empty ones are omitted.
     pub(super) fn chunks(&self) -> Result<Vec<u8>> {
         let sampler = |points| sampler(points, self.is_ping_pong, self.rate);
         let mut chunks = self.loop_points.map(sampler).unwrap_or_default();

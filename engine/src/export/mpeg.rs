@@ -8,13 +8,13 @@ use crate::codec::mpeg::header::Header;
 use crate::export::pending::PendingFile;
 use crate::stream::mpeg::walker::{Frame, FrameWalker};
 
-/// Writes each of the walker's streams to its file, less tags, padding and an incomplete last row.
-/// `keep_going` is told the share that is done.
+/// Writes each of the walker's streams to its file. Omits tags, padding, and last frames that not
+/// every stream has. `report_progress` receives the fraction that is done.
 pub(super) fn copy_streams(
     data: &Source,
     mut walker: FrameWalker,
     files: &mut [PendingFile],
-    mut keep_going: impl FnMut(f64) -> Result<()>,
+    mut report_progress: impl FnMut(f64) -> Result<()>,
 ) -> Result<()> {
     let mut streams: Vec<_> = files.iter_mut().map(StreamCopy::new).collect();
     loop {
@@ -26,7 +26,7 @@ pub(super) fn copy_streams(
             match frame {
                 Frame::Present { offset, header, .. } => {
                     stream.push(data.read_up_to(offset..offset + header.frame_bytes() as u64)?)?;
-                    keep_going(offset as f64 / data.len() as f64)?;
+                    report_progress(offset as f64 / data.len() as f64)?;
                 }
                 Frame::Missing => stream.missing += 1,
             }
@@ -36,7 +36,7 @@ pub(super) fn copy_streams(
 
 struct StreamCopy<'a> {
     file: BufWriter<&'a mut PendingFile>,
-    /// The latest frame, which is the model for silent ones.
+    /// The latest frame, whose header is reused for silent frames.
     latest: Vec<u8>,
     /// Damaged frames for which silence is still to be written, to keep the streams in step.
     missing: usize,

@@ -7,8 +7,8 @@ const MAX_NAME_BYTES: usize = 160;
 /// Builders name a track after its source file.
 const SOURCE_EXTENSIONS: [&str; 8] = ["wav", "mp3", "mp2", "ogg", "aif", "aiff", "flac", "wma"];
 
-/// `NNN_name`. The index in front keeps it apart from every other track's, from hidden files and
-/// from the names that Windows reserves. The warning is for a name that does not fit.
+/// Returns `NNN_name`, and a warning if the name was truncated. The index makes the name unique,
+/// and prevents hidden files and the names that Windows reserves.
 pub(super) fn base_name(index: usize, track_name: &str) -> (String, Option<Warning>) {
     let name = match track_name.rsplit_once('.') {
         Some((name, extension)) if SOURCE_EXTENSIONS.contains(&&*extension.to_lowercase()) => name,

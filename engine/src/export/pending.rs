@@ -13,12 +13,14 @@ use crate::base::text::Printable;
 /// The temporary files that exist, or `None` after [`PendingFile::abandon_all`].
 static TEMPORARY_FILES: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()));
 
-/// A file written under a temporary name, which takes its real one at [`commit`](Self::commit).
-/// Dropped before that, it leaves nothing behind, and an older file of that name stays whole.
+/// A file that is written under a temporary name, and renamed by [`commit`](Self::commit). If it is
+/// dropped before that, it is removed, and any older file of the same name is untouched.
 ///
-/// A link is written through. A pipe or a device cannot be replaced, so it is written directly.
-/// So is the process's own standard output or error under any name, through the descriptor that is
-/// already open: a file that the shell appends to keeps what it holds. Writes are not buffered.
+/// Symbolic links are followed. A pipe or a device cannot be replaced, so it is written directly.
+/// The process's own standard output or error, under any name, is written through the descriptor
+/// that is already open, so a file that the shell appends to keeps its contents.
+///
+/// Writes are unbuffered and block. Any thread but the audio thread may use it.
 #[derive(Debug)]
 pub struct PendingFile {
     file: File,
@@ -30,15 +32,15 @@ pub struct PendingFile {
 struct Rename {
     from: TempPath,
     to: PathBuf,
-    /// After `from`, so that the file is listed until it is gone.
-    _listing: Listing,
+    /// Declared after `from`, so that the file stays registered until it has been deleted.
+    _entry: TemporaryFileEntry,
 }
 
 /// An entry in [`TEMPORARY_FILES`], removed when dropped.
 #[derive(Debug)]
-struct Listing(PathBuf);
+struct TemporaryFileEntry(PathBuf);
 
-impl Drop for Listing {
+impl Drop for TemporaryFileEntry {
     fn drop(&mut self) {
         if let Some(paths) = &mut *TEMPORARY_FILES.lock() {
             paths.retain(|path| *path != self.0);
@@ -47,7 +49,12 @@ impl Drop for Listing {
 }
 
 impl PendingFile {
-    /// Begins the file at `path`, unless that is one of `inputs` under any name.
+    /// Starts a file that will be named `path`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if `path` is one of `inputs` under any name. [`Error::File`] if the file
+    /// cannot be created.
     pub fn create(path: impl AsRef<Path>, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         let path = path.as_ref();
         if let Some(input) = inputs.iter().find(|input| is_same_file(input.as_ref(), path)) {
@@ -64,18 +71,24 @@ impl PendingFile {
     }
 
     /// The process's standard output, which is treated as a pipe.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if its descriptor cannot be duplicated.
     pub fn stdout() -> Result<Self> {
         Ok(Self { file: duplicate(io::stdout())?, path: "standard output".into(), rename: None })
     }
 
     /// Whether `path` names the process's standard output, as `/dev/stdout` does, or the file that
-    /// the shell has sent it to. The null device, which any number of outputs can share, does not.
+    /// the shell has redirected it to. False for the null device, which any number of outputs can
+    /// share.
     pub fn is_stdout(path: impl AsRef<Path>) -> bool {
         duplicate(io::stdout()).is_ok_and(|stream| is_named(&stream, path.as_ref()))
     }
 
-    /// Removes the temporary file of every `PendingFile` in the process, and refuses new ones.
-    /// Call it from any thread just before the process dies without dropping them, as of a signal.
+    /// Removes the temporary file of every `PendingFile` in the process, and refuses new ones. Call
+    /// it from any thread just before the process exits without running destructors, as on a
+    /// signal.
     pub fn abandon_all() {
         for path in TEMPORARY_FILES.lock().take().into_iter().flatten() {
             fs::remove_file(path).ok();
@@ -96,12 +109,16 @@ impl PendingFile {
         place(self).is_some_and(|mine| Some(mine) == place(other))
     }
 
-    /// False for a pipe or a device, where what is written cannot be gone back over.
+    /// False for a pipe or a device.
     pub(super) fn can_seek(&self) -> bool {
         self.rename.is_some()
     }
 
-    /// Writes all of `bytes`, or gives an error with this file's name in it.
+    /// Writes all of `bytes`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`] if the write fails.
     pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
         self.file.write_all(bytes).map_err(|cause| Error::file(&self.path, cause))
     }
@@ -112,10 +129,14 @@ impl PendingFile {
         self.append(bytes)
     }
 
-    /// Gives the file its name.
+    /// Renames the file to its final name.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`] if the rename fails.
     pub fn commit(self) -> Result<()> {
         drop(self.file);
-        let Some(Rename { from, to, _listing }) = self.rename else { return Ok(()) };
+        let Some(Rename { from, to, _entry }) = self.rename else { return Ok(()) };
         from.persist(to).map_err(|failure| Error::file(self.path, failure.error))
     }
 }
@@ -166,7 +187,7 @@ fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
     if let Some(stream) = streams.find(|stream| is_named(stream, path)) {
         return Ok((stream, None));
     }
-    // Opening what is there also refuses a folder and a write-protected file.
+    // Opening the existing file also rejects a folder or a write-protected file.
     let (to, permissions) = match File::options().write(true).open(path) {
         Ok(old) => match old.metadata()? {
             old if old.is_file() => (fs::canonicalize(path)?, Some(old.permissions())),
@@ -189,14 +210,14 @@ fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
         .make_in(folder, |name| File::create_new(name))?
         .into_parts();
     if let Some(permissions) = permissions {
-        // Some file systems have none to set.
+        // Ignores failure, since some file systems have no permissions.
         file.set_permissions(permissions).ok();
     }
     listed.push(from.to_path_buf());
-    Ok((file, Some(Rename { _listing: Listing(from.to_path_buf()), from, to })))
+    Ok((file, Some(Rename { _entry: TemporaryFileEntry(from.to_path_buf()), from, to })))
 }
 
-/// Where a file that does not exist yet belongs.
+/// Follows symbolic links to the path where a file that does not exist yet will be created.
 fn link_target(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
     match fs::read_link(&path) {

@@ -1,4 +1,4 @@
-//! Shares a track's channels out among files.
+//! Splits a track's channels into one file for each stem.
 
 use crate::base::error::Result;
 use crate::control::play::Play;

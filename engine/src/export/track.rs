@@ -1,4 +1,4 @@
-//! From one track to its files.
+//! Exports one track as WAV, MP3 or MIDI files.
 
 use std::io;
 use std::ops::ControlFlow;
@@ -44,7 +44,7 @@ pub struct Export {
     midi: bool,
 }
 
-/// What became of a track.
+/// The result of exporting one track.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Exported {
@@ -55,12 +55,13 @@ pub struct Exported {
     pub warnings: Vec<Warning>,
     /// The largest sample that was decoded. Above 1, it was clipped unless the format is float.
     pub peak: f32,
-    /// Whether the track would loop by itself, so that [`Export::loops`] and its like concern it.
+    /// Whether the track would loop by itself, so that [`Export::loops`], [`Export::fade`] and
+    /// [`Export::loop_points`] apply to it.
     pub loops: bool,
 }
 
-/// Is told the share of a track that is done, and fails to abandon it.
-type KeepGoing<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
+/// Receives the fraction of a track that is done. An error cancels the export.
+type ReportProgress<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
 
 impl Export {
     /// Creates `folder` and its parents.
@@ -120,15 +121,15 @@ impl Export {
         self
     }
 
-    /// [Fades](crate::Play::end_fade) the same tracks out. `frames` is given each track's rate:
-    /// `|rate| 8 * u64::from(rate)` is 8 seconds.
+    /// [Fades out](crate::Play::end_fade) the tracks that loop. `frames` receives each track's
+    /// rate: `|rate| 8 * u64::from(rate)` is 8 seconds.
     pub fn fade(mut self, frames: impl Fn(u32) -> u64 + Send + Sync + 'static) -> Self {
         self.looping.fade = Some(Arc::new(frames));
         self
     }
 
-    /// Overrides the loop of the same tracks. `points` is given each track's rate. A start above 0
-    /// also makes a track loop whose bank states no loop mode.
+    /// Overrides the loop points of the tracks that loop. `points` receives each track's rate. If
+    /// the bank states no loop mode, a start above 0 also makes the track loop.
     pub fn loop_points(
         mut self,
         points: impl Fn(u32) -> LoopPoints + Send + Sync + 'static,
@@ -137,18 +138,20 @@ impl Export {
         self
     }
 
-    /// Names more files that must never be overwritten, as the bank's own is not.
+    /// Adds files that must never be overwritten. The bank's own file is always protected.
     pub fn protect(mut self, inputs: impl IntoIterator<Item = PathBuf>) -> Self {
         self.destination.protect(inputs);
         self
     }
 
-    /// Writes one track. `progress` is told the share that is done, from 0 to 1. If it breaks, or
-    /// anything fails, no part of a file is left.
+    /// Writes one track, and blocks until it is done. `progress` receives the fraction that is
+    /// done, from 0 to 1, and may return `Break` to cancel. After a cancellation or a failure no
+    /// partial file is left.
     ///
     /// # Errors
     ///
-    /// The track does not play with these settings, a file cannot be written, or `progress` broke.
+    /// The track does not play with these settings, a file cannot be written, or `progress`
+    /// cancelled.
     pub fn track(
         &self,
         index: usize,
@@ -177,7 +180,7 @@ impl Export {
         label: Option<&Label>,
         mut progress: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Exported> {
-        let keep_going = &mut |share| match progress(share) {
+        let report_progress = &mut |share| match progress(share) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(io::Error::from(io::ErrorKind::Interrupted).into()),
         };
@@ -195,24 +198,30 @@ impl Export {
                 Some(label) => self.bank.sound_from_label(index, &label.name)?,
                 None => self.bank.sound(index)?,
             };
-            self.write_sound(&base, &sound, keep_going)?
+            self.write_sound(&base, &sound, report_progress)?
         };
         exported.warnings.extend(cut_name);
         Ok(exported)
     }
 
-    fn write_sound(&self, base: &str, sound: &Sound, keep_going: KeepGoing) -> Result<Exported> {
+    fn write_sound(
+        &self,
+        base: &str,
+        sound: &Sound,
+        report_progress: ReportProgress,
+    ) -> Result<Exported> {
         sound.scan()?;
         let plan = self.looping.plan(sound);
         let loops = plan.is_some();
         let ((files, peak), of_loop) = match self.mpeg_to_copy(sound.info().index)? {
-            Some((storage, walker)) => {
-                ((self.copy_mpeg(base, &storage, walker, keep_going)?, 0.0), self.not_looped(loops))
-            }
+            Some((storage, walker)) => (
+                (self.copy_mpeg(base, &storage, walker, report_progress)?, 0.0),
+                self.not_looped(loops),
+            ),
             None => {
                 let plan = plan.unwrap_or_default();
                 let warning = plan.check(sound)?;
-                (self.decode(base, sound, plan, keep_going)?, warning)
+                (self.decode(base, sound, plan, report_progress)?, warning)
             }
         };
         let (of_bank, all) = (self.bank.warnings(), sound.warnings().into_iter());
@@ -250,13 +259,13 @@ impl Export {
         base: &str,
         storage: &Storage,
         walker: FrameWalker,
-        keep_going: KeepGoing,
+        report_progress: ReportProgress,
     ) -> Result<Vec<PendingFile>> {
         let extension = if walker.first.layer == Layer::Two { "mp2" } else { "mp3" };
         let streams = walker.stream_channels.len();
         let stems = (self.stems || streams > 1).then_some(streams);
         let mut files = self.destination.create(base, stems, extension)?;
-        mpeg::copy_streams(&storage.bytes, walker, &mut files, keep_going)?;
+        mpeg::copy_streams(&storage.bytes, walker, &mut files, report_progress)?;
         Ok(files)
     }
 
@@ -266,7 +275,7 @@ impl Export {
         base: &str,
         sound: &Sound,
         plan: LoopPlan,
-        keep_going: KeepGoing,
+        report_progress: ReportProgress,
     ) -> Result<(Vec<PendingFile>, f32)> {
         let mut render = Offline::raw(sound, plan.play())?;
         let frames = render.frames();
@@ -288,7 +297,7 @@ impl Export {
                 writer.write(stems::pick(block, sound.channels(), channels, &mut picked))?;
                 done = writer.frames();
             }
-            keep_going(frames.map_or(0.0, |frames| done as f64 / frames as f64))?;
+            report_progress(frames.map_or(0.0, |frames| done as f64 / frames as f64))?;
         }
         let files = outputs.into_iter().map(|(writer, _)| writer.finish());
         Ok((files.collect::<Result<_>>()?, render.engine().stats().peak))

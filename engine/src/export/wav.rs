@@ -5,7 +5,7 @@ use crate::export::pending::PendingFile;
 
 /// Bytes gathered for one write: few system calls, and still within the cache.
 const WRITE_BYTES: usize = 128 << 10;
-/// A longer file is a slip of the hand, and would fill the disk.
+/// A longer file is almost certainly a mistake, and would fill the disk.
 const MAX_HOURS: u64 = 24;
 /// In a 32-bit size: "see the `ds64` chunk", or in a stream "read to the end".
 const NO_SIZE: u32 = u32::MAX;
@@ -63,7 +63,7 @@ fn to_s16(sample: f32) -> i16 {
     (scaled.clamp(-32_768.0, 32_767.0) + 12_582_912.0).to_bits() as i16
 }
 
-/// The shape of a WAV file.
+/// The format and length of a WAV file.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct WavSpec {
@@ -75,8 +75,8 @@ pub struct WavSpec {
     pub format: SampleFormat,
     /// The speakers that the channels are for, or 0 if they are for none.
     pub channel_mask: u32,
-    /// The frames that will be written, if known. Only then does a pipe get a header with a length,
-    /// and a file room for more than 4 GiB.
+    /// The number of frames that will be written, if known. Without it, a pipe's header has no
+    /// length and a file cannot exceed 4 GiB.
     pub frames: Option<u64>,
 }
 
@@ -132,7 +132,8 @@ impl WavSpec {
     }
 }
 
-/// Writes interleaved samples as a WAV file, in constant memory.
+/// Writes interleaved samples as a WAV file, in constant memory. Writes block, so any thread but
+/// the audio thread may use it.
 #[derive(Debug)]
 pub struct WavWriter {
     file: PendingFile,
@@ -146,7 +147,12 @@ pub struct WavWriter {
 }
 
 impl WavWriter {
-    /// Writes the header. A length of more than 24 hours is refused.
+    /// Writes the header.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if no WAV can have this format, or the length is over 24 hours.
+    /// [`Error::File`] if the write fails.
     pub fn new(file: PendingFile, spec: WavSpec) -> Result<Self> {
         Self::with_trailer(file, spec, Vec::new())
     }
@@ -162,7 +168,12 @@ impl WavWriter {
         Ok(writer)
     }
 
-    /// Adds whole frames, on a scale where 1 is full.
+    /// Appends whole frames. Full scale is 1.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] if a file of unknown length would pass 4 GiB. [`Error::File`] if the
+    /// write fails.
     pub fn write(&mut self, mut samples: &[f32]) -> Result<()> {
         let sample_bytes = self.spec.format.bytes();
         self.data_bytes += (samples.len() * sample_bytes) as u64;
@@ -190,7 +201,11 @@ impl WavWriter {
         self.data_bytes / self.spec.frame_bytes()
     }
 
-    /// Completes the file, and hands it back to be committed.
+    /// Completes the file, and returns it to be committed.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`] if the write fails.
     pub fn finish(mut self) -> Result<PendingFile> {
         self.flush()?;
         self.file.append(&self.trailer)?;

@@ -15,7 +15,7 @@ pub(crate) struct OpenRequest<'a> {
     pub path: Option<&'a Path>,
     /// The key to try if the file is encrypted.
     pub key: Option<&'a [u8]>,
-    /// The folder that any other files it refers to must be inside.
+    /// The folder that must contain any external files that this file refers to.
     pub root: Option<&'a Path>,
     /// Whether an ordinary audio file is to be refused.
     pub banks_only: bool,
@@ -33,10 +33,10 @@ pub(crate) trait Container: Any + Send + Sync {
     /// The number of tracks.
     fn len(&self) -> usize;
 
-    /// This reads nothing.
+    /// The track's name. Does no I/O.
     fn name(&self, track: usize) -> String;
 
-    /// A broken track has its info too, with the problem in it.
+    /// The track's metadata. Never fails: a broken track has its error in `problem`.
     fn info(&self, track: usize) -> TrackInfo;
 
     /// Everything that is needed to play the track.

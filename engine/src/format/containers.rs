@@ -9,7 +9,7 @@ use crate::format::wii::WiiFile;
 
 type Opener = fn(&OpenRequest) -> Result<Option<Box<dyn Container>>>;
 
-/// Tried in this order. FSB is last, because an encrypted bank has no magic to be told by.
+/// Tried in this order. FSB is last, because an encrypted bank has no recognisable magic.
 const CONTAINERS: &[Opener] = &[opener::<WiiFile>, opener::<LooseFile>, opener::<FsbFile>];
 
 fn opener<C: Container>(request: &OpenRequest) -> Result<Option<Box<dyn Container>>> {

@@ -6,18 +6,19 @@ use crate::format::info::{Layout, LoopMode, TrackInfo, TrackKind};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GameChoices {
-    /// What the channels above two mean, in the sound's widest track.
+    /// The meaning of the channels, in the sound's track with the most channels.
     pub layout: Layout,
-    /// Why that layout.
+    /// The reason for `layout`.
     pub layout_reason: &'static str,
-    /// Whether it loops for ever.
+    /// Whether the sound loops for ever.
     pub loops: bool,
-    /// Why it does or does not.
+    /// The reason for `loops`.
     pub loop_reason: &'static str,
 }
 
 impl GameChoices {
-    /// The track's own layout and loop mode. With no loop mode, a track loops if it looks like music.
+    /// Follows the track's own layout and loop mode. With no loop mode, a track loops if it has
+    /// startpoints or a loop start, as music does.
     pub(crate) fn as_stated(info: &TrackInfo) -> Self {
         let has_intro = info.audio.is_some_and(|audio| audio.loop_points.start > 0);
         let (loops, loop_reason) = match info.loop_mode {

@@ -54,7 +54,7 @@ impl Format {
         }
     }
 
-    /// Whether it is an ordinary audio file, which opens as a bank of one track.
+    /// Whether this is an ordinary audio format, whose files open as banks of one track.
     pub fn is_loose_audio(self) -> bool {
         matches!(self, Self::Wav | Self::Aiff | Self::Mp3 | Self::Flac | Self::Ogg)
     }
@@ -179,7 +179,7 @@ pub enum TrackKind {
     Loose,
 }
 
-/// What the channels above two mean.
+/// How to interpret the channels of a track that has more than two.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layout {
@@ -197,7 +197,7 @@ pub enum Layout {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LoopMode {
-    /// Nothing: the game decides. Most real banks are so.
+    /// The bank does not say, and the game decides. This is usual in real banks.
     Unstated,
     /// Play it once.
     Off,
@@ -232,17 +232,17 @@ impl LoopPoints {
     }
 }
 
-/// A named place in a track, which FMOD calls a sync point.
+/// A named position in a track, which FMOD calls a sync point.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StartpointInfo {
-    /// Where it is. It may lie past the end.
+    /// The position in samples. It may lie past the end of the track.
     pub sample: u64,
-    /// Its name, which may be empty.
+    /// The name, which may be empty.
     pub name: String,
 }
 
-/// The shape of a track's samples, as the bank states it, before any clamping.
+/// A track's codec, channels, rate, length and loop, as the bank states them, before any clamping.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Audio {
@@ -262,33 +262,34 @@ pub struct Audio {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct TrackInfo {
-    /// Its place in the bank, from 0.
+    /// The track's index in the bank, from 0.
     pub index: usize,
-    /// Its name, which may be empty and may hold anything: print it as [`Printable`](crate::Printable).
+    /// The name, which may be empty or hold control characters: print it as
+    /// [`Printable`](crate::Printable).
     pub name: String,
-    /// What sort of sound it is.
+    /// The kind of sound.
     pub kind: TrackKind,
     /// `None` for a sequence, and for a Wii sound whose file cannot be read.
     pub audio: Option<Audio>,
-    /// Whether the bank asks for it to loop.
+    /// Whether the bank asks for the track to loop.
     pub loop_mode: LoopMode,
-    /// Its startpoints, in playing order.
+    /// The startpoints, in playing order.
     pub startpoints: Vec<StartpointInfo>,
-    /// What the bank says its channels mean.
+    /// The meaning of the channels, according to the bank.
     pub layout: Layout,
-    /// Its gain; 1 is unity.
+    /// The linear gain; 1 is unity.
     pub volume: f32,
     /// From -1 (left) to 1 (right).
     pub pan: f32,
-    /// Its speed; 1 is its own rate.
+    /// The playback speed; 1 is the track's own rate.
     pub pitch: f32,
     /// 0 is the most important, 128 usual and 256 the least.
     pub priority: u16,
-    /// The distance in 3D within which it is at full volume.
+    /// The 3D distance within which the track is at full volume.
     pub min_distance: f32,
-    /// The distance in 3D beyond which it gets no quieter.
+    /// The 3D distance beyond which the track gets no quieter.
     pub max_distance: f32,
-    /// Why it will not play, where that is plain without decoding it.
+    /// Why the track will not play, if that is known without decoding it.
     pub problem: Option<Error>,
 }
 

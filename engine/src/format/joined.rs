@@ -19,7 +19,7 @@ impl Store for Repeated {
     }
 }
 
-/// Sources that follow each other.
+/// A concatenation of sources.
 #[derive(Default)]
 pub(crate) struct Joined {
     /// Each part, and where it starts. None is empty.

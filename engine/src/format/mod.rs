@@ -1,4 +1,7 @@
-//! File formats. Each ends at a [`Description`], and none knows the mixer.
+//! File formats. Each implements [`Container`](container::Container), which turns a track into a
+//! format-neutral [`Description`](description::Description). None depends on the mixer.
+//!
+//! To add a format, implement that trait and list the type in [`containers`].
 
 pub(crate) mod container;
 pub(crate) mod containers;

@@ -1,4 +1,4 @@
-//! What may stand before a track's first MPEG frame: ID3v2 tags, and zeros.
+//! What may precede a track's first MPEG frame: ID3v2 tags and zeros.
 
 use std::io;
 
@@ -7,22 +7,22 @@ use crate::codec::mpeg::chain::Chain;
 use crate::codec::mpeg::header::{Header, Layer};
 use crate::codec::mpeg::tag::TAG_HEADER_BYTES;
 
-/// Why a track in which none is found will not play.
+/// The error text for a track in which no frame is found.
 pub(crate) const NO_FRAMES: &str = "its data holds no MPEG frames";
 
-/// The start of a track's data.
+/// The tags and zeros at the start of a track's data.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Lead {
-    /// The size of its tags.
+    /// The total size of the tags.
     pub tag_bytes: u64,
-    /// The size of the run of zeros that ends it.
+    /// The number of zeros after the last tag.
     pub zero_bytes: u64,
-    /// Where it ends.
+    /// The offset of the first byte that is neither.
     pub end: u64,
 }
 
 impl Lead {
-    pub(crate) fn of(chain: &mut Chain) -> io::Result<Self> {
+    pub(crate) fn read(chain: &mut Chain) -> io::Result<Self> {
         let mut lead = Self::default();
         loop {
             if let Some(bytes) = chain.tag_at(lead.end)? {
@@ -44,7 +44,7 @@ impl Lead {
     }
 }
 
-/// The layer of a frame at the very start. A sound track is listed with no more than this glance.
+/// The layer of a frame at offset 0. This fast path lists an undamaged track with one small read.
 pub(crate) fn layer_at_start(data: &Source) -> Option<Layer> {
     Some(Header::parse(&data.read_up_to(0..4).ok()?)?.layer)
 }
@@ -61,7 +61,7 @@ pub(crate) enum Found {
 /// Looks for the first frame, however far in it is.
 pub(crate) fn search(data: Source) -> io::Result<Found> {
     let mut chain = Chain::new(data);
-    let lead = Lead::of(&mut chain)?;
+    let lead = Lead::read(&mut chain)?;
     if lead.zero_bytes > 0 && lead.zero_bytes == chain.window.len() {
         return Ok(Found::Zeros);
     }

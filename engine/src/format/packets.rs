@@ -1,4 +1,4 @@
-//! How a container tells where a track's packets are.
+//! The interface through which a container locates a track's packets.
 
 use std::fmt;
 use std::io;
@@ -18,7 +18,7 @@ pub(crate) trait PacketFinder: Send {
     fn next(&mut self, pieces: &mut Vec<Range<u64>>) -> io::Result<Option<u64>>;
 }
 
-/// Makes a finder over a track's bytes, which may be a copy in memory of those it was described by.
+/// Makes a finder over a track's bytes. They may be an in-memory copy of the original source.
 pub(crate) type NewFinder = dyn Fn(Source) -> Box<dyn PacketFinder> + Send + Sync;
 
 /// A track of packets that vary in size.

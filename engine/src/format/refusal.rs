@@ -1,4 +1,4 @@
-//! Says what a file is, when it is no bank that the engine reads.
+//! Builds the error for a file that the engine cannot open, naming its format where possible.
 
 use crate::base::error::Error;
 use crate::base::source::Source;

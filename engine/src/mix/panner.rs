@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::base::planes::Planes;
 use crate::dsp::level::peak;
 use crate::dsp::ramp::{BlockGain, FrameSpan, Ramp};
-use crate::dsp::simd::widest;
+use crate::dsp::simd::vectorised;
 use crate::mix::routing::{ChannelRole, Placement, RoleKind};
 use crate::mix::space::Listener;
 use crate::mix::speakers::Speakers;
@@ -49,7 +49,7 @@ impl Panner {
         {
             let gains = self.placement.speaker_gains(&channel.role, listener, self.speakers);
             for ((_, ramp), gain) in channel.routes.iter_mut().zip(gains) {
-                ramp.aim(gain, now, frames);
+                ramp.retarget(gain, now, frames);
             }
         }
     }
@@ -61,7 +61,7 @@ impl Panner {
         span: FrameSpan,
         bus: &mut Planes,
     ) {
-        widest(
+        vectorised(
             #[inline(always)]
             || {
                 for ChannelRoutes { role, routes } in &self.channels {

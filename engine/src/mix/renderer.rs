@@ -11,7 +11,7 @@ use crate::base::limits::MAX_CHANNELS;
 use crate::base::planes::Planes;
 use crate::dsp::BLOCK_FRAMES;
 use crate::dsp::level::peak;
-use crate::dsp::simd::widest;
+use crate::dsp::simd::vectorised;
 use crate::mix::DECLICK_FRAMES;
 use crate::mix::clock::OutputClock;
 use crate::mix::command::{GroupCommand, JumpCommand, VoiceCommand};
@@ -223,7 +223,11 @@ impl Renderer {
                     voice.is_heard(self.now) && self.groups.is_within(voice.group, group)
                 });
                 let usual_frames = if is_heard { DECLICK_FRAMES } else { 0 };
-                self.groups.0[group].volume.aim(target, self.now, frames.unwrap_or(usual_frames));
+                self.groups.0[group].volume.retarget(
+                    target,
+                    self.now,
+                    frames.unwrap_or(usual_frames),
+                );
             }
             GroupCommand::Pause(is_paused) => {
                 self.groups.0[group].is_paused = is_paused;
@@ -309,7 +313,7 @@ fn discard(ring: &mut HeapProd<Garbage>, garbage: Garbage) {
 }
 
 fn interleave(bus: &[f32], out: &mut [f32]) {
-    widest(
+    vectorised(
         #[inline(always)]
         || match bus.as_chunks::<BLOCK_FRAMES>().0 {
             [left, right] => {

@@ -3,8 +3,8 @@
 /// A callback is remembered for between one and two times this long.
 const WINDOW_SECONDS: usize = 5;
 
-/// The largest of a device's recent callbacks. Forgetting the older ones keeps a single large
-/// callback from adding latency for good.
+/// The size of a device's largest recent callback. Older ones expire, so that one large callback
+/// does not add latency permanently.
 pub(super) struct LargestCallback {
     window_frames: usize,
     elapsed_frames: usize,

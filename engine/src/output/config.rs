@@ -1,4 +1,4 @@
-//! What a player is asked for, and what a device grants.
+//! A player's requested settings, and the mix format that is agreed with the device.
 
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ pub enum Device {
     /// whose id or name contains this, in any case; failing that, on Linux, the ALSA device of this
     /// name, such as `plug:dmix` or `hw:0,0`.
     Named(String),
-    /// Nowhere, in real time. It needs no sound card.
+    /// Discards the sound, in real time. Needs no sound card.
     Null,
 }
 
@@ -36,15 +36,15 @@ impl From<&str> for Device {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DeviceInfo {
-    /// For people. Several devices may share one.
+    /// The name to show to a user. Several devices may share one.
     pub name: String,
     /// For [`Device::Named`], and to keep in a settings file.
     pub id: String,
     /// Whether [`Device::Default`] means this one.
     pub is_default: bool,
-    /// Its channels, unless others are asked for.
+    /// The default channel count.
     pub channels: usize,
-    /// Its rate in Hz, unless another is asked for.
+    /// The default sample rate in Hz.
     pub rate: u32,
 }
 
@@ -62,7 +62,7 @@ pub struct PlayerConfig {
 }
 
 impl PlayerConfig {
-    /// The default device, as it likes to be opened.
+    /// The default device, with its default settings.
     pub fn new() -> Self {
         Self::default()
     }
@@ -88,9 +88,9 @@ impl PlayerConfig {
         Self { speakers: Some(speakers), ..self }
     }
 
-    /// Hands the device this many frames at a time, from 16 to 65,536, or the nearest that it takes.
-    /// The default is 10 ms. A command is heard about four buffers later, and a larger buffer
-    /// rides out a busier machine.
+    /// Sets the device's buffer size in frames, from 16 to 65,536; the nearest supported size is
+    /// used. The default is 10 ms. A command is heard about four buffers later. A larger buffer
+    /// prevents underruns on a busy machine.
     pub fn buffer_frames(self, frames: u32) -> Self {
         Self { buffer_frames: Some(frames), ..self }
     }
@@ -109,8 +109,8 @@ impl PlayerConfig {
         self.buffer_frames.unwrap_or(rate.div_ceil(100))
     }
 
-    pub(super) fn for_engine(&self, shape: Shape) -> Config {
-        let mut config = Config::new(shape.rate).speakers(shape.speakers);
+    pub(super) fn for_engine(&self, mix_format: MixFormat) -> Config {
+        let mut config = Config::new(mix_format.rate).speakers(mix_format.speakers);
         if let Some(resampler) = self.resampler {
             config = config.resampler(resampler);
         }
@@ -121,15 +121,15 @@ impl PlayerConfig {
     }
 }
 
-/// What the mix is made as. It is settled with the first device, and holds for any later one.
+/// The format of the mix. It is agreed with the first device, and any later device must accept it.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct MixFormat {
     pub rate: u32,
     pub speakers: Speakers,
     pub buffer_frames: u32,
 }
 
-impl Shape {
+impl MixFormat {
     pub fn duration_of(self, frames: usize) -> Duration {
         Duration::from_secs(frames as u64) / self.rate
     }

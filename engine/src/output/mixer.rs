@@ -9,71 +9,77 @@ use ringbuf::traits::{Observer, Producer};
 use crate::base::error::Result;
 use crate::control::engine::Engine;
 use crate::mix::renderer::Renderer;
-use crate::output::config::{PlayerConfig, Shape};
-use crate::output::link::Link;
-use crate::output::scheduling::Scheduler;
+use crate::output::config::{MixFormat, PlayerConfig};
+use crate::output::scheduling::PriorityManager;
+use crate::output::shared::OutputShared;
 use crate::output::worker::Worker;
 
-/// The most that is rendered before the device can have any of it.
+/// The most frames that are rendered before being pushed to the ring.
 const BLOCK_FRAMES: usize = 512;
 
-/// How often the mixer looks at the ring in the time that the ring lasts.
+/// How often the mixer wakes in the time that a filled ring takes to play.
 const WAKES_PER_FILL: u32 = 8;
 
 /// An engine that is being rendered into a ring, for a device to drain.
-pub(super) struct Mix {
+pub(super) struct MixerThread {
     pub engine: Engine,
-    pub link: Arc<Link>,
+    pub shared: Arc<OutputShared>,
     _thread: Worker,
 }
 
-impl Mix {
+impl MixerThread {
     /// Returns with the ring filled, and the thread's scheduling settled.
-    pub fn start(config: &PlayerConfig, shape: Shape, device_name: String) -> Result<Self> {
-        let (engine, renderer) = Engine::new(config.for_engine(shape))?;
-        let link = Arc::new(Link::new(shape, renderer.output_clock(), device_name));
-        // Nothing is heard until the device says so.
-        link.clock.report(0, 0, Duration::ZERO);
-        let mut mixer = Mixer::new(renderer, &link);
+    pub fn start(
+        config: &PlayerConfig,
+        mix_format: MixFormat,
+        device_name: String,
+    ) -> Result<Self> {
+        let (engine, renderer) = Engine::new(config.for_engine(mix_format))?;
+        let shared = Arc::new(OutputShared::new(mix_format, renderer.output_clock(), device_name));
+        // Holds the audible position at 0 until the device's first callback.
+        shared.clock.report(0, 0, Duration::ZERO);
+        let mut mixer = Mixer::new(renderer, &shared);
         mixer.top_up(|| {});
         let (starting, started) = crossbeam_channel::bounded::<()>(0);
-        let shared = Arc::clone(&link);
+        let thread_shared = Arc::clone(&shared);
         let thread = Worker::spawn("fsbplay mixer", move |stop| {
-            let mut scheduler = Scheduler::new(shape, &shared.scheduling);
+            let mut scheduler = PriorityManager::new(mix_format, &thread_shared.scheduling);
             drop(starting);
-            // On a timer, because a signal from the callback would be a system call there.
+            // Polls on a timer, because waking this thread would need a system call in the audio
+            // callback.
             while !stop.is_requested() {
                 mixer.top_up(|| scheduler.review());
-                scheduler.sleep(shape.duration_of(shared.fill_frames()) / WAKES_PER_FILL);
+                scheduler
+                    .sleep(mix_format.duration_of(thread_shared.fill_frames()) / WAKES_PER_FILL);
             }
         })?;
         // Returns when `starting` is dropped.
         let _ = started.recv();
-        Ok(Self { engine, link, _thread: thread })
+        Ok(Self { engine, shared, _thread: thread })
     }
 }
 
 struct Mixer {
     renderer: Renderer,
-    link: Arc<Link>,
+    shared: Arc<OutputShared>,
     ring: HeapProd<f32>,
     block: Box<[f32]>,
 }
 
 impl Mixer {
-    fn new(renderer: Renderer, link: &Arc<Link>) -> Self {
+    fn new(renderer: Renderer, shared: &Arc<OutputShared>) -> Self {
         Self {
             renderer,
-            link: Arc::clone(link),
-            ring: HeapProd::new(Arc::clone(&link.ring)),
-            block: vec![0.0; BLOCK_FRAMES * link.channels()].into(),
+            shared: Arc::clone(shared),
+            ring: HeapProd::new(Arc::clone(&shared.ring)),
+            block: vec![0.0; BLOCK_FRAMES * shared.channels()].into(),
         }
     }
 
-    /// Renders what the ring lacks. Even an empty block takes the waiting commands, so they do
-    /// not pile up while the device is away.
+    /// Renders until the ring is at its target level. Always calls `render`, even for no frames, so
+    /// that commands do not pile up while the device is lost.
     fn top_up(&mut self, mut before_block: impl FnMut()) {
-        let fill = self.link.fill_frames() * self.link.channels();
+        let fill = self.shared.fill_frames() * self.shared.channels();
         let mut lacking = fill.saturating_sub(self.ring.occupied_len());
         loop {
             before_block();

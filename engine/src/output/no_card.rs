@@ -2,24 +2,28 @@
 
 use crate::base::error::{Error, Result};
 use crate::output::config::{DeviceInfo, PlayerConfig};
-use crate::output::mixer::Mix;
-use crate::output::worker::Stop;
+use crate::output::mixer::MixerThread;
+use crate::output::worker::StopSignal;
 
-/// Fails, since this build has no `cpal` feature to reach sound cards with.
+/// Lists no sound cards, since this build has no `cpal` feature.
+///
+/// # Errors
+///
+/// Always [`Error::Device`].
 pub fn devices() -> Result<Vec<DeviceInfo>> {
-    Err(left_out())
+    Err(no_cpal_error())
 }
 
 pub(super) enum Supervisor {}
 
 impl Supervisor {
-    pub fn open(_: &PlayerConfig) -> Result<(Self, Mix)> {
-        Err(left_out())
+    pub fn open(_: &PlayerConfig) -> Result<(Self, MixerThread)> {
+        Err(no_cpal_error())
     }
 
-    pub fn run(self, _: &Stop) {}
+    pub fn run(self, _: &StopSignal) {}
 }
 
-fn left_out() -> Error {
+fn no_cpal_error() -> Error {
     Error::Device { problem: "this build has no sound cards: its `cpal` feature is off".into() }
 }

@@ -12,14 +12,15 @@ use crate::base::limits;
 use crate::control::engine::Engine;
 use crate::control::voice::Voice;
 use crate::output::config::{Device, PlayerConfig};
-use crate::output::mixer::Mix;
+use crate::output::mixer::MixerThread;
 use crate::output::null::Null;
 use crate::output::scheduling::Scheduling;
-use crate::output::worker::{Stop, Worker};
+use crate::output::worker::{StopSignal, Worker};
 
 const BUFFER_FRAMES: RangeInclusive<u64> = 16..=65_536;
 
-/// A device that is closed drops what it holds, and it holds more than it admits to.
+/// Extra buffers to wait for before closing. A device discards its queue when closed, and queues
+/// more than it reports.
 const TAIL_BUFFERS: u64 = 3;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
@@ -31,14 +32,22 @@ const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// [`DeviceRestored`](crate::EventKind::DeviceRestored), and carries on where it was.
 ///
 /// Dropping it cuts the sound at once; [`finish`](Self::finish) lets it be heard first.
+///
+/// Any thread but an audio callback may call its methods.
 pub struct Player {
     // Dropped first, so that the device never drains a ring that nothing fills.
     _device: Worker,
-    mix: Mix,
+    mix: MixerThread,
 }
 
 impl Player {
-    /// Opens the device and starts it, on silence.
+    /// Opens the device and starts playing silence. Blocks until the device is open.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Device`] if the device is missing or refuses the settings. [`Error::Limit`] if the
+    /// rate, buffer size or voice count is out of range. [`Error::Io`] if a thread cannot be
+    /// started.
     pub fn open(config: PlayerConfig) -> Result<Self> {
         if let Some(frames) = config.buffer_frames {
             limits::require("the buffer's length in frames", frames.into(), BUFFER_FRAMES)?;
@@ -55,8 +64,8 @@ impl Player {
     /// One thread opens, runs and closes the device, since some systems tie a device to a thread.
     fn start<D: 'static>(
         config: PlayerConfig,
-        open: fn(&PlayerConfig) -> Result<(D, Mix)>,
-        run: fn(D, &Stop),
+        open: fn(&PlayerConfig) -> Result<(D, MixerThread)>,
+        run: fn(D, &StopSignal),
     ) -> Result<Self> {
         let (reply, opened) = crossbeam_channel::bounded(1);
         let device = Worker::spawn("fsbplay device", move |stop| match open(&config) {
@@ -72,28 +81,28 @@ impl Player {
 
     /// The name of the device in use, or of the last one while there is none.
     pub fn device_name(&self) -> String {
-        self.mix.link.device_name.lock().clone()
+        self.mix.shared.device_name.lock().clone()
     }
 
-    /// How often the device has wanted frames that were not ready. Each time it played silence,
-    /// and then went on from the same place.
+    /// The number of underruns: times that the device needed frames that were not ready. Each time
+    /// it played silence, and the mix then continued from the same position.
     pub fn underruns(&self) -> u64 {
-        self.mix.link.underruns.load(Relaxed)
+        self.mix.shared.underruns.load(Relaxed)
     }
 
     /// How the system schedules the mixer thread at present. The player asks for real time, and
     /// failing that for the highest normal priority that is allowed. It gives real time up while
     /// the mixer is overloaded, and on Linux while `RLIMIT_RTTIME` is set.
     pub fn scheduling(&self) -> Scheduling {
-        self.mix.link.scheduling.get()
+        self.mix.shared.scheduling.get()
     }
 
-    /// How long a command given now takes to be heard, at most: the ring, and the device's own
-    /// latency as it last reported it.
+    /// The longest time until a command that is sent now is heard: the ring buffer's length plus
+    /// the device's last reported latency.
     pub fn latency(&self) -> Duration {
-        let link = &self.mix.link;
-        link.shape.duration_of(link.fill_frames())
-            + Duration::from_micros(link.device_latency_us.load(Relaxed))
+        let shared = &self.mix.shared;
+        shared.mix_format.duration_of(shared.fill_frames())
+            + Duration::from_micros(shared.device_latency_us.load(Relaxed))
     }
 
     /// Blocks until `voice` has ended and its end has been heard. A voice that loops for ever or
@@ -113,9 +122,9 @@ impl Player {
     /// Blocks until all that has been rendered so far has been heard, or the device is lost. It
     /// does not wait for voices that are still playing.
     pub fn drain(&self) {
-        let link = &self.mix.link;
-        let end = self.now() + TAIL_BUFFERS * link.callback_frames() as u64;
-        while self.audible_frame() < end && !link.is_lost.load(Relaxed) {
+        let shared = &self.mix.shared;
+        let end = self.now() + TAIL_BUFFERS * shared.callback_frames() as u64;
+        while self.audible_frame() < end && !shared.is_lost.load(Relaxed) {
             thread::sleep(POLL_INTERVAL);
         }
     }
@@ -132,6 +141,9 @@ impl Deref for Player {
 impl fmt::Debug for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut player = f.debug_struct("Player");
-        player.field("device", &self.device_name()).field("shape", &self.mix.link.shape).finish()
+        player
+            .field("device", &self.device_name())
+            .field("shape", &self.mix.shared.mix_format)
+            .finish()
     }
 }

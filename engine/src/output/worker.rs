@@ -8,9 +8,9 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, TryRecvError, bounde
 
 use crate::base::error::Result;
 
-/// A call into a frozen sound server never returns. A thread that is stuck in one for this long
-/// is left behind, so that the program can still close.
-const PATIENCE: Duration = Duration::from_secs(3);
+/// How long a drop waits for the thread. A call into a frozen sound server never returns, so after
+/// this time the thread is detached and the program can still exit.
+const JOIN_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// The channels are signals only: dropping a sender wakes the receiver.
 pub(super) struct Worker {
@@ -19,13 +19,14 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub fn spawn(name: &str, work: impl FnOnce(&Stop) + Send + 'static) -> Result<Self> {
-        // With no capacity a channel locks, and the mixer polls this one.
+    pub fn spawn(name: &str, work: impl FnOnce(&StopSignal) + Send + 'static) -> Result<Self> {
+        // Capacity 1, because polling a zero-capacity channel takes a lock, and the mixer polls
+        // this one.
         let (keep_going, stop) = bounded(1);
         let (alive, ended) = bounded(0);
         let thread = thread::Builder::new().name(name.into()).spawn(move || {
             let _alive = alive;
-            work(&Stop(stop));
+            work(&StopSignal(stop));
         })?;
         Ok(Self { running: Some((keep_going, thread)), ended })
     }
@@ -35,7 +36,7 @@ impl Drop for Worker {
     fn drop(&mut self) {
         let Some((keep_going, thread)) = self.running.take() else { return };
         drop(keep_going);
-        if self.ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Disconnected) {
+        if self.ended.recv_timeout(JOIN_TIMEOUT) == Err(RecvTimeoutError::Disconnected) {
             // A panic there has been reported already.
             let _ = thread.join();
         }
@@ -43,9 +44,9 @@ impl Drop for Worker {
 }
 
 /// Tells a worker that its handle is gone.
-pub(super) struct Stop(Receiver<Infallible>);
+pub(super) struct StopSignal(Receiver<Infallible>);
 
-impl Stop {
+impl StopSignal {
     pub fn is_requested(&self) -> bool {
         self.0.try_recv() == Err(TryRecvError::Disconnected)
     }

@@ -1,8 +1,8 @@
-//! What a track's commands have set, which shapes its notes.
+//! A track's controller state: what its commands have set for its notes.
 
 use crate::dsp::envelope::EnvelopeShape;
 use crate::format::wii::rseq::command::op;
-use crate::sequence::filter::Tone;
+use crate::sequence::filter::FilterSettings;
 
 /// The settings of a track's low-frequency oscillator.
 #[derive(Debug, Clone, Copy)]
@@ -14,16 +14,16 @@ pub(super) struct LfoShape {
     pub delay_ms: u32,
 }
 
-/// A value that moves to its target in a straight line, a step each tick.
+/// A value that moves linearly to its target, one step per tick.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Slider {
+pub(super) struct TickRamp {
     origin: u8,
     target: u8,
     ticks: i16,
     elapsed: i16,
 }
 
-impl Slider {
+impl TickRamp {
     const fn at(value: u8) -> Self {
         Self { origin: value, target: value, ticks: 0, elapsed: 0 }
     }
@@ -45,7 +45,7 @@ impl Slider {
     }
 }
 
-/// The parts of an envelope that a track replaces.
+/// The parts of an instrument's envelope that a track overrides.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct EnvelopeOverrides {
     attack: Option<u8>,
@@ -69,7 +69,7 @@ impl EnvelopeOverrides {
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Controls {
-    // Read when a note starts.
+    // The fields from here to `sweep_64ths` are read when a note starts.
     pub program: u16,
     pub transpose: i8,
     pub velocity_scale: u8,
@@ -81,23 +81,24 @@ pub(super) struct Controls {
     pub is_monophonic: bool,
     pub is_muted: bool,
     pub is_gliding: bool,
-    /// A key, which transposition can take beyond the keyboard.
+    /// The key that a glide starts from. Transposition can take it outside 0 to 127.
     pub glide_from: i16,
     pub glide_time: u8,
     pub sweep_64ths: i16,
 
-    // Followed by the notes that are sounding.
-    pub volume: Slider,
+    // The fields from here on also affect notes that are already sounding.
+    pub volume: TickRamp,
     pub expression: u8,
-    /// The whole sequence's. Each track has a copy, so that a note that it lets go of keeps it.
+    /// The volume of the whole sequence. Each track has a copy, so that a detached note keeps the
+    /// value.
     pub master_volume: u8,
     pub main_send: u8,
-    pub pan: Slider,
+    pub pan: TickRamp,
     pub bend: i8,
     pub bend_range: u8,
     pub is_damper_down: bool,
     pub lfo: LfoShape,
-    pub tone: Tone,
+    pub filter: FilterSettings,
 }
 
 impl Controls {
@@ -117,16 +118,16 @@ impl Controls {
             glide_from: 60,
             glide_time: 0,
             sweep_64ths: 0,
-            volume: Slider::at(127),
+            volume: TickRamp::at(127),
             expression: 127,
             master_volume: 127,
             main_send: 127,
-            pan: Slider::at(64),
+            pan: TickRamp::at(64),
             bend: 0,
             bend_range: 2,
             is_damper_down: false,
             lfo: LfoShape { depth: 0, speed: 16, range: 1, target: 0, delay_ms: 0 },
-            tone: Tone { low_pass: 64, biquad_kind: 0, biquad_strength: 0 },
+            filter: FilterSettings { low_pass: 64, biquad_kind: 0, biquad_strength: 0 },
         }
     }
 
@@ -135,7 +136,8 @@ impl Controls {
         self.pan.tick();
     }
 
-    /// Surround pan and the effect sends are among the opcodes that change nothing.
+    /// Applies a `Set` command. Other opcodes, such as surround pan and the effect sends, are
+    /// ignored.
     pub(super) fn set(&mut self, opcode: u8, word: i16, ticks: i16) {
         let byte = word as u8;
         let is_on = byte != 0;
@@ -173,9 +175,9 @@ impl Controls {
             op::LFO_TARGET => self.lfo.target = byte,
             op::LFO_RANGE => self.lfo.range = byte,
             op::LFO_DELAY => self.lfo.delay_ms = 5 * u32::try_from(word).unwrap_or(0),
-            op::LOW_PASS => self.tone.low_pass = byte,
-            op::BIQUAD_KIND => self.tone.biquad_kind = byte,
-            op::BIQUAD_STRENGTH => self.tone.biquad_strength = byte,
+            op::LOW_PASS => self.filter.low_pass = byte,
+            op::BIQUAD_KIND => self.filter.biquad_kind = byte,
+            op::BIQUAD_STRENGTH => self.filter.biquad_strength = byte,
             _ => {}
         }
     }

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
 use crate::sequence::{FRAME_SAMPLES, RATE_HZ};
 
-/// Thirds of an octave, rounded in a way that no formula gives.
+/// Cutoffs about a third of an octave apart. No formula reproduces their rounding.
 const LOW_PASS_HZ: [u16; 23] = [
     80, 100, 128, 160, 200, 256, 320, 400, 500, 640, 800, 1000, 1280, 1600, 2000, 2560, 3200, 4000,
     5120, 6400, 8000, 10_240, 12_800,
@@ -12,7 +12,7 @@ const LOW_PASS_HZ: [u16; 23] = [
 
 /// The filter settings of a track.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Tone {
+pub(super) struct FilterSettings {
     pub low_pass: u8,
     pub biquad_kind: u8,
     pub biquad_strength: u8,
@@ -25,7 +25,7 @@ pub(super) struct Coefficients {
     a: [f32; 2],
 }
 
-impl Tone {
+impl FilterSettings {
     /// The filters in series, where they are on.
     pub(super) fn filters(self) -> [Option<Coefficients>; 2] {
         [self.one_pole(), self.biquad()]
@@ -70,13 +70,13 @@ impl Tone {
 
 /// The last two inputs and outputs of one filter on one channel.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Filter {
+pub(super) struct BiquadState {
     x: [f32; 2],
     y: [f32; 2],
 }
 
-impl Filter {
-    /// As if it had been passing `sample` for ever, so that turning it on makes no click.
+impl BiquadState {
+    /// The state after a constant input of `sample`, so that enabling the filter does not click.
     pub(super) fn resting_at(sample: f32) -> Self {
         Self { x: [sample; 2], y: [sample; 2] }
     }

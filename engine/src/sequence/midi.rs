@@ -10,54 +10,55 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::warning::Warning;
 use crate::format::wii::rseq::Score;
-use crate::sequence::conductor::{COMMANDS_PER_FRAME, Conductor};
 use crate::sequence::controls::Controls;
-use crate::sequence::rehearsal::Rehearsal;
+use crate::sequence::dry_run::DryRun;
+use crate::sequence::interpreter::{COMMANDS_PER_FRAME, Interpreter};
 use crate::sequence::settings::SequenceSettings;
-use crate::sequence::stage::{Fault, Note, Stage, Stop};
+use crate::sequence::sink::{Fault, Note, NoteSink, StopMode};
 use crate::sequence::{LONGEST_PASS_MS, TRACKS};
 
 const EVENTS: RangeInclusive<u64> = 0..=2_000_000;
 const LONGEST_QUARTER_MICROS: u64 = 0xFF_FFFF;
 
-/// The file has a track for the tempo, then one for each of the sequence's, on the channel of its number.
-/// The warnings say what it could not hold.
+/// Returns the MIDI file, and warnings for what MIDI cannot represent. The file has a tempo track,
+/// then one track for each of the sequence's, on the channel of the same number.
 pub(crate) fn midi(score: &Score, name: &str) -> Result<(Vec<u8>, Vec<Warning>)> {
     let settings = SequenceSettings::default();
-    let mut conductor = Conductor::new(score.clone(), &settings);
+    let mut interpreter = Interpreter::new(score.clone(), &settings);
     let mut recorder = Recorder::default();
     let mut tempos = Events::default();
     tempos.push(0, TrackEventKind::Meta(MetaMessage::TrackName(name.as_bytes())));
     let (mut division, mut speed, mut elapsed_ms) = (None, 0, 0.0);
     let mut is_too_slow = false;
     let division = loop {
-        conductor.commands_left = COMMANDS_PER_FRAME;
-        conductor.tick(&mut recorder).map_err(|fault| fault.error(&score.commands))?;
-        for (index, track) in conductor.tracks.iter().enumerate().filter(|(_, t)| t.is_running()) {
+        interpreter.commands_left = COMMANDS_PER_FRAME;
+        interpreter.tick(&mut recorder).map_err(|fault| fault.error(&score.commands))?;
+        for (index, track) in interpreter.tracks.iter().enumerate().filter(|(_, t)| t.is_running())
+        {
             recorder.channels[index].follow(recorder.now, &track.controls);
         }
         let events = recorder.channels.iter().map(|channel| channel.events.list.len() as u64).sum();
         limits::require("the number of MIDI events", events, EVENTS)?;
 
         // MIDI has one timebase, so a later change of it is written as a change of tempo.
-        let division = *division.get_or_insert(conductor.timebase.max(1));
-        let before = std::mem::replace(&mut speed, conductor.ticks_per_minute());
+        let division = *division.get_or_insert(interpreter.timebase.max(1));
+        let before = std::mem::replace(&mut speed, interpreter.ticks_per_minute());
         if speed != before && speed > 0 {
             let micros = 60_000_000 * u64::from(division) / u64::from(speed);
             is_too_slow |= micros > LONGEST_QUARTER_MICROS;
             let tempo = MetaMessage::Tempo((micros.min(LONGEST_QUARTER_MICROS) as u32).into());
             tempos.push(recorder.now, TrackEventKind::Meta(tempo));
         }
-        if !conductor.can_go_on() || conductor.is_frozen() {
+        if !interpreter.can_go_on() || interpreter.is_frozen() {
             break division;
         }
-        elapsed_ms += conductor.tick_ms();
+        elapsed_ms += interpreter.tick_ms();
         if elapsed_ms > f64::from(LONGEST_PASS_MS) {
             return Err(Fault::TooLong.error(&score.commands));
         }
         recorder.now += 1;
     };
-    let is_cut = conductor.has_ended_at_jump && Rehearsal::of(score, &settings, |_| ()).has_ended;
+    let is_cut = interpreter.has_ended_at_jump && DryRun::run(score, &settings, |_| ()).has_ended;
     let warnings =
         [is_too_slow.then_some(Warning::MidiTempo), is_cut.then_some(Warning::MidiEndsAtJump)];
     Ok((recorder.write(tempos, division)?, warnings.into_iter().flatten().collect()))
@@ -93,7 +94,7 @@ struct Settings {
 }
 
 impl Settings {
-    fn of(controls: &Controls) -> Self {
+    fn from_controls(controls: &Controls) -> Self {
         let volume = u16::from(controls.volume.value()) * u16::from(controls.master_volume) / 127;
         let damper = if controls.is_damper_down { 127 } else { 0 };
         Self {
@@ -115,7 +116,7 @@ struct Channel {
     number: u8,
     events: Events<'static>,
     written: Option<Settings>,
-    /// The keys that are down, each with the ticks that it has left, if it has an end.
+    /// The keys that are down, each with its remaining ticks if the note has a length.
     keys: Vec<(u8, Option<u32>)>,
 }
 
@@ -131,9 +132,9 @@ impl Channel {
         );
     }
 
-    /// Writes what has changed, and everything the first time.
+    /// Writes the controls that have changed, or all of them on the first call.
     fn follow(&mut self, tick: u32, controls: &Controls) {
-        let new = Settings::of(controls);
+        let new = Settings::from_controls(controls);
         let old = self.written.replace(new);
         if old.map(|old| old.program) != Some(new.program) {
             if old.map_or(0, |old| old.program >> 7) != new.program >> 7 {
@@ -164,7 +165,7 @@ impl Channel {
         }
     }
 
-    fn lift(&mut self, tick: u32, is_over: impl Fn(u8, Option<u32>) -> bool) {
+    fn release_keys(&mut self, tick: u32, is_over: impl Fn(u8, Option<u32>) -> bool) {
         let mut keys = std::mem::take(&mut self.keys);
         for (key, _) in keys.extract_if(.., |&mut (key, ticks)| is_over(key, ticks)) {
             self.send(tick, MidiMessage::NoteOff { key: key.into(), vel: 64.into() });
@@ -192,7 +193,7 @@ impl Recorder {
             Smf::new(Header::new(Format::Parallel, Timing::Metrical(u16::from(division).into())));
         file.tracks.push(tempos.end(self.now));
         for mut channel in self.channels.into_iter().filter(|channel| channel.written.is_some()) {
-            channel.lift(self.now, |_, _| true);
+            channel.release_keys(self.now, |_, _| true);
             file.tracks.push(channel.events.end(self.now));
         }
         let mut bytes = Vec::new();
@@ -201,8 +202,8 @@ impl Recorder {
     }
 }
 
-impl Stage for Recorder {
-    const IS_TRANSCRIPT: bool = true;
+impl NoteSink for Recorder {
+    const IS_MIDI_EXPORT: bool = true;
 
     fn tick(&mut self, track: usize, _: &Controls) {
         let channel = &mut self.channels[track];
@@ -211,7 +212,7 @@ impl Stage for Recorder {
             .iter_mut()
             .filter_map(|(_, ticks)| ticks.as_mut())
             .for_each(|ticks| *ticks -= 1);
-        channel.lift(self.now, |_, ticks| ticks == Some(0));
+        channel.release_keys(self.now, |_, ticks| ticks == Some(0));
     }
 
     fn is_sounding(&self, _: usize) -> bool {
@@ -223,14 +224,14 @@ impl Stage for Recorder {
         channel.follow(self.now, controls);
         // A MIDI key is either down or up, so a repeat ends the note before it.
         let plays_one = controls.is_tied || controls.is_monophonic;
-        channel.lift(self.now, |key, _| plays_one || key == note.key);
+        channel.release_keys(self.now, |key, _| plays_one || key == note.key);
         let vel = (note.velocity.clamp(0, 127) as u8).into();
         channel.send(self.now, MidiMessage::NoteOn { key: note.key.into(), vel });
         channel.keys.push((note.key, note.ticks.filter(|_| !controls.is_tied)));
         Ok(())
     }
 
-    fn stop(&mut self, track: usize, _: Stop, _: &Controls) {
-        self.channels[track].lift(self.now, |_, _| true);
+    fn stop(&mut self, track: usize, _: StopMode, _: &Controls) {
+        self.channels[track].release_keys(self.now, |_, _| true);
     }
 }

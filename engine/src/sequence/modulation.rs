@@ -5,11 +5,11 @@ use std::f32::consts::TAU;
 use crate::sequence::FRAME_MS;
 use crate::sequence::controls::{Controls, LfoShape};
 
-/// A speed of 1 is 100/256 Hz, so that it advances the phase by one of these each millisecond.
+/// The steps in one LFO cycle. A speed of 1 is 100/256 Hz, which is one step per millisecond.
 const PHASE_STEPS: u32 = 2560;
 const TABLE_STEPS: u32 = 128;
 
-/// What the LFO adds to a note. Only one of them is ever in use.
+/// The LFO's offsets to a note. At most one is non-zero.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Modulation {
     pub semitones: f32,
@@ -48,7 +48,7 @@ impl Lfo {
     }
 }
 
-/// A pitch offset that falls to nothing in a straight line.
+/// A pitch offset that falls linearly to zero.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Sweep {
     semitones: f32,

@@ -6,14 +6,15 @@ use crate::sequence::{FRAME_SAMPLES, RATE_HZ};
 /// Positions are fixed-point, so that a frame can be skipped in one exact step.
 const FRACTION_BITS: u32 = 32;
 const ONE_SAMPLE: u64 = 1 << FRACTION_BITS;
-/// Ten octaves up. A file can ask for any pitch at all.
+/// Ten octaves up. A file can ask for any pitch, so the step is clamped.
 const LONGEST_STEP: u64 = ONE_SAMPLE << 10;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Oscillator {
     position: u64,
     step: u64,
-    /// One sample past the loop's end, so that the tap behind the position is within the loop too.
+    /// One sample past the loop's end, so that after a wrap the tap before the position is inside
+    /// the loop too.
     wrap_at: u64,
     loop_length: u64,
     end: u64,

@@ -9,7 +9,8 @@ pub(crate) struct SequenceSettings {
     pub variables: Vec<(u8, i16)>,
     /// The notes are released at the end of this many passes. `None` plays as the console does.
     pub passes: Option<u32>,
-    /// The caller stops it after a time of its own, so only a repeat of notes ends a pass.
+    /// Whether the caller stops the sequence after a fixed time. If so, only a loop that repeats
+    /// notes ends a pass.
     pub is_timed: bool,
 }
 

@@ -6,17 +6,17 @@ use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::format::wii::rbnk::{Instrument, Strike};
+use crate::format::wii::rbnk::{Instrument, NoteSelector};
 use crate::format::wii::rseq::SequenceData;
 use crate::format::wii::samples::Samples;
-use crate::sequence::stage::Fault;
+use crate::sequence::sink::Fault;
 
-/// Half as much again as all of the console's memory.
+/// The limit on a song's coded waves: 1.5 times the console's total memory.
 const WAVE_BYTES: RangeInclusive<u64> = 0..=132 << 20;
 
 pub(crate) struct Song {
     pub(super) data: SequenceData,
-    /// A broken one fails the song only if a note comes to it: a bank of effects keeps many
+    /// A broken wave fails the song only when a note uses it, because a bank of effects keeps many
     /// sounds' waves under one program.
     waves: BTreeMap<usize, Result<Arc<Samples>>>,
 }
@@ -30,10 +30,10 @@ impl Song {
         Ok(Self { data: data.clone(), waves })
     }
 
-    /// `None` where the bank is silent.
-    pub(super) fn instrument(&self, strike: Strike) -> Result<Option<Instrument>, Fault> {
-        let found = self.data.instrument(strike).map(|found| found.as_ref().copied());
-        found.transpose().map_err(|_| Fault::BrokenInstrument(strike))
+    /// The instrument for a note, or `None` if the bank has none for it.
+    pub(super) fn instrument(&self, selector: NoteSelector) -> Result<Option<Instrument>, Fault> {
+        let found = self.data.instrument(selector).map(|found| found.as_ref().copied());
+        found.transpose().map_err(|_| Fault::BrokenInstrument(selector))
     }
 
     pub(super) fn samples(&self, wave: usize) -> Result<Arc<Samples>, Fault> {
@@ -43,8 +43,8 @@ impl Song {
 
     pub(super) fn explain(&self, fault: Fault) -> Error {
         let cause = match fault {
-            Fault::BrokenInstrument(strike) => {
-                self.data.instrument(strike).and_then(|it| it.as_ref().err())
+            Fault::BrokenInstrument(selector) => {
+                self.data.instrument(selector).and_then(|it| it.as_ref().err())
             }
             Fault::BrokenWave(index) => self.waves.get(&index).and_then(|wave| wave.as_ref().err()),
             Fault::TooLong | Fault::TooManySteps => {

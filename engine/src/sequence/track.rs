@@ -1,20 +1,20 @@
-//! Where one track is in its commands.
+//! The execution state of one sequence track.
 
-use crate::format::wii::rseq::survey::Link;
+use crate::format::wii::rseq::flow::CommandEdge;
 use crate::sequence::controls::Controls;
 
-/// Calls and loops share it.
+/// The depth of the stack that calls and loops share.
 const STACK_DEPTH: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
     Unopened,
     Running,
-    /// It cannot be opened again.
+    /// An ended track cannot be opened again.
     Ended,
 }
 
-/// What keeps a track from its next command.
+/// What a track waits for before its next command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wait {
     Ticks(u32),
@@ -33,29 +33,31 @@ impl Wait {
 
 /// What a loop repeats.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Body {
+pub(super) enum LoopBody {
     Notes,
-    /// No notes: it keeps its track alive, or watches a variable.
+    /// No notes: the loop only keeps its track alive, or polls a variable.
     Idle,
 }
 
-/// What a rehearsal has shown of a track's way. Each part is dropped once it has come true.
+/// What a dry run predicts for a track. Each optional field is cleared once it has come true.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Forecast {
-    /// Its offset. Until the track has run it, any loop that it is in is one that it will leave.
+pub(super) struct Prediction {
+    /// The offset of the last command that the track runs for the first time. Until the track gets
+    /// there, any loop that it is in will end.
     pub last_new_command: Option<usize>,
-    /// How often it goes round a loop on the way to that command.
-    pub rounds: u32,
-    /// Of the loop that it stays in. Its first lap cannot tell that from what came before.
-    pub body: Option<Body>,
+    /// The loop iterations that the track completes before that command.
+    pub iterations: u32,
+    /// What the track's final loop repeats. The first iteration cannot show this, since notes
+    /// before the loop would be counted too.
+    pub body: Option<LoopBody>,
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Frame {
+enum StackEntry {
     Call {
         back_to: usize,
     },
-    /// No `passes` means for ever.
+    /// A `passes` of 0 means for ever.
     Loop {
         start: usize,
         passes: u8,
@@ -63,28 +65,28 @@ enum Frame {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Track {
+pub(super) struct SequenceTrack {
     pub state: State,
     /// The offset of its next command.
     pub at: usize,
-    /// Where the command that led there ends, unless the track has just been opened.
+    /// The end offset of the previous command. `None` if the track has just been opened.
     came_from: Option<usize>,
     pub wait: Wait,
     /// The result of its latest comparison.
     pub flag: bool,
     pub controls: Controls,
-    pub forecast: Forecast,
-    /// Whether it has played a note since its latest lap.
+    pub prediction: Prediction,
+    /// Whether the track has played a note since the last iteration of its final loop.
     has_played: bool,
-    /// The loop that it has gone round in this pass of the sequence, if it has.
-    pub lap: Option<Body>,
-    /// How often it has gone round any loop that the commands do not count.
-    pub rounds: u32,
-    stack: [Frame; STACK_DEPTH],
+    /// Set once the track has completed an iteration of its final loop in this pass.
+    pub completed_loop: Option<LoopBody>,
+    /// The iterations completed of all loops that have no repeat count.
+    pub iterations: u32,
+    stack: [StackEntry; STACK_DEPTH],
     depth: usize,
 }
 
-impl Track {
+impl SequenceTrack {
     pub(super) fn new() -> Self {
         Self {
             state: State::Unopened,
@@ -93,16 +95,16 @@ impl Track {
             wait: Wait::NONE,
             flag: true,
             controls: Controls::new(),
-            forecast: Forecast::default(),
+            prediction: Prediction::default(),
             has_played: false,
-            lap: None,
-            rounds: 0,
-            stack: [Frame::Call { back_to: 0 }; STACK_DEPTH],
+            completed_loop: None,
+            iterations: 0,
+            stack: [StackEntry::Call { back_to: 0 }; STACK_DEPTH],
             depth: 0,
         }
     }
 
-    /// It keeps its controls.
+    /// Starts or restarts the track at offset `at`. Its controls are kept.
     pub(super) fn open(&mut self, at: usize) {
         (self.state, self.at, self.wait, self.depth) = (State::Running, at, Wait::NONE, 0);
         self.came_from = None;
@@ -112,39 +114,42 @@ impl Track {
         self.state == State::Running
     }
 
-    /// Whether it is neither over nor stalled for good.
+    /// Whether the track is running and not waiting for ever.
     pub(super) fn can_go_on(&self) -> bool {
         self.is_running() && self.wait != Wait::ForEver
     }
 
-    /// Whether it has something new ahead, and has looped no more often than in the rehearsal.
-    pub(super) fn is_on_forecast(&self) -> bool {
-        self.forecast.last_new_command.is_some() && self.rounds <= self.forecast.rounds
+    /// Whether the track still has a new command ahead, and has looped no more often than in the
+    /// dry run.
+    pub(super) fn is_as_predicted(&self) -> bool {
+        self.prediction.last_new_command.is_some() && self.iterations <= self.prediction.iterations
     }
 
-    /// Moves on to `next`, and gives the way by which it came to the command before that.
-    pub(super) fn advance(&mut self, next: usize) -> Option<Link> {
+    /// Moves to offset `next`. Returns the control-flow edge that led to the command just read.
+    pub(super) fn advance(&mut self, next: usize) -> Option<CommandEdge> {
         let to = std::mem::replace(&mut self.at, next);
-        self.came_from.replace(next).map(|from| Link { from, to })
+        self.came_from.replace(next).map(|from| CommandEdge { from, to })
     }
 
     pub(super) fn count_note(&mut self) {
         self.has_played = true;
-        self.lap.take_if(|body| *body == Body::Idle);
+        self.completed_loop.take_if(|body| *body == LoopBody::Idle);
     }
 
-    /// It has gone round a loop. That is a lap, unless it has yet to do something new.
-    pub(super) fn go_round(&mut self) -> bool {
-        self.rounds = self.rounds.saturating_add(1);
-        let is_lap = self.forecast.last_new_command.is_none();
-        if is_lap {
-            let body = if std::mem::take(&mut self.has_played) { Body::Notes } else { Body::Idle };
-            self.lap = self.forecast.body.take().or(Some(body));
+    /// Counts a loop iteration. Returns whether this is the track's final loop, with no new command
+    /// ahead.
+    pub(super) fn count_iteration(&mut self) -> bool {
+        self.iterations = self.iterations.saturating_add(1);
+        let is_final_loop = self.prediction.last_new_command.is_none();
+        if is_final_loop {
+            let body =
+                if std::mem::take(&mut self.has_played) { LoopBody::Notes } else { LoopBody::Idle };
+            self.completed_loop = self.prediction.body.take().or(Some(body));
         }
-        is_lap
+        is_final_loop
     }
 
-    fn push(&mut self, frame: Frame) -> bool {
+    fn push(&mut self, frame: StackEntry) -> bool {
         let Some(slot) = self.stack.get_mut(self.depth) else { return false };
         *slot = frame;
         self.depth += 1;
@@ -152,7 +157,7 @@ impl Track {
     }
 
     pub(super) fn call(&mut self, target: usize) {
-        if self.push(Frame::Call { back_to: self.at }) {
+        if self.push(StackEntry::Call { back_to: self.at }) {
             self.at = target;
         }
     }
@@ -161,7 +166,7 @@ impl Track {
     pub(super) fn return_from_call(&mut self) {
         while let Some(below) = self.depth.checked_sub(1) {
             self.depth = below;
-            if let Frame::Call { back_to } = self.stack[below] {
+            if let StackEntry::Call { back_to } = self.stack[below] {
                 (self.at, self.came_from) = (back_to, Some(back_to));
                 return;
             }
@@ -169,12 +174,12 @@ impl Track {
     }
 
     pub(super) fn start_loop(&mut self, passes: u8) {
-        self.push(Frame::Loop { start: self.at, passes });
+        self.push(StackEntry::Loop { start: self.at, passes });
     }
 
     /// Returns whether the loop is an endless one.
     pub(super) fn end_loop(&mut self) -> bool {
-        let Some(Frame::Loop { start, passes }) = self.stack[..self.depth].last_mut() else {
+        let Some(StackEntry::Loop { start, passes }) = self.stack[..self.depth].last_mut() else {
             return false;
         };
         if *passes == 1 {

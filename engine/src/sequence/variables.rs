@@ -47,7 +47,8 @@ impl Variables {
         }
     }
 
-    /// Changes a variable by `x`, or compares it with `x` and gives the track's new flag.
+    /// Applies `operation` with operand `x` to a variable. For a comparison, returns the result,
+    /// which becomes the track's flag.
     pub(super) fn compute(
         &mut self,
         track: usize,

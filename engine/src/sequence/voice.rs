@@ -10,42 +10,42 @@ use crate::format::wii::rseq::SequenceData;
 use crate::format::wii::samples::Samples;
 use crate::format::wii::{gain, pan, unlimited_pan};
 use crate::sequence::controls::Controls;
-use crate::sequence::filter::{Coefficients, Filter};
+use crate::sequence::filter::{BiquadState, Coefficients};
 use crate::sequence::modulation::{Lfo, Modulation, Sweep};
 use crate::sequence::oscillator::Oscillator;
-use crate::sequence::stage::Note;
-use crate::sequence::{FRAME_SAMPLES, Frame};
+use crate::sequence::sink::Note;
+use crate::sequence::{FRAME_SAMPLES, StereoFrame};
 
-/// From each channel of a wave to the left and the right.
-type Gains = [[f32; 2]; 2];
+/// The gains from each channel of a wave to the left and right outputs.
+type PanMatrix = [[f32; 2]; 2];
 
-pub(super) struct Voice {
-    /// The track whose controls it follows, until that lets go of it.
+pub(super) struct NoteVoice {
+    /// The track whose controls the note follows, or `None` once it is detached.
     pub track: Option<usize>,
     pub controls: Controls,
     pub priority: u16,
-    /// The tick that started it.
-    pub birth: u64,
+    /// The tick on which the note started.
+    pub start_tick: u64,
     pub instrument: Instrument,
     /// The song holds these too, so dropping a voice frees nothing.
     samples: Arc<Samples>,
     key: u8,
     note_gain: f32,
     note_pan: f32,
-    /// `None` for a note with no end of its own.
+    /// `None` for a note that plays until it is stopped.
     ticks_left: Option<u32>,
     envelope: Envelope,
     lfo: Lfo,
     sweep: Sweep,
     oscillator: Oscillator,
-    /// For each channel, the two filters. One that is off has no memory.
-    filters: [[Option<Filter>; 2]; 2],
-    /// Where the last frame's ramp ended, once there has been one.
-    gains: Option<Gains>,
+    /// The state of each channel's two filters. `None` while a filter is off.
+    filters: [[Option<BiquadState>; 2]; 2],
+    /// The gains at the end of the previous frame. `None` before the first frame.
+    gains: Option<PanMatrix>,
     is_cut: bool,
 }
 
-impl Voice {
+impl NoteVoice {
     pub(super) fn new(
         note: Note,
         controls: &Controls,
@@ -56,7 +56,7 @@ impl Voice {
             track: Some(note.track),
             controls: *controls,
             priority: 0,
-            birth: 0,
+            start_tick: 0,
             instrument,
             key: note.key,
             note_gain: velocity_gain(note) * instrument.volume,
@@ -67,14 +67,14 @@ impl Voice {
             sweep: Sweep::new(controls, note.key, note.ticks),
             oscillator: Oscillator::new(&samples),
             samples,
-            filters: [[Some(Filter::resting_at(0.0)); 2]; 2],
+            filters: [[Some(BiquadState::resting_at(0.0)); 2]; 2],
             gains: None,
             is_cut: false,
         }
     }
 
-    /// Plays another note without starting its wave or its envelope again.
-    pub(super) fn take_over(&mut self, note: Note, controls: &Controls) {
+    /// Changes to another note without restarting the wave or the envelope.
+    pub(super) fn play_legato(&mut self, note: Note, controls: &Controls) {
         self.key = note.key;
         self.note_gain = velocity_gain(note);
         self.ticks_left = note.ticks.filter(|_| !controls.is_tied);
@@ -101,13 +101,13 @@ impl Voice {
         self.envelope.is_released()
     }
 
-    /// Ends it. If it has sounded, it ramps down through one more frame rather than click.
+    /// Ends the note. If it has sounded, it ramps down over one more frame to avoid a click.
     pub(super) fn cut(&mut self) {
         (self.is_cut, self.track) = (true, None);
     }
 
-    /// How many of the console's voices it takes.
-    pub(super) fn width(&self) -> usize {
+    /// How many of the console's voices the note uses: one for each channel.
+    pub(super) fn voice_count(&self) -> usize {
         if self.is_cut { 0 } else { self.samples.channels.len() }
     }
 
@@ -119,8 +119,8 @@ impl Voice {
         self.is_cut || self.envelope.is_done() || self.oscillator.has_ended()
     }
 
-    /// Whether all that it has to offer has been heard, though it would go on for ever.
-    pub(super) fn is_droning(&self, is_time_frozen: bool) -> bool {
+    /// Whether the note will sustain unchanged for ever, and its wave has looped at least once.
+    pub(super) fn is_steady(&self, is_time_frozen: bool) -> bool {
         let will_change =
             self.ticks_left.is_some_and(|ticks| ticks > 0) || self.sweep.semitones() != 0.0;
         self.oscillator.has_wrapped
@@ -133,14 +133,14 @@ impl Voice {
     }
 
     /// Advances by a frame, and adds its sound to `out`.
-    pub(super) fn frame(&mut self, sound: &SequenceData, out: Option<&mut Frame>) {
+    pub(super) fn frame(&mut self, sound: &SequenceData, out: Option<&mut StereoFrame>) {
         let modulation = self.lfo.modulation(self.controls.lfo);
         let from = self.gains.unwrap_or_else(|| self.gains_now(sound, modulation));
         self.envelope.step();
-        let to = if self.is_cut { Gains::default() } else { self.gains_now(sound, modulation) };
+        let to = if self.is_cut { PanMatrix::default() } else { self.gains_now(sound, modulation) };
         self.gains = Some(to);
         self.oscillator.set_rate(self.rate_hz(modulation));
-        simd::widest(
+        simd::vectorised(
             #[inline(always)]
             || self.mix(from, to, out),
         );
@@ -150,9 +150,9 @@ impl Voice {
     }
 
     #[inline(always)]
-    fn mix(&mut self, from: Gains, to: Gains, mut out: Option<&mut Frame>) {
-        let coefficients = self.controls.tone.filters();
-        // A filter has memory, so it runs even when nobody listens.
+    fn mix(&mut self, from: PanMatrix, to: PanMatrix, mut out: Option<&mut StereoFrame>) {
+        let coefficients = self.controls.filter.filters();
+        // A filter has state, so it must run even when there is no output, as in a seek.
         if out.is_none() && coefficients.iter().all(Option::is_none) {
             self.filters = Default::default();
             return;
@@ -178,7 +178,7 @@ impl Voice {
         f64::from(self.samples.rate) * octaves.exp2() * f64::from(self.instrument.pitch_ratio)
     }
 
-    fn gains_now(&self, sound: &SequenceData, modulation: Modulation) -> Gains {
+    fn gains_now(&self, sound: &SequenceData, modulation: Modulation) -> PanMatrix {
         let controls = &self.controls;
         let faders = gain(controls.volume.value())
             * gain(controls.expression)
@@ -203,13 +203,13 @@ fn velocity_gain(note: Note) -> f32 {
 }
 
 fn run_filter(
-    filter: &mut Option<Filter>,
+    filter: &mut Option<BiquadState>,
     coefficients: Option<Coefficients>,
     samples: &mut [f32; FRAME_SAMPLES],
 ) {
     match coefficients {
         Some(coefficients) => {
-            filter.get_or_insert(Filter::resting_at(samples[0])).run(coefficients, samples)
+            filter.get_or_insert(BiquadState::resting_at(samples[0])).run(coefficients, samples)
         }
         None => *filter = None,
     }

@@ -10,7 +10,7 @@ use crate::codec::pcm::PcmFormat;
 use crate::format::description::{Content, Description, FmodSupport, Voicing};
 use crate::format::info::{LoopMode, TrackInfo, TrackKind};
 use crate::format::loose::coding::Coding;
-use crate::format::loose::contents::Shape;
+use crate::format::loose::contents::SignalSpec;
 use crate::sound::handle::Sound;
 
 const IS_BIG_ENDIAN: bool = cfg!(target_endian = "big");
@@ -52,13 +52,13 @@ impl Sound {
     }
 
     fn from_pcm(bytes: Source, format: PcmFormat, channels: usize, rate: u32) -> Result<Self> {
-        let shape = Shape::new(channels as u64, rate.into())?;
+        let spec = SignalSpec::new(channels as u64, rate.into())?;
         let count = bytes.len() / format.sample_bytes() as u64;
         if !count.is_multiple_of(channels as u64) {
             let problem = format!("{count} samples do not divide among {channels} channels");
             return Err(Error::invalid(InvalidKind::Channels, problem));
         }
-        let storage = Coding::pcm(format).storage(shape, bytes, 0);
+        let storage = Coding::pcm(format).storage(spec, bytes, 0);
         let blank = TrackInfo::new(0, String::new(), TrackKind::Loose);
         Self::described(Description {
             info: TrackInfo { audio: Some(storage.audio), loop_mode: LoopMode::Off, ..blank },

@@ -133,7 +133,9 @@ static void mistakes_are_errors_with_a_message(void) {
     start();
     FAILS(INVALID, fsbplay_voice_fade(engine, voice, 1, -1));
     FAILS(INVALID, fsbplay_voice_set_volume(engine, voice, NAN));
+    assert(fsbplay_last_invalid_kind() == FSBPLAY_INVALID_KIND_OUT_OF_RANGE);
     FAILS(NOT_FOUND, fsbplay_voice_set_stem_gain(engine, voice, 2, 1));
+    assert(fsbplay_last_invalid_kind() == FSBPLAY_INVALID_KIND_NONE);
     FAILS(NOT_FOUND, fsbplay_voice_set_variable(engine, voice, 0, 1));
     start();
     OK(fsbplay_play_set_priority(play, 256));

@@ -10,7 +10,7 @@ use crate::format::fsb::bank::FsbBank;
 use crate::format::fsb::file::FsbFile;
 use crate::format::fsb::flags::BankFlags;
 use crate::format::fsb::header::Version;
-use crate::format::fsb::placement::Placement;
+use crate::format::fsb::placement::DataPlacement;
 
 /// `is_last` is whether no other bank follows it in the file.
 pub(super) fn judge(bank: &FsbBank, is_last: bool, profile: Profile, verdicts: &mut Verdicts) {
@@ -112,12 +112,12 @@ fn padding_flag(bank: &FsbBank) -> Option<Finding> {
 
 fn track_alignment(bank: &FsbBank, profile: Profile) -> Option<Finding> {
     if bank.header.version != Version::V4
-        || bank.placement == Placement::Aligned
+        || bank.placement == DataPlacement::Aligned
         || bank.broken_entry.is_some()
     {
         return None;
     }
-    let sought = Placement::Aligned.ranges(&bank.entries).map(|at| bank.data_start + at.start);
+    let sought = DataPlacement::Aligned.ranges(&bank.entries).map(|at| bank.data_start + at.start);
     let places = (bank.readable_tracks().zip(sought))
         .map(|(track, sought)| (track, (bank.data_range(track).start, sought)));
     let misplaced =

@@ -10,7 +10,7 @@ use crate::base::warning::Warning;
 use crate::check::fsb::reservoir::{Claim, Reservoir};
 use crate::check::fsb::stream_count::Rotations;
 use crate::codec::mpeg::header::{Header, Layer, MAX_FRAME_SAMPLES};
-use crate::codec::mpeg::minimp3::{Decoder, FramePcm, Verdict};
+use crate::codec::mpeg::minimp3::{DecodeResult, Decoder, FramePcm};
 use crate::codec::mpeg::padding::{Padding, StatedPadding};
 use crate::format::fsb::bank::FsbBank;
 use crate::stream::mpeg::walker::{Frame, FrameWalker};
@@ -205,9 +205,8 @@ impl SlotReader {
             _ if is_info => Some(Claim::default()),
             Layer::Three => Claim::of(header, bytes),
             // Layer II has no side information to go by, but its frames stand alone.
-            Layer::Two => {
-                (self.decoder.decode(bytes, &mut self.pcm) == Verdict::Decoded).then(Claim::default)
-            }
+            Layer::Two => (self.decoder.decode(bytes, &mut self.pcm) == DecodeResult::Decoded)
+                .then(Claim::default),
         };
         let end = offset + self.walker.padding().stride(size) as u64;
         self.expected_start = Some(self.walker.after_tags(end)?);

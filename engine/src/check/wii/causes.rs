@@ -1,4 +1,5 @@
-//! Gathers the faults of a Wii file, so that one cause gives one finding however many sounds it hits.
+//! Merges the faults of a Wii file, so that one cause gives one finding however many sounds it
+//! affects.
 
 use std::collections::HashMap;
 
@@ -10,7 +11,7 @@ use crate::format::info::TrackInfo;
 
 #[derive(Default)]
 pub(super) struct Causes {
-    /// Each with the sounds that it hits.
+    /// Each finding, with the sounds that it affects.
     found: Vec<(Finding, Vec<usize>)>,
     by_message: HashMap<String, usize>,
 }
@@ -57,9 +58,10 @@ pub(super) fn finding_for(error: &Error) -> Finding {
     }
 }
 
-/// Where bytes are missing, a `shortfall` of the file that holds them is the cause to report.
-pub(super) fn blame(finding: Finding, shortfall: impl FnOnce() -> Option<Error>) -> Finding {
-    let cause = (finding.rule == Rule::Truncated).then(shortfall).flatten();
+/// Replaces a finding about missing bytes with the `truncation` of the file that should hold them,
+/// if there is one.
+pub(super) fn root_cause(finding: Finding, truncation: impl FnOnce() -> Option<Error>) -> Finding {
+    let cause = (finding.rule == Rule::Truncated).then(truncation).flatten();
     cause.map_or(finding, |cause| finding_for(&cause))
 }
 

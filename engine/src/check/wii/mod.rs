@@ -5,7 +5,7 @@ mod sequence;
 mod stream;
 mod tables;
 
-use self::causes::{Causes, blame, finding_for, truncated};
+use self::causes::{Causes, finding_for, root_cause, truncated};
 use crate::base::error::{Error, Result};
 use crate::base::text::counted;
 use crate::base::warning::Warning;
@@ -16,23 +16,23 @@ use crate::codec::dsp;
 use crate::format::container::Container;
 use crate::format::info::{Format, LoopMode};
 use crate::format::wii::WiiFile;
-use crate::format::wii::allowance::Verdicts;
 use crate::format::wii::archive::Archive;
+use crate::format::wii::budget::SequenceCache;
 use crate::format::wii::sound::{Detail, SoundRecord};
 use crate::sound::bank::Bank;
 
 pub(super) fn inspect(bank: &Bank, file: &WiiFile) -> Result<Inspection> {
     let mut causes = Causes::default();
     let mut examined = vec![counted(file.len(), "sound")];
-    file.shortfall().inspect(|error| causes.add_error(error, None));
+    file.truncation().inspect(|error| causes.add_error(error, None));
     if let Some(archive) = file.as_archive() {
-        let mut allowance = file.allowance();
-        tables::judge(archive, &mut allowance, &mut causes);
-        let part = if allowance.is_spent() { "only some of " } else { "" };
+        let mut budget = file.budget();
+        tables::judge(archive, &mut budget, &mut causes);
+        let part = if budget.is_spent() { "only some of " } else { "" };
         examined.push(format!("{part}the names, banks, groups and external files"));
     }
     let mut inspector =
-        Inspector { bank, file, causes, sequences: Verdicts::new(file.allowance()) };
+        Inspector { bank, file, causes, sequences: SequenceCache::new(file.budget()) };
     let tracks = (0..file.len()).map(|index| inspector.sound(index)).collect::<Result<Vec<_>>>()?;
     let infos = Vec::from_iter(tracks.iter().map(|facts| &facts.info));
     let findings = inspector.causes.into_findings(&infos);
@@ -43,7 +43,7 @@ struct Inspector<'a> {
     bank: &'a Bank,
     file: &'a WiiFile,
     causes: Causes,
-    sequences: Verdicts<Vec<Finding>>,
+    sequences: SequenceCache<Vec<Finding>>,
 }
 
 impl Inspector<'_> {
@@ -62,19 +62,19 @@ impl Inspector<'_> {
             }
         };
         for finding in findings {
-            let finding = blame(finding, || self.shortfall(index));
+            let finding = root_cause(finding, || self.truncation(index));
             self.causes.add(finding, Some(index));
         }
         Ok(facts)
     }
 
-    /// Why a file that holds part of a sound does not hold all of that part.
-    fn shortfall(&self, index: usize) -> Option<Error> {
-        let Some(archive) = self.file.as_archive() else { return self.file.shortfall() };
+    /// The error, if a file that the sound needs is truncated.
+    fn truncation(&self, index: usize) -> Option<Error> {
+        let Some(archive) = self.file.as_archive() else { return self.file.truncation() };
         let sound = archive.sound(index).ok()?;
-        archive.shortfall(sound.file).or_else(|| match sound.detail {
+        archive.truncation(sound.file).or_else(|| match sound.detail {
             Detail::Sequence { entry, .. } => {
-                archive.shortfall(archive.bank_file(entry.bank?).ok()?)
+                archive.truncation(archive.bank_file(entry.bank?).ok()?)
             }
             _ => None,
         })
@@ -82,8 +82,8 @@ impl Inspector<'_> {
 
     fn loose(&self, facts: &mut Facts) -> Result<Vec<Finding>> {
         if self.file.format() == Format::Rseq {
-            let (score, mut allowance) = (self.file.score(0)?, self.file.allowance());
-            return Ok(Vec::from_iter(sequence::commands(&score, &mut allowance, |_| ())));
+            let (score, mut budget) = (self.file.score(0)?, self.file.budget());
+            return Ok(Vec::from_iter(sequence::commands(&score, &mut budget, |_| ())));
         }
         let mut findings = self.samples(None, facts)?;
         if let Some(found) = self.file.as_stream() {
@@ -122,24 +122,24 @@ impl Inspector<'_> {
                 Ok(findings)
             }
             Detail::Sequence { entry, priority } => {
-                // Even one that plays no note must not name a bank that is not there.
+                // The bank must exist even if the sequence plays no note.
                 entry.bank.map(|bank| archive.bank_file(bank)).transpose()?;
                 let read = || archive.sequence_data(sound, entry, priority);
-                let verdict = self
+                let result = self
                     .sequences
-                    .get(entry, read, |data, allowance| Ok(sequence::judge(data, allowance)));
-                facts.unheard = Some(match verdict {
+                    .get(entry, read, |data, budget| Ok(sequence::judge(data, budget)));
+                facts.unheard = Some(match result {
                     Some(_) => "it is a sequence".into(),
                     None => {
                         "it is a sequence, and was not run: those before it took too long".into()
                     }
                 });
-                verdict.unwrap_or(Ok(Vec::new()))
+                result.unwrap_or(Ok(Vec::new()))
             }
         }
     }
 
-    /// `file_name` is for samples that have a file to themselves.
+    /// Checks a wave or a stream. `file_name` is given if the samples are a separate file.
     fn samples(&self, file_name: Option<&str>, facts: &mut Facts) -> Result<Vec<Finding>> {
         let index = facts.info.index;
         let warnings = self.bank.sound(index)?.warnings();

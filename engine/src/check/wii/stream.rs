@@ -1,12 +1,12 @@
-//! What a console needs of a stream beyond what fsbplay does.
+//! Checks a stream against the console's requirements, which are stricter than fsbplay's.
 
 use crate::base::text::counted;
 use crate::check::finding::{Finding, Rule};
 use crate::check::words::duration;
 use crate::format::wii::listing::FileInfo;
-use crate::format::wii::rstm::Stream;
+use crate::format::wii::rstm::WiiStream;
 
-pub(super) fn loop_block(stream: &Stream) -> Option<Finding> {
+pub(super) fn loop_block(stream: &WiiStream) -> Option<Finding> {
     let (audio, block) = (stream.wave.storage.audio, stream.block_samples);
     let start = audio.loop_points.start;
     let early = start % block;
@@ -26,7 +26,7 @@ pub(super) fn loop_block(stream: &Stream) -> Option<Finding> {
     Some(Finding::warning(Rule::LoopBlock, message).effect(effect).fix(fix))
 }
 
-pub(super) fn size(stream: &Stream, record: &FileInfo) -> Option<Finding> {
+pub(super) fn size(stream: &WiiStream, record: &FileInfo) -> Option<Finding> {
     let (found, recorded) = (stream.file_bytes, record.bytes);
     (record.external.is_some() && found > recorded).then(|| {
         let message =
@@ -37,7 +37,7 @@ pub(super) fn size(stream: &Stream, record: &FileInfo) -> Option<Finding> {
     })
 }
 
-pub(super) fn absent_channel(stream: &Stream) -> Option<Finding> {
+pub(super) fn absent_channel(stream: &WiiStream) -> Option<Finding> {
     let message = format!(
         "a track of {} names channel {}, but the stream has {}",
         stream.name,
@@ -48,7 +48,7 @@ pub(super) fn absent_channel(stream: &Stream) -> Option<Finding> {
     Some(finding.effect("that part of the track is silent").fix("encode the stream again"))
 }
 
-pub(super) fn tracks(stream: &Stream, channels: usize, track_mask: u16) -> Option<Finding> {
+pub(super) fn tracks(stream: &WiiStream, channels: usize, track_mask: u16) -> Option<Finding> {
     let tracks = (u16::BITS - track_mask.leading_zeros()) as usize;
     let has_channels = stream.wave.storage.audio.channels;
     if has_channels >= channels && stream.tracks.len() >= tracks {

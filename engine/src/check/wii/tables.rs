@@ -1,4 +1,4 @@
-//! The references among an archive's tables, whether or not a sound follows them.
+//! Checks the references among an archive's tables, including those that no sound uses.
 
 use std::collections::BTreeSet;
 
@@ -7,15 +7,15 @@ use crate::base::text::Printable;
 use crate::base::warning::Warning;
 use crate::check::finding::Finding;
 use crate::check::timeline;
-use crate::check::wii::causes::{Causes, blame, broken_reference, finding_for};
+use crate::check::wii::causes::{Causes, broken_reference, finding_for, root_cause};
 use crate::check::wii::cut_off;
-use crate::format::wii::allowance::Allowance;
 use crate::format::wii::archive::Archive;
+use crate::format::wii::budget::WorkBudget;
 use crate::format::wii::rbnk::InstrumentBank;
 use crate::format::wii::symbols::Item;
 
-/// It stops early if the `allowance` runs out.
-pub(super) fn judge(archive: &Archive, allowance: &mut Allowance, causes: &mut Causes) {
+/// It stops early if the `budget` runs out.
+pub(super) fn judge(archive: &Archive, budget: &mut WorkBudget, causes: &mut Causes) {
     let count = |item| archive.count(item).unwrap_or(0);
     for item in Item::ALL {
         match first_lost_name(archive, item) {
@@ -33,31 +33,35 @@ pub(super) fn judge(archive: &Archive, allowance: &mut Allowance, causes: &mut C
     let files = (0..archive.file_count().unwrap_or(0)).map(|file| archive.require_on_disk(file));
     files.filter_map(Result::err).for_each(|error| causes.add_error(&error, None));
     for group in 0..count(Item::Group) {
-        if allowance.is_spent() {
+        if budget.is_spent() {
             return;
         }
-        if let Err(error) = archive.require_group(group, allowance) {
+        if let Err(error) = archive.require_group(group, budget) {
             causes.add_error(&error, None);
         }
     }
     for index in 0..count(Item::Bank) {
-        if allowance.is_spent() {
+        if budget.is_spent() {
             return;
         }
         let bank = archive.bank(index);
-        allowance.pay_for(&bank, |bank| bank.steps_to_read());
+        budget.charge_for(&bank, |bank| bank.steps_to_read());
         let findings = bank.and_then(|bank| instruments(&bank));
         for finding in findings.unwrap_or_else(|error| vec![finding_for(&error)]) {
-            causes.add(blame(finding, || archive.shortfall(archive.bank_file(index).ok()?)), None);
+            causes.add(
+                root_cause(finding, || archive.truncation(archive.bank_file(index).ok()?)),
+                None,
+            );
         }
     }
 }
 
-/// The first name that its tree does not lead to. Where items share a name, any of them will do.
+/// The first name that cannot be found through its tree. If items share a name, finding any of them
+/// counts.
 fn first_lost_name(archive: &Archive, item: Item) -> Result<Option<String>> {
     for index in 0..archive.count(item)? {
         let name = archive.name(item, index)?;
-        // One that is not UTF-8 cannot be spelt for the search.
+        // A name that is not UTF-8 was altered by decoding, so it cannot be looked up.
         if name.is_empty() || name.contains(char::REPLACEMENT_CHARACTER) {
             continue;
         }
@@ -69,7 +73,8 @@ fn first_lost_name(archive: &Archive, item: Item) -> Result<Option<String>> {
     Ok(None)
 }
 
-/// Fails with the first thing that cannot be read: the others mostly have the same cause.
+/// Checks a bank's instruments and waves. Stops at the first read error, since later ones usually
+/// have the same cause.
 fn instruments(bank: &InstrumentBank) -> Result<Vec<Finding>> {
     let mut waves = BTreeSet::new();
     for instrument in (0..bank.programs()).flat_map(|program| bank.instruments(program)) {

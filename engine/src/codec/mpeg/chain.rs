@@ -1,4 +1,5 @@
-//! Tells MPEG frames from bytes that only look like one: a real frame leads to the next.
+//! Finds MPEG frame sync. Four bytes can look like a header by chance, so a header counts only if
+//! another follows where its frame ends. Such a run of frames is a *chain*.
 
 use std::io;
 
@@ -8,19 +9,19 @@ use crate::codec::mpeg::padding::Padding;
 use crate::codec::mpeg::tag::{TAG_HEADER_BYTES, tag_bytes};
 use crate::codec::mpeg::window::Window;
 
-/// Frames in a row that settle which padding is right.
-const PROOF_FRAMES: usize = 16;
-const MOST_PADDING_BYTES: u64 = 15;
+/// The number of consecutive frames that are checked to decide which padding a track uses.
+const CONFIRMING_FRAMES: usize = 16;
+const MAX_PADDING_BYTES: u64 = 15;
 /// A frame's padding, and the track's own up to a multiple of 32, may follow the last frame.
-const SPARE_BYTES: u64 = MOST_PADDING_BYTES + 31;
+const SPARE_BYTES: u64 = MAX_PADDING_BYTES + 31;
 
-/// A track's bytes, and what its frames are known to be like. It blocks on reads.
+/// Searches a track's bytes for frames, using what is known of their format. Reads may block.
 #[derive(Clone)]
 pub(crate) struct Chain {
     pub window: Window,
-    /// Every frame agrees with one of these.
+    /// Reference headers: a valid frame has the layer and sample rate of one of these.
     pub models: Vec<Header>,
-    /// The paddings that fit every step so far, the likeliest first.
+    /// The paddings that are consistent with every frame so far, the likeliest first.
     pub paddings: Vec<Padding>,
 }
 
@@ -33,13 +34,14 @@ impl Chain {
         self.paddings[0]
     }
 
-    /// The first header from `start` that the next one bears out, or else a lone one at `start`.
-    /// The next may be another stream's, so its rate is free.
+    /// The first header from `start` that a following header confirms, or else an unconfirmed one
+    /// exactly at `start`. The following header may belong to another stream, so its sample rate
+    /// may differ.
     pub(crate) fn first_header(&mut self, start: u64) -> io::Result<Option<Header>> {
         let mut from = start;
         while let Some((offset, header)) = self.scan(from)? {
             self.models = header.at_each_rate().into();
-            if self.holds_at(offset)? {
+            if self.is_synced_at(offset)? {
                 return Ok(Some(header));
             }
             from = offset + 1;
@@ -47,10 +49,10 @@ impl Chain {
         Ok(Header::parse(self.window.at(start, 4)?))
     }
 
-    /// The first place from `from` on where the chain holds.
+    /// The first offset at or after `from` where frames are in sync.
     pub(crate) fn find(&mut self, mut from: u64) -> io::Result<Option<u64>> {
         while let Some((offset, _)) = self.scan(from)? {
-            if self.holds_at(offset)? {
+            if self.is_synced_at(offset)? {
                 return self.past_stale_headers(offset).map(Some);
             }
             from = offset + 1;
@@ -58,10 +60,11 @@ impl Chain {
         Ok(None)
     }
 
-    /// Stale headers in the frames' padding can chain too, just ahead of the real ones.
+    /// Padding can hold stale headers that also form a chain, a few bytes before the real frames.
+    /// Returns the last offset within padding distance that is in sync.
     fn past_stale_headers(&mut self, offset: u64) -> io::Result<u64> {
-        for later in (offset + 1..=offset + MOST_PADDING_BYTES).rev() {
-            if self.holds_at(later)? {
+        for later in (offset + 1..=offset + MAX_PADDING_BYTES).rev() {
+            if self.is_synced_at(later)? {
                 return Ok(later);
             }
         }
@@ -80,7 +83,7 @@ impl Chain {
         Ok(None)
     }
 
-    /// The header at `offset` if it agrees with a model, whether or not its frame is whole.
+    /// The header at `offset`, if it matches one of `models`. Its frame may be truncated.
     pub(crate) fn header_at(&mut self, offset: u64) -> io::Result<Option<Header>> {
         let header = Header::parse(self.window.at(offset, 4)?);
         Ok(header.filter(|header| self.models.iter().any(|&model| header.agrees_with(model))))
@@ -97,8 +100,8 @@ impl Chain {
         Ok(tag_bytes(self.window.at(offset, TAG_HEADER_BYTES)?))
     }
 
-    /// The frames that follow one another from `offset`, up to `limit`, and whether they reach the
-    /// end of the data. Each stream may have brought a tag along.
+    /// Returns up to `limit` consecutive frames from `offset`, and whether they reach the end of
+    /// the data. Skips ID3v2 tags, since each stream may have its own.
     pub(crate) fn walk(
         &mut self,
         mut offset: u64,
@@ -117,7 +120,7 @@ impl Chain {
     }
 
     /// Whether a frame at `offset` leads to another, or to the end of the data.
-    pub(crate) fn holds_at(&mut self, offset: u64) -> io::Result<bool> {
+    pub(crate) fn is_synced_at(&mut self, offset: u64) -> io::Result<bool> {
         for index in 0..self.paddings.len() {
             let (frames, is_at_end) = self.walk(offset, self.paddings[index], 2)?;
             if frames.len() == 2 || frames.len() == 1 && is_at_end {
@@ -127,21 +130,22 @@ impl Chain {
         Ok(false)
     }
 
-    /// Whether the frame at `offset` is as long as its `header` says. A damaged bitrate can double
-    /// its size and still chain, but then the true next frame lies inside it.
-    pub(crate) fn bears_out(&mut self, offset: u64, header: Header) -> io::Result<bool> {
+    /// Whether the frame at `offset` is as long as its `header` says. A damaged bitrate field can
+    /// double the size and still land on a header, but then the true next frame lies inside it.
+    pub(crate) fn confirms_size(&mut self, offset: u64, header: Header) -> io::Result<bool> {
         for smaller in header.at_each_bitrate().take_while(|other| other.kbps < header.kbps) {
             for index in 0..self.paddings.len() {
                 let inside = offset + self.paddings[index].stride(smaller.frame_bytes()) as u64;
-                if self.header_at(inside)?.is_some() && self.holds_at(inside)? {
+                if self.header_at(inside)?.is_some() && self.is_synced_at(inside)? {
                     return Ok(false);
                 }
             }
         }
-        self.holds_at(offset)
+        self.is_synced_at(offset)
     }
 
-    /// Where the paddings part ways, keeps the one with the longest walk. The likelier wins a tie.
+    /// If the candidate paddings disagree on where the next frame starts, keeps those that give the
+    /// longest chain. The likelier padding wins a tie.
     pub(crate) fn narrow_padding(&mut self, offset: u64, header: Header) -> io::Result<()> {
         let stride = |padding: Padding| padding.stride(header.frame_bytes());
         if self.paddings.iter().all(|&padding| stride(padding) == stride(self.padding())) {
@@ -150,7 +154,7 @@ impl Chain {
         let (mut best, mut longest) = (None, 1);
         for index in 0..self.paddings.len() {
             let padding = self.paddings[index];
-            let (frames, is_at_end) = self.walk(offset, padding, PROOF_FRAMES)?;
+            let (frames, is_at_end) = self.walk(offset, padding, CONFIRMING_FRAMES)?;
             // Stale bytes in the padding can pass for one more frame, but not for two.
             if (frames.len() > 2 || is_at_end) && frames.len() > longest {
                 (best, longest) = (Some(padding), frames.len());

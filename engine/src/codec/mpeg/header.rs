@@ -28,7 +28,7 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    /// The header at the start of `bytes`, if it is one that the decoder takes.
+    /// The header at the start of `bytes`, if the decoder supports it.
     pub(crate) fn parse(bytes: &[u8]) -> Option<Self> {
         let &[0xFF, kind @ 0xE0..=0xFF, format, mode] = bytes.first_chunk()? else { return None };
         let (layer, rate_divisor) = match (kind >> 3 & 3, kind >> 1 & 3) {
@@ -65,7 +65,7 @@ impl Header {
             + usize::from(self.has_padding_byte)
     }
 
-    /// Its size without the padding byte, and with it.
+    /// The frame's size without the padding byte, and with it.
     pub(crate) fn either_size(self) -> [usize; 2] {
         [false, true].map(|has_padding_byte| Self { has_padding_byte, ..self }.frame_bytes())
     }
@@ -85,7 +85,8 @@ impl Header {
         MPEG1_RATES_HZ.map(|rate| Self { rate: rate / rate_divisor, ..self })
     }
 
-    /// Whether one stream can hold both frames. Bitrate and stereo mode are free to change.
+    /// Whether both frames can belong to one stream. Bitrate and stereo mode may change within a
+    /// stream.
     pub(crate) fn agrees_with(self, other: Self) -> bool {
         self.layer == other.layer && self.rate == other.rate
     }
@@ -135,8 +136,8 @@ impl Header {
         }
     }
 
-    /// How many frames before a frame must decode properly for its samples to be exact: enough
-    /// for one granule of overlap, and one more for the synthesis filter.
+    /// The pre-roll: how many preceding frames must be decoded for a frame's samples to be exact.
+    /// It covers one granule for the MDCT overlap and one for the synthesis filter.
     pub(crate) fn settling_frames(self) -> usize {
         MAX_FRAME_SAMPLES / self.samples()
     }

@@ -1,4 +1,4 @@
-//! The boundary with minimp3.
+//! A safe wrapper for minimp3.
 #![expect(unsafe_code, reason = "minimp3 is a C library")]
 
 mod ffi;
@@ -10,11 +10,12 @@ use crate::codec::mpeg::header::{Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
 /// One frame's samples, interleaved if the frame is stereo.
 pub(crate) type FramePcm = [i16; 2 * MAX_FRAME_SAMPLES];
 
-/// What became of a frame.
+/// The result of decoding one frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum DecodeResult {
     Decoded,
-    /// It needs bytes of frames that the decoder was not given. Its own are kept for the next.
+    /// The frame needs bit-reservoir bytes from frames that the decoder was not given. Its own
+    /// bytes are still added to the reservoir.
     LacksReservoir,
     Broken,
 }
@@ -29,19 +30,20 @@ impl Decoder {
         Self(unsafe { std::mem::zeroed() })
     }
 
-    /// Forgets the stream: minimp3 wipes its state on meeting a header unlike the last one.
+    /// Resets the decoder. Clearing the saved header is enough: minimp3 wipes its state when a
+    /// header differs from the last.
     pub(crate) fn reset(&mut self) {
         self.0.header[0] = 0;
     }
 
-    /// Decodes exactly one frame; with padding behind it, minimp3 would find none.
-    pub(crate) fn decode(&mut self, frame: &[u8], pcm: &mut FramePcm) -> Verdict {
+    /// Decodes exactly one frame. `frame` must exclude any padding, or minimp3 fails to sync.
+    pub(crate) fn decode(&mut self, frame: &[u8], pcm: &mut FramePcm) -> DecodeResult {
         let mut buffer = [0; MAX_FRAME_BYTES];
         let (Some(header), Some(copy)) = (Header::parse(frame), buffer.get_mut(..frame.len()))
         else {
-            return Verdict::Broken;
+            return DecodeResult::Broken;
         };
-        // minimp3 would act on them.
+        // minimp3 does not ignore the unused bits, so they are cleared in a copy.
         copy.copy_from_slice(frame);
         header.clear_unused_bits(copy);
         let frame = &*copy;
@@ -61,17 +63,18 @@ impl Decoder {
             )
         };
         if info.frame_offset != 0 || self.0.header[0] == 0 {
-            Verdict::Broken
+            DecodeResult::Broken
         } else if samples == 0 {
-            Verdict::LacksReservoir
+            DecodeResult::LacksReservoir
         } else {
-            Verdict::Decoded
+            DecodeResult::Decoded
         }
     }
 }
 
-/// minimp3 leaves its 16 KB of scratch on the stack uninitialised, and a damaged frame's codes can
-/// run on into it. With zeros there, such a frame sounds the same each time and leaks nothing.
+/// Zeroes the stack that minimp3 is about to use. Its 16 KB of scratch is uninitialised, and a
+/// damaged frame can make it read there. With zeros, such a frame decodes the same each time and
+/// leaks no memory contents.
 #[inline(never)]
 fn clear_stack() {
     std::hint::black_box(&mut [0u8; 20 << 10]);

@@ -7,7 +7,7 @@ use crate::codec::mpeg::header::Layer;
 pub(crate) struct Padding(pub usize);
 
 impl Padding {
-    /// Every multiple that a builder is known to write.
+    /// Every padding that a builder is known to write.
     pub(crate) const ALL: [Self; 4] = [Self(1), Self(2), Self(4), Self(16)];
 
     /// Bytes from one frame's start to the next. The padding is often stale data that looks like a

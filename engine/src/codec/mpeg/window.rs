@@ -12,7 +12,7 @@ pub(crate) struct Window {
     buffer: Vec<u8>,
 }
 
-/// A clone starts with an empty buffer, so that many places in a walk can be kept cheaply.
+/// A clone starts with an empty buffer, so that saving a position in a scan is cheap.
 impl Clone for Window {
     fn clone(&self) -> Self {
         Self::new(self.source.clone())

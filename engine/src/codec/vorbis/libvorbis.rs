@@ -1,4 +1,4 @@
-//! The boundary with libvorbis.
+//! A safe wrapper for libvorbis.
 #![expect(unsafe_code, reason = "libvorbis is a C library")]
 
 use std::ffi::c_long;

@@ -44,7 +44,7 @@ impl Vorbis {
             .unwrap_or_default()
     }
 
-    /// A silent packet that takes as long as one that begins with `first_byte`.
+    /// A silent packet with the same block size as a packet that begins with `first_byte`.
     fn stand_in(&self, first_byte: u8) -> [u8; 2] {
         let size = Some(self.block_size(first_byte));
         silence(self.block_sizes.iter().position(|&it| it == size).unwrap_or(0) as u8)
@@ -78,7 +78,8 @@ struct VorbisDecoder {
 impl VorbisDecoder {
     fn new(stream: Arc<Vorbis>) -> Self {
         let mut synthesis = Synthesis::new(Arc::clone(&stream.codebooks), stream.floor_bytes);
-        // libvorbis makes its scratch at the first packet, and floor 0's tables at each mode's first.
+        // libvorbis allocates its scratch at the first packet, and floor 0's tables at the first
+        // packet of each mode. Trigger both here, off the audio thread.
         for mode in 0..MAX_MODES {
             if synthesis.unpack(&silence(mode)) != Some(mode) {
                 break;
@@ -96,7 +97,8 @@ impl PacketDecoder for VorbisDecoder {
     fn decode(&mut self, packet: &[u8], mut out: Planes) -> Result<(), DamagedPacket> {
         let is_whole = self.synthesis.unpack(packet).is_some();
         if !is_whole {
-            // The neighbours then fade out and in by their own windows, and keep their places.
+            // A silent block of the same size keeps the timing, and the neighbouring blocks'
+            // windows fade out and in around the gap.
             self.synthesis.unpack(&self.stream.stand_in(packet.first().copied().unwrap_or(0)));
         }
         out.silence();

@@ -1,4 +1,4 @@
-//! FMOD's resampler: a straight line between two samples, with no delay.
+//! FMOD's resampler: linear interpolation, with no delay.
 
 use crate::base::planes::Planes;
 use crate::dsp::resample::phase::Points;

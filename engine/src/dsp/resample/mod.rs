@@ -1,4 +1,5 @@
-//! From a track's rate to the output's. The phase is an integer fraction, so it never drifts.
+//! Sample-rate conversion from a track's rate to the output's. The phase is an integer fraction, so
+//! it never drifts.
 
 mod linear;
 pub(crate) mod phase;
@@ -8,7 +9,7 @@ use self::phase::{Phase, Step};
 use self::sinc::Kernel;
 use crate::base::planes::Planes;
 
-/// How samples are worked out between those of a track. Equal rates are never resampled.
+/// The interpolation used to convert a track's rate. Equal rates are never resampled.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Resampler {
@@ -16,7 +17,7 @@ pub enum Resampler {
     /// 19 kHz, for up to 16 samples per output frame.
     #[default]
     Sinc,
-    /// A straight line, as in FMOD. It is cheaper, and dulls and aliases the highs.
+    /// Linear interpolation, as in FMOD. It is cheaper, but dulls and aliases high frequencies.
     Linear,
 }
 
@@ -38,12 +39,13 @@ impl RateConversion {
         Step::new(self.track_rate, self.output_rate, pitch)
     }
 
-    /// The output frames that `samples` take, the last one begun.
+    /// The output frames that `samples` last, rounded up.
     pub(crate) fn frames_for(self, samples: u64, pitch: f32) -> u64 {
         self.step(pitch).frames_for(samples)
     }
 
-    /// The filter for a pitch. The first call for each may build a table, so this is for the control side.
+    /// The filter for `pitch`. May allocate a table on first use, so never call it on the audio
+    /// thread.
     pub(crate) fn filter(self, pitch: f32) -> Filter {
         match self.resampler {
             Resampler::Linear => Filter::Linear,
@@ -51,7 +53,7 @@ impl RateConversion {
         }
     }
 
-    /// The farthest that any of its filters reaches.
+    /// The largest [`Filter::reach`] at any pitch.
     pub(crate) fn max_reach(self) -> usize {
         match self.resampler {
             Resampler::Linear => linear::REACH,
@@ -67,7 +69,8 @@ pub(crate) enum Filter {
 }
 
 impl Filter {
-    /// It reads fewer than this many samples before the phase, and this many after.
+    /// Half the filter's length. The filter reads up to this many samples after the phase, and
+    /// fewer before it.
     pub(crate) fn reach(self) -> usize {
         match self {
             Self::Linear => linear::REACH,

@@ -1,7 +1,7 @@
-//! A place between two samples, and the exact step to the next output frame's.
+//! The resampler's phase (a fractional position in the input) and its exact step per output frame.
 
 use crate::dsp::BLOCK_FRAMES;
-use crate::dsp::simd::{LANES, widest};
+use crate::dsp::simd::{LANES, vectorised};
 
 /// Samples per output frame, as a fraction whose denominator depends on the output's rate alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,7 +11,8 @@ pub(crate) struct Step {
 }
 
 impl Step {
-    /// At pitch 1 this is exact. The denominator is as large as leaves room for a sum in an `i32`.
+    /// Exact at pitch 1. The denominator is as large as possible while the sum of two fractions
+    /// still fits in an `i32`.
     pub(super) fn new(track_rate: u32, output_rate: u32, pitch: f32) -> Self {
         let scale = 1u64 << (output_rate.leading_zeros() - 2);
         let numerator = (u64::from(track_rate) * scale) as f64 * f64::from(pitch);
@@ -34,13 +35,13 @@ impl Step {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Phase {
-    /// The sample at or before it.
+    /// The input sample at or before the phase.
     pub index: usize,
-    /// Over the step's denominator.
+    /// The numerator of the fractional part. Its denominator is the step's.
     pub fraction: u64,
 }
 
-/// Where each output frame of a block falls.
+/// The input position of each output frame of a block.
 pub(super) struct Points {
     pub indices: [u32; BLOCK_FRAMES],
     /// From 0 to 1.
@@ -48,16 +49,17 @@ pub(super) struct Points {
 }
 
 impl Phase {
-    /// Whether every output frame is one of the track's own samples.
+    /// Whether every output frame falls exactly on an input sample, so that resampling can be
+    /// bypassed.
     pub(crate) fn is_on_grid(self, step: Step) -> bool {
         self.fraction == 0 && step.numerator == step.denominator
     }
 
     pub(crate) fn after(self, frames: usize, step: Step) -> Self {
-        let total = self.fraction + frames as u64 * step.numerator;
+        let horizontal_sum = self.fraction + frames as u64 * step.numerator;
         Self {
-            index: self.index + (total / step.denominator) as usize,
-            fraction: total % step.denominator,
+            index: self.index + (horizontal_sum / step.denominator) as usize,
+            fraction: horizontal_sum % step.denominator,
         }
     }
 
@@ -67,7 +69,7 @@ impl Phase {
         distance.saturating_sub(self.fraction).div_ceil(step.numerator) as usize
     }
 
-    /// Samples from `index` up to here.
+    /// The distance in samples from sample `index` to this phase.
     pub(crate) fn beyond(self, index: usize, step: Step) -> f64 {
         (self.index - index) as f64 + self.fraction as f64 / step.denominator as f64
     }
@@ -80,7 +82,7 @@ impl Phase {
         let (denominator, unit) = (step.denominator as i32, 1.0 / step.denominator as f32);
         let groups =
             points.indices.as_chunks_mut().0.iter_mut().zip(points.fractions.as_chunks_mut().0);
-        widest(
+        vectorised(
             #[inline(always)]
             move || {
                 let mut indices = lanes.map(|phase| phase.index as u32);
@@ -91,7 +93,8 @@ impl Phase {
                     for lane in 0..LANES {
                         let over =
                             fractions[lane].wrapping_add(fraction_stride).wrapping_sub(denominator);
-                        // All ones if it has not reached the next sample. A branch would not vectorise.
+                        // A mask: all ones if the fraction has not carried. A branch would not
+                        // vectorise.
                         let short = over >> 31;
                         fractions[lane] = over.wrapping_add(denominator & short);
                         indices[lane] =

@@ -6,9 +6,10 @@ use std::sync::OnceLock;
 use crate::base::planes::Planes;
 use crate::dsp::resample::phase::Points;
 use crate::dsp::simd;
-use crate::dsp::simd::{LANES, Overlap, Vector};
+use crate::dsp::simd::{FilterInput, LANES, SimdVector};
 
-/// With the window below, 48 taps go from flat to -90 dB within 0.06 of the rate each side of the cutoff.
+/// Half the taps of the unstretched kernel. With this window, 48 taps fall from flat to -90 dB
+/// within 0.06 of the sample rate on each side of the cutoff.
 const BASE_REACH: usize = 24;
 const KAISER_BETA: f64 = 9.0;
 const HALF_TRANSITION: f64 = 0.06;
@@ -16,7 +17,7 @@ const HALF_TRANSITION: f64 = 0.06;
 const FULL_BAND_RATE_HZ: u32 = 44_000;
 /// Taps are interpolated between this many phases, with an error below -95 dB.
 const BASE_PHASES: f64 = 256.0;
-/// To go down in rate the kernel is stretched, in steps too small to hear as a change of timbre.
+/// For downsampling the kernel is stretched, in steps too small to hear as a change of timbre.
 const STEPS_PER_OCTAVE: usize = 48;
 const MAX_OCTAVES: usize = 4;
 const MAX_STEPS: usize = MAX_OCTAVES * STEPS_PER_OCTAVE;
@@ -27,8 +28,8 @@ pub(crate) struct Kernel {
     pub(super) stretch: f64,
     pub(super) reach: usize,
     phases: usize,
-    /// A row of taps for each phase, and one more for the next sample's first.
-    taps: Box<[Vector]>,
+    /// A row of taps for each phase, plus a last row for phase 1.0 to interpolate towards.
+    taps: Box<[SimdVector]>,
 }
 
 impl Kernel {
@@ -47,7 +48,8 @@ impl Kernel {
         KERNELS[steps].get_or_init(|| Self::stretched(stretch))
     }
 
-    /// Unstretched it passes the track's own samples untouched, so leaving the bypass is seamless.
+    /// With a `stretch` of 1 the kernel passes on-grid samples unchanged, so that switching from
+    /// the bypass to the filter is seamless.
     fn stretched(stretch: f64) -> Self {
         let half_width = BASE_REACH as f64 * stretch;
         let reach = (half_width.ceil() as usize).next_multiple_of(LANES / 2);
@@ -93,7 +95,7 @@ impl Kernel {
                 let phase = (place as i32).min(phases - 1);
                 let rows = self.taps[phase as usize * vectors..][..2 * vectors].split_at(vectors);
                 let first = points.indices[frame] as usize + 1 - self.reach;
-                Overlap {
+                FilterInput {
                     rows: rows.into(),
                     between: place - phase as f32,
                     samples: std::array::from_fn(|n| &input[n][first..].as_chunks().0[..vectors]),

@@ -4,9 +4,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use crate::dsp::simd::{LANES, Overlap, total};
+use crate::dsp::simd::{FilterInput, LANES, horizontal_sum};
 
-/// Neighbouring loads and a permutation of each do the work of a gather, which is slow.
+/// Uses contiguous loads and permutations in place of a gather, which is slow.
 #[target_feature(enable = "avx2")]
 pub(super) fn interpolate_close(
     samples: &[f32],
@@ -47,11 +47,11 @@ pub(super) fn interpolate_close(
 /// The channels share the work of interpolating the taps.
 #[target_feature(enable = "avx2")]
 pub(super) fn convolve<'a, const CHANNELS: usize>(
-    overlap_at: impl Fn(usize) -> Overlap<'a, CHANNELS>,
+    input_at: impl Fn(usize) -> FilterInput<'a, CHANNELS>,
     out: [&mut [f32]; CHANNELS],
 ) {
     for frame in 0..out[0].len() {
-        let Overlap { rows: [row, next_row], between, samples } = overlap_at(frame);
+        let FilterInput { rows: [row, next_row], between, samples } = input_at(frame);
         let between = _mm256_set1_ps(between);
         let mut sums = [_mm256_setzero_ps(); CHANNELS];
         for at in 0..row.len() {
@@ -63,7 +63,7 @@ pub(super) fn convolve<'a, const CHANNELS: usize>(
             }
         }
         for channel in 0..CHANNELS {
-            out[channel][frame] = total(cast(sums[channel]));
+            out[channel][frame] = horizontal_sum(cast(sums[channel]));
         }
     }
 }

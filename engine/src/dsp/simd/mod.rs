@@ -4,10 +4,11 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
-/// Runs `work` compiled for the widest vectors that this processor has. Only what is inlined into
-/// `work` gains. Fused multiply-add is left out, so every processor gives the same samples.
+/// Runs `work` compiled for the widest SIMD instructions that this processor has. Only code that is
+/// inlined into `work` benefits. Fused multiply-add is not enabled, so that every processor gives
+/// the same samples.
 #[inline(always)]
-pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
+pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     if std::arch::is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]
@@ -23,10 +24,10 @@ pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
 /// The floats in one of the widest vectors.
 pub(crate) const LANES: usize = 8;
 
-pub(crate) type Vector = [f32; LANES];
+pub(crate) type SimdVector = [f32; LANES];
 
-/// Interpolates in a line at rising `indices`, a vector at a time, for as long as each vector's
-/// samples lie close together. Says how many vectors of `out` it filled.
+/// Interpolates linearly at ascending `indices`, one vector at a time, until a vector's input
+/// samples lie too far apart. Returns how many vectors of `out` were filled.
 pub(crate) fn interpolate_close(
     samples: &[f32],
     indices: &[u32],
@@ -42,33 +43,34 @@ pub(crate) fn interpolate_close(
     0
 }
 
-/// One output frame of a filter whose taps lie `between` two rows. Every slice has the same length.
-pub(crate) struct Overlap<'a, const CHANNELS: usize> {
-    pub rows: [&'a [Vector]; 2],
-    /// From 0 to 1.
+/// The input for one output frame of a polyphase filter. The taps are interpolated between two
+/// `rows`. Every slice has the same length.
+pub(crate) struct FilterInput<'a, const CHANNELS: usize> {
+    pub rows: [&'a [SimdVector]; 2],
+    /// The interpolation weight of the second row, from 0 to 1.
     pub between: f32,
-    pub samples: [&'a [Vector]; CHANNELS],
+    pub samples: [&'a [SimdVector]; CHANNELS],
 }
 
 /// Sums the products of taps and samples, for each frame of `out`.
 pub(crate) fn convolve<'a, const CHANNELS: usize>(
-    overlap_at: impl Fn(usize) -> Overlap<'a, CHANNELS>,
+    input_at: impl Fn(usize) -> FilterInput<'a, CHANNELS>,
     out: [&mut [f32]; CHANNELS],
 ) {
     #[cfg(target_arch = "x86_64")]
     if std::arch::is_x86_feature_detected!("avx2") {
         // SAFETY: the processor was just found to have AVX2.
-        return unsafe { avx2::convolve(overlap_at, out) };
+        return unsafe { avx2::convolve(input_at, out) };
     }
-    convolve_plainly(overlap_at, out);
+    convolve_scalar(input_at, out);
 }
 
-fn convolve_plainly<'a, const CHANNELS: usize>(
-    overlap_at: impl Fn(usize) -> Overlap<'a, CHANNELS>,
+fn convolve_scalar<'a, const CHANNELS: usize>(
+    input_at: impl Fn(usize) -> FilterInput<'a, CHANNELS>,
     mut out: [&mut [f32]; CHANNELS],
 ) {
     for frame in 0..out[0].len() {
-        let Overlap { rows: [row, next_row], between, samples } = overlap_at(frame);
+        let FilterInput { rows: [row, next_row], between, samples } = input_at(frame);
         for (out, samples) in out.iter_mut().zip(samples) {
             let mut sum = [0.0; LANES];
             for ((from, to), samples) in row.iter().zip(next_row).zip(samples) {
@@ -76,14 +78,14 @@ fn convolve_plainly<'a, const CHANNELS: usize>(
                     sum[lane] += (from[lane] + (to[lane] - from[lane]) * between) * samples[lane];
                 }
             }
-            out[frame] = total(sum);
+            out[frame] = horizontal_sum(sum);
         }
     }
 }
 
-/// In the order in which a vector is folded in halves.
+/// Adds the lanes in a fixed order, that of folding the vector in halves.
 #[inline(always)]
-fn total([a, b, c, d, e, f, g, h]: Vector) -> f32 {
+fn horizontal_sum([a, b, c, d, e, f, g, h]: SimdVector) -> f32 {
     ((a + e) + (c + g)) + ((b + f) + (d + h))
 }
 
@@ -93,16 +95,16 @@ mod tests {
 
     #[test]
     fn every_processor_convolves_to_the_same_bits() {
-        let vectors: [Vector; 40] =
+        let vectors: [SimdVector; 40] =
             std::array::from_fn(|at| std::array::from_fn(|lane| ((at * 97 + lane) as f32).sin()));
-        let overlap_at = |frame: usize| Overlap {
+        let input_at = |frame: usize| FilterInput {
             rows: [0, 6].map(|first| &vectors[first..][..6]),
             between: frame as f32 / 20.0,
             samples: [12, 14].map(|first| &vectors[first + frame..][..6]),
         };
         let [mut widest, mut plain] = [[[0.0; 20]; 2]; 2];
-        convolve(overlap_at, widest.each_mut().map(|out| &mut out[..]));
-        convolve_plainly(overlap_at, plain.each_mut().map(|out| &mut out[..]));
+        convolve(input_at, widest.each_mut().map(|out| &mut out[..]));
+        convolve_scalar(input_at, plain.each_mut().map(|out| &mut out[..]));
         assert_eq!(widest, plain);
         assert!(plain.as_flattened().iter().all(|&sample| sample != 0.0));
     }

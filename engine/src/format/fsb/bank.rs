@@ -12,7 +12,7 @@ use crate::format::fsb::cipher::Cipher;
 use crate::format::fsb::entry::Entry;
 use crate::format::fsb::flags::{BankFlags, Mode};
 use crate::format::fsb::header::{BankHeader, Version};
-use crate::format::fsb::placement::Placement;
+use crate::format::fsb::placement::DataPlacement;
 use crate::format::fsb::zeros::is_zeros;
 use crate::format::fsb::{DATA_ALIGNMENT, entry, read_part};
 use crate::format::mpeg_lead::Found;
@@ -21,26 +21,26 @@ use crate::format::refusal::refusal;
 /// Where the header's version field is.
 const VERSION_OFFSET: u64 = 0x10;
 
-/// A bank whose directory has been read, and nothing more. Offsets count from its magic.
+/// A bank whose header and directory have been read. Offsets count from its magic.
 pub(crate) struct FsbBank {
     /// The decrypted bytes, up to the next bank or the end of the file.
     pub source: Source,
-    /// Where it begins in the file.
+    /// The bank's offset in the file.
     pub start: u64,
     /// The number of its first track.
     pub first_track: usize,
     pub(super) cipher: Option<Cipher>,
     pub header: BankHeader,
     pub directory: Vec<u8>,
-    /// Fewer than the header's tracks if one is broken, since nothing after it can be found.
+    /// Stops at the first broken entry, since each entry's offset depends on the one before.
     pub entries: Vec<Entry>,
     /// Why the rest of the entries could not be read.
     pub broken_entry: Option<Error>,
     pub data_start: u64,
-    pub placement: Placement,
+    pub placement: DataPlacement,
     /// Each entry's bytes, from `data_start`.
     pub(super) data_ranges: Vec<Range<u64>>,
-    /// What a search for MPEG frames found in these ranges, so that duplicates do not repeat it.
+    /// Caches the search for MPEG frames by data range, since duplicate tracks share a range.
     pub(super) searches: Mutex<HashMap<Range<u64>, Found>>,
 }
 
@@ -52,18 +52,18 @@ impl FsbBank {
         }
         let Some(key) = key else { return Err(refusal(&stored)) };
         let attempts = Cipher::candidates(&stored, key)?.into_iter().map(|cipher| {
-            let plain = cipher.unlock(stored.clone());
+            let plain = cipher.decrypted(stored.clone());
             let bank = Self::open_decrypted(plain, key.len(), first_track)?;
             Ok(Self { cipher: Some(cipher), ..bank })
         });
-        let soundest = attempts.min_by_key(|attempt: &Result<Self>| match attempt {
+        let best = attempts.min_by_key(|attempt: &Result<Self>| match attempt {
             Ok(bank) if bank.is_whole() => 0,
             Ok(_) => 1,
             Err(Error::WrongKey) => 3,
             Err(_) => 2,
         });
-        soundest.unwrap_or(Err(Error::WrongKey)).map_err(|cause| match (cause, refusal(&stored)) {
-            // No key would open it, and the user should not go looking for one.
+        best.unwrap_or(Err(Error::WrongKey)).map_err(|cause| match (cause, refusal(&stored)) {
+            // The format is unsupported, so no key would help. Report that instead.
             (Error::WrongKey, known @ Error::Unsupported { .. }) => known,
             (cause, _) => cause,
         })
@@ -77,8 +77,10 @@ impl FsbBank {
         let version = super::fields::u32_at(&version, 0);
         let is_known =
             [Version::V4, Version::V3_0, Version::V3_1].map(Version::field).contains(&version);
-        // A key that is wrong after its fourth byte gets past the magic, and garbles the version.
-        // The builder is at fault if it left the field 0, or if sound lengths have proved the key.
+        // A key that is wrong only after its fourth byte decrypts the magic but garbles the
+        // version. An unknown version is accepted only if the lengths agree, and either the field
+        // is 0 (some builders leave it so) or the key is short enough for those lengths to have
+        // verified all of it.
         let may_be_as_built = version == 0 || key_bytes as u64 <= VERSION_OFFSET;
         match Self::open_plain(plain, first_track) {
             Ok(bank) if is_known || may_be_as_built && bank.lengths_agree() => Ok(bank),
@@ -96,7 +98,7 @@ impl FsbBank {
         let directory_range = header.version.header_bytes()..header.stated_data_start();
         let directory = read_part(&source, directory_range, "the directory")?;
         let (entries, broken_entry) = parse_entries(&header, &directory, first_track)?;
-        let placement = Placement::detect(&header, &entries);
+        let placement = DataPlacement::detect(&header, &entries);
         Ok(Self {
             data_start: header.find_data_start(&source)?,
             data_ranges: placement.ranges(&entries).collect(),
@@ -124,8 +126,9 @@ impl FsbBank {
         self.is_whole() && (total..=total.next_multiple_of(DATA_ALIGNMENT)).contains(&stated)
     }
 
-    /// The places where the bank may end, in ascending order: by its header, with padding that
-    /// the directory's length leaves out, and by its entries.
+    /// The offsets where the bank may end, in ascending order. The candidates come from the
+    /// header's lengths, with and without unstated directory padding, and from the sum of the
+    /// entries.
     pub(super) fn possible_ends(&self) -> Result<Vec<u64>> {
         let starts = [Some(self.data_start), self.header.padded_data_start(&self.source)?];
         let by_header = starts.into_iter().flatten().map(|start| start + self.header.data_bytes);
@@ -136,12 +139,14 @@ impl FsbBank {
         Ok(ends)
     }
 
-    /// Ends the bank where `next` begins in the `stored` file, and settles where its data starts.
+    /// Truncates the bank where `next` begins in the `stored` file, and decides where its data
+    /// starts.
     pub(super) fn end_before(&mut self, next: &Self, stored: &Source) -> Result<()> {
         self.source = self.source.window(0..next.start - self.start);
         self.data_start = self.header.stated_data_start();
         let Some(padded) = self.header.padded_data_start(&self.source)? else { return Ok(()) };
-        // Zeros behind the stated end may only align the next bank. FSB3 has no padding to forget.
+        // Zeros after the stated end may be alignment for the next bank, rather than a sign of
+        // unstated directory padding. FSB3 directories are never padded.
         let padded_end = padded + self.header.data_bytes;
         let excess = self.data_end()..padded_end;
         let fits = self.header.version == Version::V4 && self.source.len() == padded_end;
@@ -153,7 +158,7 @@ impl FsbBank {
         Ok(())
     }
 
-    /// Whether its key runs on from the bank before it.
+    /// Whether the key stream continues from the previous bank instead of restarting.
     pub(super) fn continues_cipher(&self) -> bool {
         self.cipher.as_ref().is_some_and(|cipher| cipher.is_continued)
     }
@@ -172,13 +177,13 @@ impl FsbBank {
         &self.entries[track - self.first_track]
     }
 
-    /// Where a track's data is. It may lie past the end.
+    /// The byte range of a track's data. It may extend past the end of a truncated bank.
     pub(crate) fn data_range(&self, track: usize) -> Range<u64> {
         let range = &self.data_ranges[track - self.first_track];
         self.data_start + range.start..self.data_start + range.end
     }
 
-    /// As much of a track's data as is there.
+    /// A track's data, clamped to the end of the bank.
     pub(crate) fn data(&self, track: usize) -> Source {
         self.source.window(self.data_range(track))
     }
@@ -205,12 +210,12 @@ impl FsbBank {
         self.source.window(self.data_end()..u64::MAX)
     }
 
-    /// What a cut-off bank lacks.
+    /// How many bytes a truncated bank lacks.
     pub(crate) fn missing_bytes(&self) -> u64 {
         self.data_end().saturating_sub(self.source.len())
     }
 
-    /// The mistake that concerns every track, if the bank has it.
+    /// A warning if the header's directory length omits the padding. It applies to every track.
     pub(crate) fn directory_warning(&self) -> Option<Warning> {
         let [stated, found] =
             [self.header.stated_data_start(), self.data_start].map(|offset| self.start + offset);
@@ -228,7 +233,7 @@ fn has_magic(source: &Source) -> Result<bool> {
     Ok(matches!(&source.read_up_to(0..4)?[..], b"FSB4" | b"FSB3"))
 }
 
-/// The entries up to the first broken one, and what is wrong with that.
+/// The entries before the first broken one, and the error for that one.
 fn parse_entries(
     header: &BankHeader,
     directory: &[u8],

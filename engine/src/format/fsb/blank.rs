@@ -6,8 +6,8 @@ use crate::format::description::{Encoding, Storage};
 use crate::format::info::{Audio, Codec};
 use crate::format::joined::repeated;
 
-/// A blank track may always have this many bytes of frames: over an hour of stereo at 44.1 kHz.
-/// Beyond that its length is believed only if its data has room for it, as any other track's is.
+/// Limits the silence that is generated for a blank track. This much is always allowed: over an
+/// hour of stereo at 44.1 kHz. More is allowed only in proportion to the size of the track's data.
 const ALWAYS_ALLOWED_BYTES: u64 = 16 << 20;
 
 /// Silence of the stated length, in place of `data_bytes` of zeros.

@@ -4,18 +4,18 @@ use std::io;
 
 use crate::base::source::{Source, Store};
 
-/// Both forms come to `plain = reverse_bits(byte) ^ pad`: where the key is applied before the
-/// reversal, the pad is the key with its bits reversed.
+/// Both orders reduce to `plain = reverse_bits(byte) ^ pad`. If the key is applied before the
+/// reversal, `pad` is the key with its bits reversed.
 #[derive(Clone)]
 pub(crate) struct Cipher {
     pad: Vec<u8>,
-    /// Whether the key runs on from earlier bytes of the file, and does not start afresh.
+    /// Whether the key stream continues from earlier bytes of the file instead of restarting.
     pub(super) is_continued: bool,
 }
 
 impl Cipher {
-    /// The forms of `key` under which `source` begins as a bank does. Both do if the key's first
-    /// four bytes read the same with their bits reversed.
+    /// The ciphers for `key` that decrypt the start of `source` to an FSB magic. Both orders do so
+    /// if the key's first four bytes are unchanged by bit reversal.
     pub(super) fn candidates(source: &Source, key: &[u8]) -> io::Result<Vec<Self>> {
         let start = source.read_up_to(0..4)?;
         let mut pads = vec![key.to_vec(), key.iter().map(|byte| byte.reverse_bits()).collect()];
@@ -53,7 +53,7 @@ impl Cipher {
     }
 
     /// The plain bytes of `encrypted`.
-    pub(super) fn unlock(&self, encrypted: Source) -> Source {
+    pub(super) fn decrypted(&self, encrypted: Source) -> Source {
         self.applied(encrypted, Self::decrypt)
     }
 

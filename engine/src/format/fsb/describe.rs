@@ -96,8 +96,8 @@ impl FsbBank {
         })
     }
 
-    /// The first track's table of startpoints, with or without its mode bit, if it has any and every track
-    /// is in one of LittleBigPlanet's modes.
+    /// The first track's startpoints, if it has any and every track is in one of LittleBigPlanet's
+    /// modes. The table is read even if the startpoints mode bit is clear.
     pub(crate) fn little_big_planet_startpoints(&self) -> Option<Vec<StartpointInfo>> {
         let table = self.entries.first()?.startpoint_table(&self.directory)?;
         let is_in_modes = self.entries.iter().all(|entry| entry.mode.is_little_big_planet());
@@ -111,7 +111,8 @@ impl FsbBank {
             && self.little_big_planet_startpoints().is_some()
     }
 
-    /// Whether they are also built as such, with startpoints that FMOD finds on the first alone.
+    /// Whether the tracks are meant as layers and are also built correctly: FMOD finds startpoints
+    /// on the first track and on no other.
     pub(crate) fn is_layered_song(&self) -> bool {
         let has_startpoints = |entry: &Entry| {
             entry.mode.contains(Mode::STARTPOINTS)
@@ -198,7 +199,7 @@ impl FsbBank {
     }
 }
 
-/// The layer of the frames wins over the mode's.
+/// The entry's audio format. The MPEG layer found in the frames overrides the mode bits.
 fn audio(entry: &Entry, found: Option<Found>) -> Audio {
     let codec = match found {
         Some(Found::Frames(Layer::Two)) => Codec::Mp2,

@@ -71,7 +71,8 @@ impl Entry {
         })
     }
 
-    /// Reads the basic entry at `start`, which takes all but loops and startpoints from this one.
+    /// Reads the basic entry at `start`. It inherits from `self` everything except its lengths,
+    /// loop and startpoints.
     pub(super) fn parse_basic(&self, directory: &[u8], start: usize) -> Result<Self, String> {
         let extras = directory.get(start + BASIC_ENTRY_BYTES..).unwrap_or_default();
         let end = (start + BASIC_ENTRY_BYTES).saturating_add(self.codec_extra_bytes(extras));
@@ -91,7 +92,8 @@ impl Entry {
         })
     }
 
-    /// The size of the codec's records at the start of `extras`. It may exceed them.
+    /// The size of the codec's records at the start of `extras`. In a damaged bank it may exceed
+    /// `extras.len()`.
     fn codec_extra_bytes(&self, extras: &[u8]) -> usize {
         match self.mode.codec() {
             Codec::Dsp => self.channels * dsp::RECORD_BYTES,
@@ -104,7 +106,8 @@ impl Entry {
         }
     }
 
-    /// The size of each channel's run, where the channels of `data_bytes` are not interleaved.
+    /// The bytes per channel in a track of `data_bytes` whose channels are stored one after
+    /// another.
     pub(crate) fn run_bytes(&self, data_bytes: u64) -> u64 {
         let channels = self.channels.max(1) as u64;
         let sample_bytes = match self.mode.codec() {
@@ -126,7 +129,8 @@ impl Entry {
         until_nul(&directory[record_start..][NAME])
     }
 
-    /// The table in the extras in playing order, whether or not the mode announces it.
+    /// The startpoints in the extras, in playing order, even if the mode's startpoints bit is
+    /// clear.
     pub(crate) fn startpoint_table(&self, directory: &[u8]) -> Option<Vec<StartpointInfo>> {
         let extras = &directory[self.extras.clone()];
         let table = extras.get(self.codec_extra_bytes(extras)..)?;

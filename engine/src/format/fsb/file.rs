@@ -1,4 +1,5 @@
-//! A file of one or more banks, with nothing or zeros between them. Its tracks are one list.
+//! A file of one or more banks, back to back or separated by zeros. Tracks are numbered through the
+//! whole file.
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -12,7 +13,7 @@ use crate::format::info::{Format, TrackInfo};
 
 const MAGIC_BYTES: u64 = 4;
 
-/// A file whose banks' directories have been read, and nothing more.
+/// A file whose banks' headers and directories have been read.
 pub(crate) struct FsbFile {
     /// The whole file as it is stored, encrypted or not.
     pub stored: Source,
@@ -20,7 +21,7 @@ pub(crate) struct FsbFile {
     pub banks: Vec<FsbBank>,
     /// The key that it was opened with.
     pub key: Option<Vec<u8>>,
-    /// Where the bytes begin that follow the last bank, unless they are all zeros.
+    /// The offset of any bytes after the last bank. `None` if there are none, or all are zero.
     trailing_start: Option<u64>,
 }
 
@@ -29,7 +30,7 @@ impl FsbFile {
     pub(crate) fn open(stored: Source, key: Option<&[u8]>) -> Result<Self> {
         let mut bank = FsbBank::open(stored.clone(), key, 0)?;
         let mut banks = Vec::new();
-        while let Some(next) = following(&stored, &bank, key)? {
+        while let Some(next) = next_bank(&stored, &bank, key)? {
             let tracks = next.tracks().end.max(banks.len()) as u64;
             limits::require("the track count", tracks, limits::TRACKS)?;
             bank.end_before(&next, &stored)?;
@@ -39,7 +40,7 @@ impl FsbFile {
         let is_padding = is_zeros(&stored.window(end..u64::MAX))? || is_zeros(&bank.tail())?;
         banks.push(bank);
         if stored.as_bytes().is_some() {
-            // What was in memory stays in memory, so that it plays without a loader.
+            // Decrypts an in-memory file up front, so that it still plays without a loader.
             for bank in &mut banks {
                 bank.source = bank.source.loaded()?;
             }
@@ -65,7 +66,7 @@ impl Container for FsbFile {
         Self::open(request.source.clone(), request.key).map(Some)
     }
 
-    /// The first bank's.
+    /// The format of the first bank.
     fn format(&self) -> Format {
         self.banks[0].header.version.format()
     }
@@ -94,7 +95,7 @@ impl Container for FsbFile {
         of_banks.chain(self.trailing_warning()).collect()
     }
 
-    /// All those of a LittleBigPlanet song.
+    /// All the tracks of a LittleBigPlanet song; otherwise track 0.
     fn game_tracks(&self) -> Vec<usize> {
         let first = self.bank_of(0);
         if first.is_layered_song() { first.tracks().collect() } else { vec![0] }
@@ -102,15 +103,16 @@ impl Container for FsbFile {
 }
 
 /// The bank that comes after `bank`, if one does.
-fn following(stored: &Source, bank: &FsbBank, key: Option<&[u8]>) -> Result<Option<FsbBank>> {
+fn next_bank(stored: &Source, bank: &FsbBank, key: Option<&[u8]>) -> Result<Option<FsbBank>> {
     let first_track = bank.tracks().end;
     for end in bank.possible_ends()? {
         let start = bank.start + end;
         let zeros = leading_zeros(&stored.window(start..u64::MAX))?;
-        // A key that begins as the magic does turns those bytes into zeros.
+        // A key that starts with the magic's bytes encrypts them to zeros, so the bank may begin
+        // inside the run of zeros.
         for start in (start + zeros.saturating_sub(MAGIC_BYTES)..=start + zeros).rev() {
             let next = FsbBank::open(stored.window(start..u64::MAX), key, first_track);
-            if let Some(next) = found(next)? {
+            if let Some(next) = bank_or_none(next)? {
                 return Ok(Some(FsbBank { start, ..next }));
             }
         }
@@ -118,7 +120,7 @@ fn following(stored: &Source, bank: &FsbBank, key: Option<&[u8]>) -> Result<Opti
         if let Some(cipher) = &bank.cipher {
             let start = end + leading_zeros(&bank.source.window(end..u64::MAX))?;
             let next = FsbBank::open(bank.source.window(start..u64::MAX), None, first_track);
-            if let Some(next) = found(next)? {
+            if let Some(next) = bank_or_none(next)? {
                 let cipher = Some(cipher.continued_at(start));
                 return Ok(Some(FsbBank { start: bank.start + start, cipher, ..next }));
             }
@@ -127,8 +129,8 @@ fn following(stored: &Source, bank: &FsbBank, key: Option<&[u8]>) -> Result<Opti
     Ok(None)
 }
 
-/// Bytes that cannot be read as a bank are trailing bytes, and no reason to refuse the file.
-fn found(attempt: Result<FsbBank>) -> Result<Option<FsbBank>> {
+/// Treats any error but I/O as "no bank here": trailing bytes are no reason to refuse the file.
+fn bank_or_none(attempt: Result<FsbBank>) -> Result<Option<FsbBank>> {
     match attempt {
         Err(cause @ Error::Io(_)) => Err(cause),
         attempt => Ok(attempt.ok()),

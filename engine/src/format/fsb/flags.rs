@@ -10,7 +10,7 @@ bitflags! {
     pub(crate) struct BankFlags: u32 {
         const SOURCE_FORMAT = 0x01;
         const BASIC_HEADERS = 0x02;
-        /// Means nothing in practice: the magic tells whether a bank is encrypted.
+        /// Unreliable, and ignored: encryption is detected from the magic.
         const ENCRYPTED = 0x04;
         const BIG_ENDIAN_PCM = 0x08;
         const NOT_INTERLEAVED = 0x10;

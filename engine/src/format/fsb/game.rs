@@ -1,4 +1,4 @@
-//! What a game would make of an FSB track's mode bits.
+//! Derives a game's likely layout and looping from an FSB track's mode bits.
 
 use crate::format::fsb::flags::Mode;
 use crate::format::game::GameChoices;

@@ -42,7 +42,7 @@ impl Version {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct BankHeader {
     pub version: Version,
-    /// As stored. An FSB4 is read whatever this holds.
+    /// The version as stored. An FSB4 is read whatever its value.
     pub version_field: u32,
     pub tracks: usize,
     pub directory_bytes: u64,
@@ -87,7 +87,7 @@ impl BankHeader {
         Ok(fitting.unwrap_or(self.stated_data_start()))
     }
 
-    /// The multiple of 32 behind the directory, if nothing but zeros leads up to it.
+    /// The directory's end rounded up to a multiple of 32, if the bytes in between are all zero.
     pub(crate) fn padded_data_start(&self, source: &Source) -> Result<Option<u64>> {
         let stated = self.stated_data_start();
         let padded = stated.next_multiple_of(DATA_ALIGNMENT);

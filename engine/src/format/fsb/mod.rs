@@ -24,7 +24,7 @@ use crate::base::source::Source;
 /// FMOD's builder starts the data, and each track's share of it, on a multiple of this.
 pub(crate) const DATA_ALIGNMENT: u64 = 32;
 
-/// Reads a part of the bank that no track can do without.
+/// Reads the header or the directory. Truncation there is an error for the whole bank.
 fn read_part(source: &Source, range: Range<u64>, part: &str) -> Result<Vec<u8>> {
     source.read(range, &format!("the file is cut off: {part}"))
 }

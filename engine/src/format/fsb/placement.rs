@@ -8,15 +8,15 @@ use crate::format::fsb::flags::{BankFlags, Mode};
 use crate::format::fsb::header::BankHeader;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Placement {
+pub(crate) enum DataPlacement {
     /// Each length is rounded up to 32, as FMOD 4.44 reads and writes.
     Aligned,
-    /// A plain running sum, as in FSB3 and from fan builders.
+    /// Lengths are summed without rounding, as in FSB3 and in banks from fan-made builders.
     Packed,
 }
 
-impl Placement {
-    /// The convention whose total is the header's.
+impl DataPlacement {
+    /// Picks the convention whose total matches the header's data length.
     pub(super) fn detect(header: &BankHeader, entries: &[Entry]) -> Self {
         let total = |placement: Self| placement.ranges(entries).last().map_or(0, |last| last.end);
         let aligned = total(Self::Aligned);
@@ -31,7 +31,8 @@ impl Placement {
         }
     }
 
-    /// Each entry's bytes, from the start of the data. A duplicate shares those of the latest original.
+    /// Each entry's byte range, from the start of the data. A duplicate shares the range of the
+    /// last entry before it that is not a duplicate.
     pub(crate) fn ranges(self, entries: &[Entry]) -> impl Iterator<Item = Range<u64>> {
         let alignment = if self == Self::Aligned { DATA_ALIGNMENT } else { 1 };
         entries.iter().enumerate().scan(0..0, move |original: &mut Range<u64>, (index, entry)| {

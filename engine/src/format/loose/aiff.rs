@@ -9,7 +9,7 @@ use crate::format::description::ChannelCodec;
 use crate::format::info::{Codec, LoopMode, StartpointInfo};
 use crate::format::loose::chunks::{Chunk, ChunkWalker, Endian, Fields};
 use crate::format::loose::coding::Coding;
-use crate::format::loose::contents::{Contents, Shape};
+use crate::format::loose::contents::{Contents, SignalSpec};
 use crate::format::loose::marks::{Marks, StatedLoop};
 
 /// The `COMM` chunk of an AIFF. That of an AIFC goes on with the codec's tag.
@@ -42,7 +42,7 @@ pub(super) fn read(file: &Source) -> Result<Contents> {
     let sound = sound.ok_or_else(|| lacks("SSND chunk"))?;
 
     let fields = Fields(&common, Endian::Big);
-    let shape = Shape::new(fields.u16(0).into(), rate(fields.u16(8), fields.u64(10)))?;
+    let spec = SignalSpec::new(fields.u16(0).into(), rate(fields.u16(8), fields.u64(10)))?;
     let is_aifc = file.read_up_to(8..12)? == b"AIFC";
     let tag = common[COMMON_BYTES..].first_chunk().filter(|_| is_aifc).unwrap_or(b"NONE");
     let coding = coding(tag, fields.u16(6))?;
@@ -50,9 +50,9 @@ pub(super) fn read(file: &Source) -> Result<Contents> {
 
     let offset = Fields(&sound.body.read_up_to(0..4)?, Endian::Big).u32(0);
     let bytes = sound.body.window(SOUND_HEADER_BYTES + u64::from(offset)..u64::MAX);
-    let mut storage = coding.storage(shape, bytes, sound.missing_bytes);
-    // The count leaves out any padding behind the samples. A pipe leaves it at 0, and in ADPCM
-    // writers disagree on what it counts.
+    let mut storage = coding.storage(spec, bytes, sound.missing_bytes);
+    // The stated count excludes any padding after the samples. It is ignored if 0, as when written
+    // to a pipe, and for ADPCM, where writers disagree on its unit.
     if let (stated @ 1.., 1) = (fields.u32(2), frame_samples) {
         storage.audio.samples = storage.audio.samples.min(stated.into());
     }
@@ -82,8 +82,8 @@ fn coding(tag: &[u8; 4], bits: u16) -> Result<Coding> {
         (b"alaw", _) => PcmFormat::ALaw,
         (b"ulaw", _) => PcmFormat::MuLaw,
         (b"ima4", _) => {
-            let turn_bytes = Some(ima_aifc::FRAME_BYTES);
-            return Ok(Coding { name: Codec::Ima, codec: ChannelCodec::AifcIma, turn_bytes });
+            let interleave_bytes = Some(ima_aifc::FRAME_BYTES);
+            return Ok(Coding { name: Codec::Ima, codec: ChannelCodec::AifcIma, interleave_bytes });
         }
         _ => {
             return Err(Error::unsupported(format!(

@@ -56,8 +56,8 @@ impl Chunk {
     }
 }
 
-/// Walks chunks up to the first bytes that are none. The size of the whole file is not used, since
-/// many writers get it wrong.
+/// Iterates over chunks, and stops at the first bytes that are not a chunk header. The stated size
+/// of the whole file is ignored, since many writers get it wrong.
 pub(super) struct ChunkWalker {
     file: Source,
     window: Window,
@@ -99,7 +99,7 @@ impl ChunkWalker {
         /// What writers to a pipe state in place of a size: nearly 2 GiB, or nearly 4.
         const PLACEHOLDERS: [RangeInclusive<u64>; 3] =
             [0x7F00_0000..=0x7F00_0008, 0x7FFF_0000..=0x8000_0000, 0xFFFF_0000..=0xFFFF_FFFF];
-        /// No disk holds so much, and sums of such sizes do not overflow.
+        /// Larger than any real file, and small enough that sums of sizes cannot overflow.
         const MAX_BYTES: u64 = 1 << 56;
 
         let rest = self.file.len() - start;

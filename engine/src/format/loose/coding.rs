@@ -4,13 +4,14 @@ use crate::base::source::Source;
 use crate::codec::pcm::PcmFormat;
 use crate::format::description::{ChannelCodec, Encoding, Interleave, Storage};
 use crate::format::info::Codec;
-use crate::format::loose::contents::Shape;
+use crate::format::loose::contents::SignalSpec;
 
 pub(crate) struct Coding {
     pub(super) name: Codec,
     pub(super) codec: ChannelCodec,
-    /// The bytes that each channel has in turn. `None` if the codec parts the channels itself.
-    pub(super) turn_bytes: Option<usize>,
+    /// The bytes per channel in each interleaved group. `None` if the codec de-interleaves by
+    /// itself.
+    pub(super) interleave_bytes: Option<usize>,
 }
 
 impl Coding {
@@ -26,20 +27,25 @@ impl Coding {
             PcmFormat::ALaw => Codec::ALaw,
             PcmFormat::MuLaw => Codec::MuLaw,
         };
-        Self { name, codec: ChannelCodec::Pcm(format), turn_bytes: Some(format.sample_bytes()) }
+        Self {
+            name,
+            codec: ChannelCodec::Pcm(format),
+            interleave_bytes: Some(format.sample_bytes()),
+        }
     }
 
-    /// The track in `bytes`, of which a cut-off file lacks a further `missing_bytes`.
-    pub(crate) fn storage(self, shape: Shape, bytes: Source, missing_bytes: u64) -> Storage {
+    /// Describes the track in `bytes`. `missing_bytes` is how much more a truncated file should
+    /// have held.
+    pub(crate) fn storage(self, spec: SignalSpec, bytes: Source, missing_bytes: u64) -> Storage {
         let stated_bytes = bytes.len() + missing_bytes;
-        let (interleave, channel_bytes) = match self.turn_bytes {
+        let (interleave, channel_bytes) = match self.interleave_bytes {
             Some(turn) => {
-                let turns = stated_bytes / (turn * shape.channels) as u64;
+                let turns = stated_bytes / (turn * spec.channels) as u64;
                 (Interleave::Every(turn), turns * turn as u64)
             }
-            None => (Interleave::Runs(vec![0..stated_bytes; shape.channels]), stated_bytes),
+            None => (Interleave::Runs(vec![0..stated_bytes; spec.channels]), stated_bytes),
         };
-        let audio = shape.audio(self.name, self.codec.decoder().samples_in(channel_bytes));
+        let audio = spec.audio(self.name, self.codec.decoder().samples_in(channel_bytes));
         Storage {
             audio,
             bytes,

@@ -11,7 +11,7 @@ pub(super) struct Contents {
     pub marks: Marks,
     /// The length before an encoder filled up the last block, if that is shorter.
     pub unpadded_samples: Option<u64>,
-    /// Whether the file states that its channels are for no speakers.
+    /// Whether the file states that its channels map to no speakers (a channel mask of 0).
     pub has_no_speakers: bool,
 }
 
@@ -23,19 +23,19 @@ impl Contents {
 
 /// A number of channels and a rate that are within the engine's limits.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Shape {
+pub(crate) struct SignalSpec {
     pub channels: usize,
     pub rate: u32,
 }
 
-impl Shape {
+impl SignalSpec {
     pub(crate) fn new(channels: u64, rate: u64) -> Result<Self> {
         limits::require("the number of channels", channels, limits::CHANNELS)?;
         limits::require("the sample rate", rate, limits::RATE_HZ)?;
         Ok(Self { channels: channels as usize, rate: rate as u32 })
     }
 
-    /// Audio of this shape, whose loop is all of it.
+    /// Audio with these channels and this rate, whose loop covers all of it.
     pub(super) fn audio(self, codec: Codec, samples: u64) -> Audio {
         let loop_points = LoopPoints::new(0, samples.saturating_sub(1));
         Audio { codec, channels: self.channels, rate: self.rate, samples, loop_points }

@@ -19,7 +19,7 @@ pub(super) enum StatedLoop {
         end: Option<u64>,
         mode: LoopMode,
     },
-    /// What is wrong with it, as a phrase that follows "its loop".
+    /// Why the loop cannot be used, as a phrase that follows "its loop".
     Unusable(String),
 }
 
@@ -31,7 +31,7 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    /// The loop in audio of `samples`, and how it differs from the stated one.
+    /// The loop to play in audio of `samples`, with a warning if it differs from the stated loop.
     pub(super) fn playable_loop(&self, samples: u64) -> (Loop, Option<Warning>) {
         let last = samples.saturating_sub(1);
         let none = Loop { points: LoopPoints::new(0, last), mode: LoopMode::Off };
@@ -52,7 +52,7 @@ impl Marks {
                 points.end
             ));
         }
-        // Many editors write the sample after the loop as its last, so one too many is no fault.
+        // Many editors write an exclusive loop end, so an overrun of one sample gets no warning.
         let overrun =
             format!("ends at sample {}, past the audio, so it ends at {last}", points.end);
         let warning = warning(overrun).filter(|_| points.end > samples);

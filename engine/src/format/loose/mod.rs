@@ -24,9 +24,9 @@ use crate::format::info::{Format, Layout, TrackInfo, TrackKind};
 use crate::format::loose::contents::Contents;
 use crate::format::refusal::refusal;
 
-/// Enough to tell each format by.
+/// Enough bytes to identify each format.
 const MAGIC_BYTES: u64 = 12;
-/// Taggers that do not see a file's tag put another before it, but never this many.
+/// A tagger that misses a file's tag prepends another. No real file has this many.
 const MAX_LEADING_TAGS: usize = 64;
 
 pub(crate) struct LooseFile {
@@ -35,7 +35,7 @@ pub(crate) struct LooseFile {
     storage: Storage,
     game: GameChoices,
     loop_warning: Option<Warning>,
-    /// Why it is no bank, if it is named as one.
+    /// Set if the file is named `.fsb`: the error that says it is not a bank.
     pub misnamed: Option<Error>,
 }
 
@@ -84,9 +84,12 @@ impl Container for LooseFile {
                 (Format::Wav, wav::read(file)?)
             }
             (b"FORM", Some(b"AIFF" | b"AIFC")) => (Format::Aiff, aiff::read(file)?),
-            // A bank's frames are not an MP3 file, whatever the bank is named.
+            // A bank or other RIFF file may hold MPEG frames, but is not an MP3 file, whatever its
+            // name.
             ([b'F', b'S', b'B', _] | b"RIFF", _) => return Ok(None),
-            _ if mp3::begins_with_frames(file)? || may_begin_late && mp3::is_likely(file)? => {
+            _ if mp3::begins_with_frames(file)?
+                || may_begin_late && mp3::has_frames_near_start(file)? =>
+            {
                 (Format::Mp3, mp3::read(file)?)
             }
             _ if file.len() < request.source.len() => return Err(mp3::no_frames()),

@@ -1,4 +1,4 @@
-//! MP3 files: frames with nothing between them, of which the first may describe the others.
+//! MP3 files: unpadded frames, of which the first may be an info frame that describes the rest.
 
 use std::io;
 
@@ -9,13 +9,13 @@ use crate::codec::mpeg::header::{Header, Layer};
 use crate::codec::mpeg::padding::Padding;
 use crate::format::description::{Encoding, Storage};
 use crate::format::info::Codec;
-use crate::format::loose::contents::{Contents, Shape};
+use crate::format::loose::contents::{Contents, SignalSpec};
 use crate::format::loose::marks::Marks;
 use crate::format::loose::xing::InfoFrame;
 
-/// So many headers that lead to each other are no accident.
-const PROOF_FRAMES: usize = 4;
-/// How far behind its tags a file's first frame is looked for.
+/// This many consecutive headers are very unlikely to occur by chance.
+const CONFIRMING_FRAMES: usize = 4;
+/// How far past the tags to search for the first frame.
 const SEARCH_BYTES: u64 = 1 << 20;
 /// The samples by which every Layer III decoder's output lags.
 const DECODER_DELAY: u64 = 529;
@@ -35,29 +35,29 @@ fn unpadded_chain(file: &Source) -> Chain {
 }
 
 /// The header at `offset`, if several frames follow from there or they fill the file.
-fn proven_header(chain: &mut Chain, offset: u64) -> io::Result<Option<Header>> {
+fn confirmed_header(chain: &mut Chain, offset: u64) -> io::Result<Option<Header>> {
     let Some(header) = Header::parse(chain.window.at(offset, 4)?) else { return Ok(None) };
     chain.models = vec![header];
-    let (frames, is_at_end) = chain.walk(offset, UNPADDED, PROOF_FRAMES)?;
-    let is_proven = frames.len() == PROOF_FRAMES || !frames.is_empty() && is_at_end;
+    let (frames, is_at_end) = chain.walk(offset, UNPADDED, CONFIRMING_FRAMES)?;
+    let is_confirmed = frames.len() == CONFIRMING_FRAMES || !frames.is_empty() && is_at_end;
     // A file of a few frames may be cut off in the next, or end in a tag.
-    Ok((is_proven || offset == 0 && frames.len() > 1).then_some(header))
+    Ok((is_confirmed || offset == 0 && frames.len() > 1).then_some(header))
 }
 
 pub(super) fn begins_with_frames(file: &Source) -> io::Result<bool> {
-    Ok(proven_header(&mut unpadded_chain(file), 0)?.is_some())
+    Ok(confirmed_header(&mut unpadded_chain(file), 0)?.is_some())
 }
 
-/// Whether frames begin soon. A tag may be followed by zeros, and a recording of a broadcast begins
-/// inside a frame.
-pub(super) fn is_likely(file: &Source) -> io::Result<bool> {
+/// Whether a frame begins within [`SEARCH_BYTES`]. A tag may be followed by zeros, and a recording
+/// of a broadcast begins inside a frame.
+pub(super) fn has_frames_near_start(file: &Source) -> io::Result<bool> {
     Ok(first_frame(file)?.is_some())
 }
 
 fn first_frame(file: &Source) -> io::Result<Option<(u64, Header)>> {
     let mut chain = unpadded_chain(file);
     for offset in 0..file.len().min(SEARCH_BYTES) {
-        if let Some(header) = proven_header(&mut chain, offset)? {
+        if let Some(header) = confirmed_header(&mut chain, offset)? {
             return Ok(Some((offset, header)));
         }
     }
@@ -92,7 +92,7 @@ pub(super) fn read(file: &Source) -> Result<Contents> {
 
     let codec = if first.layer == Layer::Two { Codec::Mp2 } else { Codec::Mp3 };
     let storage = Storage {
-        audio: Shape::new(first.channels as u64, first.rate.into())?.audio(codec, samples),
+        audio: SignalSpec::new(first.channels as u64, first.rate.into())?.audio(codec, samples),
         bytes: bytes.window(0..extent.bytes),
         missing_bytes: extent.missing_bytes,
         encoding: Encoding::MpegFile { lead_in },
@@ -110,7 +110,7 @@ struct Extent {
 }
 
 impl Extent {
-    /// Counts the frames, and those that damage has wiped. Tags at the end are left out.
+    /// Counts the frames, with an estimate of those lost to damage. Excludes tags at the end.
     fn walk(bytes: &Source, first: Header) -> io::Result<Self> {
         let mut chain = Chain { models: vec![first], ..unpadded_chain(bytes) };
         let (mut extent, mut offset) = (Self::default(), 0);

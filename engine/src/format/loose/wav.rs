@@ -31,7 +31,7 @@ pub(super) fn read(file: &Source) -> Result<Contents> {
     let mut contents = match format.coding {
         Some(coding) => {
             let block_samples = coding.codec.decoder().frame_samples() as u64;
-            let storage = coding.storage(format.shape, data.body, data.missing_bytes);
+            let storage = coding.storage(format.spec, data.body, data.missing_bytes);
             let samples = storage.audio.samples;
             // Writers disagree on this count, so it is believed only inside the last block.
             let last_block = samples.saturating_sub(block_samples) + 1..samples;

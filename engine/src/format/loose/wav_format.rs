@@ -9,7 +9,7 @@ use crate::format::description::ChannelCodec;
 use crate::format::info::Codec;
 use crate::format::loose::chunks::{Chunk, Endian, Fields};
 use crate::format::loose::coding::Coding;
-use crate::format::loose::contents::Shape;
+use crate::format::loose::contents::SignalSpec;
 
 const PCM: u16 = 1;
 const MS_ADPCM: u16 = 2;
@@ -19,7 +19,7 @@ const MU_LAW: u16 = 7;
 const IMA_ADPCM: u16 = 0x11;
 const MPEG: u16 = 0x50;
 const MP3: u16 = 0x55;
-/// The true tag begins a GUID further on.
+/// The real format tag is the start of a GUID later in the chunk.
 const EXTENSIBLE: u16 = 0xFFFE;
 
 const MIN_BYTES: usize = 16;
@@ -27,7 +27,7 @@ const MIN_BYTES: usize = 16;
 const MAX_BYTES: u64 = 2048;
 
 pub(super) struct WavFormat {
-    pub shape: Shape,
+    pub spec: SignalSpec,
     /// `None` for MPEG frames, which describe themselves.
     pub coding: Option<Coding>,
     /// The speakers that the channels are for, if that is stated.
@@ -41,7 +41,7 @@ impl WavFormat {
             return Err(broken(format!("it has only {} bytes", bytes.len())));
         }
         let fields = Fields(&bytes, endian);
-        let shape = Shape::new(fields.u16(2).into(), fields.u32(4).into())?;
+        let spec = SignalSpec::new(fields.u16(2).into(), fields.u32(4).into())?;
         let (block_bytes, bits) = (usize::from(fields.u16(12)), usize::from(fields.u16(14)));
         let (tag, channel_mask, extra) = match fields.u16(0) {
             EXTENSIBLE => (fields.u32(24) as u16, Some(fields.u32(20)), bytes.get(40..)),
@@ -49,22 +49,23 @@ impl WavFormat {
         };
         let coding = match tag {
             PCM | FLOAT => {
-                // The block tells the container, as 24 bits may sit in four bytes. Some writers
-                // forget the channels in it.
-                let sample_bytes = (block_bytes / shape.channels).max(bits.div_ceil(8));
+                // The block size gives the sample's container size, since 24 bits may be stored in
+                // four bytes. Some writers forget to multiply it by the channels, so the bit depth
+                // is a lower bound.
+                let sample_bytes = (block_bytes / spec.channels).max(bits.div_ceil(8));
                 Some(Coding::pcm(pcm_format(tag, sample_bytes, endian)?))
             }
             A_LAW => Some(Coding::pcm(PcmFormat::ALaw)),
             MU_LAW => Some(Coding::pcm(PcmFormat::MuLaw)),
-            IMA_ADPCM if bits == 4 => Some(ima(shape.channels, block_bytes)?),
+            IMA_ADPCM if bits == 4 => Some(ima(spec.channels, block_bytes)?),
             MS_ADPCM => {
                 let extra = Fields(extra.unwrap_or_default(), endian);
-                Some(ms_adpcm(shape.channels, block_bytes, extra)?)
+                Some(ms_adpcm(spec.channels, block_bytes, extra)?)
             }
             MPEG | MP3 => None,
             _ => return Err(unsupported(&format!("codec {tag:#06x}"))),
         };
-        Ok(Self { shape, coding, channel_mask })
+        Ok(Self { spec, coding, channel_mask })
     }
 }
 
@@ -86,15 +87,17 @@ fn pcm_format(tag: u16, sample_bytes: usize, endian: Endian) -> Result<PcmFormat
     })
 }
 
-/// The channels take turns of four bytes.
+/// Channels are interleaved in groups of four bytes.
 fn ima(channels: usize, block_bytes: usize) -> Result<Coding> {
-    let turn_bytes = if channels == 1 { 1 } else { 4 };
+    let interleave_bytes = if channels == 1 { 1 } else { 4 };
     let frame_bytes = block_bytes / channels;
-    if !block_bytes.is_multiple_of(turn_bytes * channels) || frame_bytes <= ima_wav::HEADER_BYTES {
+    if !block_bytes.is_multiple_of(interleave_bytes * channels)
+        || frame_bytes <= ima_wav::HEADER_BYTES
+    {
         return Err(impossible_block(channels, block_bytes));
     }
     let codec = ChannelCodec::WavIma(WavIma { frame_bytes });
-    Ok(Coding { name: Codec::Ima, codec, turn_bytes: Some(turn_bytes) })
+    Ok(Coding { name: Codec::Ima, codec, interleave_bytes: Some(interleave_bytes) })
 }
 
 /// `extra` holds the samples in a block, the number of pairs of coefficients, and the pairs.
@@ -109,7 +112,7 @@ fn ms_adpcm(channels: usize, block_bytes: usize, extra: Fields) -> Result<Coding
         _ => (0..pairs).map(pair).collect(),
     };
     let codec = ChannelCodec::MsAdpcm(MsAdpcm { channels, block_bytes, coefficients });
-    Ok(Coding { name: Codec::MsAdpcm, codec, turn_bytes: None })
+    Ok(Coding { name: Codec::MsAdpcm, codec, interleave_bytes: None })
 }
 
 fn impossible_block(channels: usize, block_bytes: usize) -> Error {

@@ -15,7 +15,7 @@ const FIRST_LOOP_AT: usize = 36;
 const FIRST_LOOP_END: usize = 60;
 const CUE_BYTES: usize = 24;
 
-/// Gathers them from chunks in any order.
+/// Collects the loop, cues and labels from chunks in any order.
 #[derive(Default)]
 pub(super) struct WavMarks {
     stated_loop: StatedLoop,
@@ -25,7 +25,7 @@ pub(super) struct WavMarks {
 }
 
 impl WavMarks {
-    /// Reads `chunk` if it is one of these, and returns whether it was.
+    /// Reads `chunk` if it holds a loop, cues or labels, and returns whether it did.
     pub(super) fn take(&mut self, chunk: &Chunk, endian: Endian) -> io::Result<bool> {
         match &chunk.tag {
             b"smpl" => {
@@ -44,7 +44,8 @@ impl WavMarks {
     fn take_cues(&mut self, body: Fields) {
         let records = body.0.get(4..).unwrap_or_default().chunks_exact(CUE_BYTES);
         let records = records.take(body.u32(0) as usize).map(|record| Fields(record, body.1));
-        // A cue has a place in the playlist and a sample. Some writers fill in only the first.
+        // A cue has a playlist position and a sample offset. Some writers fill in only the
+        // position.
         let has_samples = records.clone().any(|record| record.u32(20) != 0);
         let sample_at = if has_samples { 20 } else { 4 };
         self.cues.extend(records.map(|record| (record.u32(0), record.u32(sample_at))));

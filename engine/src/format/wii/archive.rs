@@ -14,18 +14,18 @@ use crate::base::limits;
 use crate::base::text::Printable;
 use crate::format::description::Polyphony;
 use crate::format::info::LoopMode;
-use crate::format::wii::allowance::{Allowance, Verdicts};
-use crate::format::wii::place::Place;
+use crate::format::wii::budget::{SequenceCache, WorkBudget};
+use crate::format::wii::place::FileLocation;
 use crate::format::wii::rbnk::InstrumentBank;
-use crate::format::wii::record::{Block, Record, Table};
+use crate::format::wii::record::{Record, Table, WiiBlock};
 use crate::format::wii::rseq::Commands;
-use crate::format::wii::rstm::Stream;
+use crate::format::wii::rstm::WiiStream;
 use crate::format::wii::rwsd::WaveSounds;
 use crate::format::wii::sections::{Part, Sections};
 use crate::format::wii::sound::SoundRecord;
 use crate::format::wii::symbols::{Item, Symbols};
 
-/// Where the records of a file and of a group have their external paths.
+/// The offsets of the external path in a file's record and in a group's.
 pub(super) const FILE_PATH: usize = 0x0C;
 pub(super) const GROUP_PATH: usize = 0x08;
 /// Where a group's record has the offset and the size of each of its areas.
@@ -34,18 +34,18 @@ const WAVE_AREA: usize = 0x18;
 
 pub(crate) struct Archive {
     pub(super) file: Sections,
-    pub(super) place: Place,
+    pub(super) place: FileLocation,
     pub(super) symbols: Symbols,
-    pub(super) info: Block,
-    /// What a listing says of sequences.
-    pub(super) loop_modes: Mutex<Verdicts<LoopMode>>,
+    pub(super) info: WiiBlock,
+    /// The loop mode of each sequence that has been listed.
+    pub(super) loop_modes: Mutex<SequenceCache<LoopMode>>,
     wave_sounds: Cache<WaveSounds>,
     sequences: Cache<Commands>,
     banks: Cache<InstrumentBank>,
 }
 
 impl Archive {
-    pub(super) fn open(part: Part, place: Place) -> Result<Self> {
+    pub(super) fn open(part: Part, place: FileLocation) -> Result<Self> {
         let file = Sections::open(part, "RSAR")?;
         let (major, minor) = (file.major_version, file.minor_version);
         if major != 1 || minor > 4 {
@@ -56,7 +56,7 @@ impl Archive {
         let archive = Self {
             symbols: Symbols(file.optional_block(0, "SYMB")?),
             info: file.block(1, "INFO")?,
-            loop_modes: Verdicts::new(Allowance::for_bytes(file.part.bytes.len())).into(),
+            loop_modes: SequenceCache::new(WorkBudget::for_bytes(file.part.bytes.len())).into(),
             file,
             place,
             wave_sounds: Cache::default(),
@@ -134,8 +134,8 @@ impl Archive {
         self.sequences.get(file, || Commands::read(self.parts(file)?.0))
     }
 
-    pub(crate) fn stream(&self, file: usize) -> Result<Stream> {
-        Stream::open(self.parts(file)?.0)
+    pub(crate) fn stream(&self, file: usize) -> Result<WiiStream> {
+        WiiStream::open(self.parts(file)?.0)
     }
 
     pub(crate) fn file_count(&self) -> Result<usize> {
@@ -150,39 +150,42 @@ impl Archive {
             return Ok((main, no_wave_data));
         }
         let (group, item) = self.position(file)?;
-        let holder = self.holder(group)?;
+        let group_file = self.group_file(group)?;
         let [main, wave_data] = item_ranges(group, item)?;
-        if main.start >= holder.bytes.len() {
-            return Err(self.past_the_end(group, &holder, main));
+        if main.start >= group_file.bytes.len() {
+            return Err(self.past_the_end(group, &group_file, main));
         }
-        // An external group has no header to say that it is cut off.
-        let holder = Part { stated_len: u64::MAX, ..holder };
-        Ok((holder.slice(format!("file {file}"), main), holder.slice(wave_name, wave_data)))
+        // An external group has no header with its length, so any missing bytes count as
+        // truncation.
+        let group_file = Part { stated_len: u64::MAX, ..group_file };
+        Ok((group_file.slice(format!("file {file}"), main), group_file.slice(wave_name, wave_data)))
     }
 
     /// The disk file that a group's bytes are in.
-    fn holder(&self, group: Record<'_>) -> Result<Part> {
+    fn group_file(&self, group: Record<'_>) -> Result<Part> {
         Ok(self.external(group, GROUP_PATH)?.unwrap_or_else(|| self.file.part.clone()))
     }
 
-    /// Why `holder` lacks a range of a group: it is cut off, or the range is wrong. The words are
-    /// the same for every range that one cause hits.
-    fn past_the_end(&self, group: Record<'_>, holder: &Part, range: Range<u64>) -> Error {
+    /// The error for a range of a group that lies past the end of `group_file`: either the file is
+    /// truncated or the range is wrong. The message omits the range, so that `check` can merge
+    /// errors with one cause.
+    fn past_the_end(&self, group: Record<'_>, group_file: &Part, range: Range<u64>) -> Error {
         let stated_len = match external_path(group, GROUP_PATH) {
             Ok(Some(_)) => group_end(group).unwrap_or(0),
-            _ => holder.stated_len,
+            _ => group_file.stated_len,
         };
-        let (name, len) = (&holder.name, holder.bytes.len());
+        let (name, len) = (&group_file.name, group_file.bytes.len());
         if stated_len > len && range.end <= stated_len {
-            return holder.truncated(name, 0..stated_len);
+            return group_file.truncated(name, 0..stated_len);
         }
         self.info.corrupt(format!("a group's item reaches past the {len} bytes of {name}"))
     }
 
-    fn require_item(&self, group: Record<'_>, holder: &Part, item: Record<'_>) -> Result<()> {
-        let is_lacking = |range: &Range<u64>| !range.is_empty() && range.end > holder.bytes.len();
+    fn require_item(&self, group: Record<'_>, group_file: &Part, item: Record<'_>) -> Result<()> {
+        let is_lacking =
+            |range: &Range<u64>| !range.is_empty() && range.end > group_file.bytes.len();
         let lacking = item_ranges(group, item)?.into_iter().find(is_lacking);
-        lacking.map_or(Ok(()), |range| Err(self.past_the_end(group, holder, range)))
+        lacking.map_or(Ok(()), |range| Err(self.past_the_end(group, group_file, range)))
     }
 
     /// The group that holds a file, and its item there. Further positions are copies of the first.
@@ -203,26 +206,27 @@ impl Archive {
         Ok(Some(Part::whole(Printable(&path).to_string(), self.place.open(&path)?)))
     }
 
-    /// Requires a file that has a path to be there.
+    /// Checks that a file with an external path exists on disk.
     pub(crate) fn require_on_disk(&self, file: usize) -> Result<()> {
         self.external(self.files()?.follow(file)?, FILE_PATH).map(drop)
     }
 
-    /// Why the group of a file does not hold all of it, if that is so.
-    pub(crate) fn shortfall(&self, file: usize) -> Option<Error> {
+    /// The error, if the file's group holds only part of the file.
+    pub(crate) fn truncation(&self, file: usize) -> Option<Error> {
         let (group, item) = self.position(file).ok()?;
-        self.require_item(group, &self.holder(group).ok()?, item).err()
+        self.require_item(group, &self.group_file(group).ok()?, item).err()
     }
 
-    /// Requires a group to be there and whole, and to list only files that the archive has.
-    pub(crate) fn require_group(&self, index: usize, allowance: &mut Allowance) -> Result<()> {
+    /// Checks that a group exists, is complete, and lists only files that the archive has.
+    pub(crate) fn require_group(&self, index: usize, budget: &mut WorkBudget) -> Result<()> {
         let group = self.items(Item::Group)?.follow(index)?;
-        let (holder, items, files) = (self.holder(group)?, group_items(group)?, self.files()?);
-        allowance.spend(items.len() as u64);
+        let (group_file, items, files) =
+            (self.group_file(group)?, group_items(group)?, self.files()?);
+        budget.spend(items.len() as u64);
         (0..items.len()).try_for_each(|item| {
             let item = items.follow(item)?;
             files.get(item.usize(0)?)?;
-            self.require_item(group, &holder, item)
+            self.require_item(group, &group_file, item)
         })
     }
 }
@@ -255,7 +259,7 @@ pub(super) fn group_items(group: Record<'_>) -> Result<Table<'_>> {
     }
 }
 
-/// Files that were parsed lately, since many sounds share each.
+/// Recently parsed files, kept because many sounds share each one.
 struct Cache<T>(Mutex<HashMap<usize, Arc<T>>>);
 
 impl<T> Default for Cache<T> {
@@ -265,7 +269,7 @@ impl<T> Default for Cache<T> {
 }
 
 impl<T> Cache<T> {
-    /// Each may hold a disk file open.
+    /// Kept small, because each entry may hold a file descriptor.
     const CAPACITY: usize = 64;
 
     fn get(&self, file: usize, parse: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {

@@ -13,7 +13,7 @@ use crate::format::wii::rseq::{Score, SequenceData};
 use crate::format::wii::sound::{Detail, SequenceEntry, SoundRecord, VoicePriority};
 use crate::format::wii::symbols::Item;
 use crate::format::wii::wave::Wave;
-use crate::format::wii::{Body, WiiFile};
+use crate::format::wii::{WiiContent, WiiFile};
 
 impl WiiFile {
     pub(super) fn track_info(&self, index: usize) -> TrackInfo {
@@ -53,7 +53,7 @@ impl WiiFile {
         let mut description = self.describe(index)?;
         if let Content::Sequence(data) = &mut description.content {
             data.score = data.score.starting_at(label)?;
-            if data.score.survey.has_notes && data.bank.is_none() {
+            if data.score.flow.has_notes && data.bank.is_none() {
                 return Err(Error::unsupported(format!(
                     "track {index} plays no notes, so it has no instruments for those at this label"
                 )));
@@ -72,8 +72,8 @@ impl WiiFile {
             )
         };
         match &self.body {
-            Body::Sequence(score) => Ok(score.clone()),
-            Body::Archive(archive) => match archive.sound(index)?.detail {
+            WiiContent::Sequence(score) => Ok(score.clone()),
+            WiiContent::Archive(archive) => match archive.sound(index)?.detail {
                 Detail::Sequence { entry, .. } => archive.score(entry),
                 _ => Err(no_notes()),
             },
@@ -83,24 +83,27 @@ impl WiiFile {
 
     fn blank_info(&self, index: usize) -> TrackInfo {
         let kind = match self.body {
-            Body::Stream(_) => TrackKind::Stream,
-            Body::Sequence(_) => TrackKind::Sequence,
-            Body::Wave(_) | Body::Waves(_) => TrackKind::Wave,
-            // Until its record says more.
-            Body::Archive(_) => TrackKind::Subsound,
+            WiiContent::Stream(_) => TrackKind::Stream,
+            WiiContent::Sequence(_) => TrackKind::Sequence,
+            WiiContent::Wave(_) | WiiContent::Waves(_) => TrackKind::Wave,
+            // A placeholder until the sound's record has been read.
+            WiiContent::Archive(_) => TrackKind::Subsound,
         };
         TrackInfo { layout: Layout::Stems, ..TrackInfo::new(index, self.name(index), kind) }
     }
 
-    /// Fills in `info` as far as it gets.
+    /// Reads a track's content and fills in `info`. After an error, `info` keeps what was read
+    /// before it.
     fn content(&self, info: &mut TrackInfo) -> Result<(Content, Voicing)> {
         match &self.body {
-            Body::Archive(archive) => archive.content(info),
-            Body::Stream(stream) => Ok(samples(stream.wave.clone(), stream.tracks.clone(), info)),
-            Body::Wave(wave) => Ok(wave_samples(wave.clone(), info)),
-            Body::Waves(waves) => Ok(wave_samples(waves.get(info.index)?, info)),
-            Body::Sequence(score) => {
-                info.loop_mode = loop_mode(score.survey.may_not_end);
+            WiiContent::Archive(archive) => archive.content(info),
+            WiiContent::Stream(stream) => {
+                Ok(samples(stream.wave.clone(), stream.tracks.clone(), info))
+            }
+            WiiContent::Wave(wave) => Ok(wave_samples(wave.clone(), info)),
+            WiiContent::Waves(waves) => Ok(wave_samples(waves.get(info.index)?, info)),
+            WiiContent::Sequence(score) => {
+                info.loop_mode = loop_mode(score.flow.may_not_end);
                 Err(Error::unsupported(
                     "a loose sequence holds notes but no instruments: play it from the .brsar that \
                      has its bank, or export it as MIDI",
@@ -123,7 +126,7 @@ impl Archive {
     ) -> Result<SequenceData> {
         let score = self.score(entry)?;
         let no_bank = || self.info.corrupt("it gives a sequence with notes no bank of instruments");
-        let bank = score.survey.has_notes.then(|| self.bank(entry.bank.ok_or_else(no_bank)?));
+        let bank = score.flow.has_notes.then(|| self.bank(entry.bank.ok_or_else(no_bank)?));
         Ok(SequenceData {
             score,
             bank: bank.transpose()?,
@@ -148,8 +151,8 @@ impl Archive {
             return self.content(info).map(drop);
         };
         let read = || self.sequence_data(&sound, entry, priority);
-        let verdict = self.loop_modes.lock().get(entry, read, |data, _| sequence_loop_mode(data));
-        info.loop_mode = verdict.unwrap_or(Ok(LoopMode::Unstated))?;
+        let result = self.loop_modes.lock().get(entry, read, |data, _| sequence_loop_mode(data));
+        info.loop_mode = result.unwrap_or(Ok(LoopMode::Unstated))?;
         Ok(())
     }
 
@@ -175,7 +178,7 @@ impl Archive {
                 (Content::Sequence(data), plain_voicing())
             }
         };
-        // A sound with no player, or with one that has no room, can still be listened to.
+        // A sound still plays if its player is missing or has a limit of 0.
         let player = sound.player.and_then(|player| self.player(player).ok());
         voicing.polyphony = player.map(|player| Polyphony { limit: player.limit.max(1), ..player });
         Ok((content, voicing))

@@ -1,4 +1,4 @@
-//! What an archive holds beside its sounds, for people and tools.
+//! The public listing of an archive's tables.
 
 use std::path::PathBuf;
 
@@ -30,11 +30,11 @@ pub struct ArchiveInfo {
     pub limits: Option<Limits>,
 }
 
-/// How a sound is tied to the rest of its archive.
+/// A sound's references to the rest of its archive.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct SoundInfo {
-    /// Its index as a track.
+    /// The sound's track index.
     pub index: usize,
     /// The index of its file.
     pub file: usize,
@@ -50,7 +50,8 @@ pub struct SoundInfo {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Spatial {
-    /// What position does not control: bit 0 volume, 1 pan, 2 surround pan, 3 priority.
+    /// A bit for each parameter that the 3D position does not affect: 0 volume, 1 pan, 2 surround
+    /// pan, 3 priority.
     pub exempt: u32,
     /// How the gain falls with distance: 1 is exponential and 2 linear.
     pub curve: u8,
@@ -64,21 +65,21 @@ pub struct Spatial {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct BankInfo {
-    /// Its place among the banks.
+    /// The bank's index.
     pub index: usize,
-    /// Its name.
+    /// The bank's name.
     pub name: String,
     /// The index of its file.
     pub file: usize,
 }
 
-/// A player: a set of sounds, of which only so many play at once.
+/// A player: a set of sounds with a shared polyphony limit.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct PlayerInfo {
-    /// Its place among the players.
+    /// The player's index.
     pub index: usize,
-    /// Its name.
+    /// The player's name.
     pub name: String,
     /// The most sounds at once.
     pub limit: usize,
@@ -88,15 +89,15 @@ pub struct PlayerInfo {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct GroupInfo {
-    /// Its place among the groups.
+    /// The group's index.
     pub index: usize,
-    /// Its name.
+    /// The group's name.
     pub name: String,
     /// The number of its files.
     pub files: usize,
-    /// Their size with their wave data.
+    /// The total size of its files, including their wave data.
     pub bytes: u64,
-    /// Where it is, if it is outside the archive.
+    /// The group's disk file, if it is outside the archive.
     pub external: Option<External>,
 }
 
@@ -104,13 +105,13 @@ pub struct GroupInfo {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct FileInfo {
-    /// Its place among the files.
+    /// The file's index.
     pub index: usize,
     /// The size that the archive records for it, without its wave data.
     pub bytes: u64,
     /// The size of its wave data.
     pub wave_bytes: u64,
-    /// Where it is, if it is a disk file of its own.
+    /// The disk file, if it is outside the archive.
     pub external: Option<External>,
 }
 
@@ -124,7 +125,7 @@ pub struct External {
     pub found: Option<PathBuf>,
 }
 
-/// How many of each thing the console makes room for. They are not counts of what the archive holds.
+/// The sizes of the console's playback pools. They are not counts of what the archive holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each is the most of its kind that can play at once")]

@@ -1,7 +1,7 @@
 //! The Wii's sound archive (RSAR), and the files inside it, some of which also come loose.
 
-pub(crate) mod allowance;
 pub(crate) mod archive;
+pub(crate) mod budget;
 mod describe;
 pub(crate) mod listing;
 mod place;
@@ -18,13 +18,13 @@ mod wave;
 
 use std::path::Path;
 
-use self::allowance::Allowance;
 use self::archive::Archive;
+use self::budget::WorkBudget;
 use self::listing::ArchiveInfo;
-use self::place::Place;
-use self::record::{Block, Record};
+use self::place::FileLocation;
+use self::record::{Record, WiiBlock};
 use self::rseq::{Commands, Score};
-use self::rstm::Stream;
+use self::rstm::WiiStream;
 use self::sections::Part;
 use self::symbols::Item;
 use self::wave::{Wave, WaveSet};
@@ -36,31 +36,32 @@ use crate::format::description::Description;
 use crate::format::info::{Format, TrackInfo};
 
 const MAGICS: [&[u8]; 7] = [b"RSAR", b"RSTM", b"RWAV", b"RWAR", b"RSEQ", b"RBNK", b"RWSD"];
-/// What messages call the file that was opened.
+/// The names that error messages use for the opened file.
 const ARCHIVE: &str = "the archive";
 const LOOSE_FILE: &str = "the file";
 
-/// A Wii file whose directory has been read, and nothing more.
+/// A Wii file whose header and tables have been read, but no samples.
 pub(crate) struct WiiFile {
-    body: Body,
+    body: WiiContent,
     /// The name of a loose file's track.
     name: String,
     stated_bytes: u64,
     bytes: u64,
 }
 
-enum Body {
+enum WiiContent {
     Archive(Box<Archive>),
-    Stream(Stream),
+    Stream(WiiStream),
     Wave(Wave),
     Waves(WaveSet),
     Sequence(Score),
 }
 
 impl WiiFile {
-    fn read(source: Source, place: Place) -> Result<Self> {
+    fn read(source: Source, place: FileLocation) -> Result<Self> {
         let name = place.name.clone();
-        let header = Block { place: "the header".into(), body: source.read(0..12, "the header")? };
+        let header =
+            WiiBlock { place: "the header".into(), body: source.read(0..12, "the header")? };
         let (stated_bytes, bytes) = (header.at(0).u32(8)?.into(), source.len());
         let part = Part::whole(LOOSE_FILE, source);
         let lacks = |what, lack| {
@@ -70,15 +71,15 @@ impl WiiFile {
             )))
         };
         let body = match &header.body[..4] {
-            b"RSTM" => Body::Stream(Stream::open(part)?),
-            b"RWAV" => Body::Wave(Wave::from_rwav(part)?),
-            b"RWAR" => Body::Waves(WaveSet::from_rwar(part)?),
-            b"RSEQ" => Body::Sequence(Score::loose(Commands::read(part)?)?),
+            b"RSTM" => WiiContent::Stream(WiiStream::open(part)?),
+            b"RWAV" => WiiContent::Wave(Wave::from_rwav(part)?),
+            b"RWAR" => WiiContent::Waves(WaveSet::from_rwar(part)?),
+            b"RSEQ" => WiiContent::Sequence(Score::loose(Commands::read(part)?)?),
             b"RBNK" => return lacks("bank of instruments (RBNK)", "its wave data and a sequence"),
             b"RWSD" => return lacks("list of wave sounds (RWSD)", "its wave data"),
             _ => {
                 let part = Part { name: ARCHIVE.into(), ..part };
-                Body::Archive(Box::new(Archive::open(part, place)?))
+                WiiContent::Archive(Box::new(Archive::open(part, place)?))
             }
         };
         Ok(Self { body, name, stated_bytes, bytes })
@@ -88,24 +89,25 @@ impl WiiFile {
         self.as_archive().map(Archive::listing)
     }
 
-    /// Says so, if it is shorter than its header states. [`Archive::shortfall`] has the same words.
-    pub(crate) fn shortfall(&self) -> Option<Error> {
+    /// The error, if the file is shorter than its header states. [`Archive::truncation`] gives the
+    /// same message, so that `check` merges the two.
+    pub(crate) fn truncation(&self) -> Option<Error> {
         let (end, available) = (self.stated_bytes, self.bytes);
         let what = if self.as_archive().is_some() { ARCHIVE } else { LOOSE_FILE }.into();
         (end > available).then_some(Error::Truncated { what, start: 0, end, available })
     }
 
-    /// The work that a look through all of it may take.
-    pub(crate) fn allowance(&self) -> Allowance {
-        Allowance::for_bytes(self.bytes)
+    /// The work limit for a scan of the whole file.
+    pub(crate) fn budget(&self) -> WorkBudget {
+        WorkBudget::for_bytes(self.bytes)
     }
 
-    pub(crate) fn as_stream(&self) -> Option<&Stream> {
-        if let Body::Stream(stream) = &self.body { Some(stream) } else { None }
+    pub(crate) fn as_stream(&self) -> Option<&WiiStream> {
+        if let WiiContent::Stream(stream) = &self.body { Some(stream) } else { None }
     }
 
     pub(crate) fn as_archive(&self) -> Option<&Archive> {
-        if let Body::Archive(archive) = &self.body { Some(archive) } else { None }
+        if let WiiContent::Archive(archive) = &self.body { Some(archive) } else { None }
     }
 }
 
@@ -113,7 +115,7 @@ impl Container for WiiFile {
     fn open(request: &OpenRequest) -> Result<Option<Self>> {
         let OpenRequest { ref source, path, root, .. } = *request;
         let magic = source.read_up_to(0..4)?;
-        let place = Place {
+        let place = FileLocation {
             folder: path.and_then(Path::parent).map(|folder| Path::new(".").join(folder)),
             root: root.map(Path::to_owned),
             name: path.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into_owned(),
@@ -123,26 +125,26 @@ impl Container for WiiFile {
 
     fn format(&self) -> Format {
         match self.body {
-            Body::Archive(_) => Format::Rsar,
-            Body::Stream(_) => Format::Rstm,
-            Body::Wave(_) => Format::Rwav,
-            Body::Waves(_) => Format::Rwar,
-            Body::Sequence(_) => Format::Rseq,
+            WiiContent::Archive(_) => Format::Rsar,
+            WiiContent::Stream(_) => Format::Rstm,
+            WiiContent::Wave(_) => Format::Rwav,
+            WiiContent::Waves(_) => Format::Rwar,
+            WiiContent::Sequence(_) => Format::Rseq,
         }
     }
 
     fn len(&self) -> usize {
         match &self.body {
-            Body::Archive(archive) => archive.count(Item::Sound).unwrap_or(0),
-            Body::Waves(waves) => waves.archived(),
+            WiiContent::Archive(archive) => archive.count(Item::Sound).unwrap_or(0),
+            WiiContent::Waves(waves) => waves.archived(),
             _ => 1,
         }
     }
 
     fn name(&self, index: usize) -> String {
         match &self.body {
-            Body::Archive(archive) => archive.name(Item::Sound, index).unwrap_or_default(),
-            Body::Waves(_) => String::new(),
+            WiiContent::Archive(archive) => archive.name(Item::Sound, index).unwrap_or_default(),
+            WiiContent::Waves(_) => String::new(),
             _ => self.name.clone(),
         }
     }
@@ -171,7 +173,7 @@ pub(crate) fn pan(position: u8) -> f32 {
     unlimited_pan(position).clamp(-1.0, 1.0)
 }
 
-/// The same, for a term of a sum that is limited afterwards.
+/// Like [`pan`], but unclamped, for a term of a sum that is clamped afterwards.
 pub(crate) fn unlimited_pan(position: u8) -> f32 {
     (f32::from(position) - 64.0) / 63.0
 }

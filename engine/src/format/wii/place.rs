@@ -11,7 +11,7 @@ use crate::base::text::Printable;
 
 /// Where a Wii file was opened from.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Place {
+pub(crate) struct FileLocation {
     /// The folder that holds it, unless it came from memory or a reader.
     pub folder: Option<PathBuf>,
     /// The game's folder, if the user named one. A path that begins with `/` starts here.
@@ -20,13 +20,13 @@ pub(crate) struct Place {
     pub name: String,
 }
 
-impl Place {
+impl FileLocation {
     pub(super) fn open(&self, stated: &str) -> Result<Source> {
         let path = self.resolve(stated)?;
         Source::file(&path).map_err(|cause| Error::file(path, cause))
     }
 
-    /// The existing file that an archive means by `stated`.
+    /// Resolves `stated`, a path from the archive, to an existing file inside the game's folder.
     pub(super) fn resolve(&self, stated: &str) -> Result<PathBuf> {
         let refusal = |why: &str| {
             Error::file(stated, io::Error::new(ErrorKind::PermissionDenied, NeedsRoot(why.into())))
@@ -53,7 +53,8 @@ impl Place {
                 Component::Normal(name) if path.starts_with(&root) => {
                     path = child_in_any_case(&path, name)
                 }
-                // It may lead back in, but nothing outside is looked at on the way.
+                // The path is outside the root here. It may lead back in, but no folder outside is
+                // read.
                 Component::Normal(name) => path.push(name),
                 _ => {}
             }

@@ -9,13 +9,14 @@ use parking_lot::Mutex;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::dsp::envelope::EnvelopeShape;
-use crate::format::wii::record::{Block, Record};
+use crate::format::wii::record::{Record, WiiBlock};
 use crate::format::wii::samples::Samples;
 use crate::format::wii::sections::{Part, Sections};
 use crate::format::wii::wave::{Wave, WaveSet, WaveTable};
 use crate::format::wii::{envelope_at, gain};
 
-/// Far more than any bank has. Lists can share their targets, so a small file could name billions.
+/// Far more than any real bank has. Lists can share their targets, so a small file could describe
+/// billions.
 const REGIONS: RangeInclusive<u64> = 0..=250_000;
 const STEPS_PER_REGION: u64 = 4;
 const EVERY_VALUE: RangeInclusive<u8> = 0..=u8::MAX;
@@ -25,9 +26,9 @@ const EVERY_VALUE: RangeInclusive<u8> = 0..=u8::MAX;
 pub(crate) struct Instrument {
     pub wave: usize,
     pub envelope: EnvelopeShape,
-    /// A drum: it rings on past the note's length.
+    /// The note is not released when its length ends, as for a drum.
     pub ignores_note_end: bool,
-    /// Unless it is 0, a note releases its track's others of the same class.
+    /// If not 0, a note releases the other notes of the same class on its track.
     pub exclusive_class: u8,
     pub root_key: u8,
     pub volume: f32,
@@ -36,28 +37,28 @@ pub(crate) struct Instrument {
     pub pitch_ratio: f32,
 }
 
-/// All that chooses a note's instrument.
+/// The values that select a note's instrument.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Strike {
+pub(crate) struct NoteSelector {
     pub program: u16,
     pub key: u8,
     pub velocity: u8,
 }
 
-/// The notes of a program that one instrument plays.
+/// A range of keys and velocities that one instrument plays.
 struct Region {
     keys: RangeInclusive<u8>,
     velocities: RangeInclusive<u8>,
-    /// A broken one fails only the notes that come to it.
+    /// A broken instrument fails only the notes that select it.
     instrument: Result<Instrument>,
 }
 
 pub(crate) struct InstrumentBank {
-    /// What messages call its file.
+    /// The file's name in error messages.
     pub name: String,
     /// Each program's regions, in order of key.
     programs: Vec<Vec<Region>>,
-    /// The silent ones too.
+    /// The number of regions, including those with no instrument.
     regions_read: u64,
     waves: WaveSet,
     located: Mutex<HashMap<usize, Wave>>,
@@ -72,7 +73,7 @@ impl InstrumentBank {
         Ok(Self {
             programs,
             regions_read,
-            waves: WaveSet::of(&file, WaveTable::References, wave_data)?,
+            waves: WaveSet::open(&file, WaveTable::References, wave_data)?,
             located: Mutex::default(),
             decoded: Mutex::default(),
             name: file.part.name,
@@ -83,20 +84,20 @@ impl InstrumentBank {
         self.programs.len()
     }
 
-    /// A program beyond the bank's has none.
+    /// A program's instruments. Empty if the bank has no such program.
     pub(crate) fn instruments(&self, program: usize) -> impl Iterator<Item = &Result<Instrument>> {
         self.programs.get(program).into_iter().flatten().map(|region| &region.instrument)
     }
 
-    pub(super) fn instrument(&self, strike: Strike) -> Option<&Result<Instrument>> {
-        let Strike { program, key, velocity } = strike;
+    pub(super) fn instrument(&self, selector: NoteSelector) -> Option<&Result<Instrument>> {
+        let NoteSelector { program, key, velocity } = selector;
         let regions = self.programs.get(usize::from(program))?;
         let from_key = &regions[regions.partition_point(|region| *region.keys.end() < key)..];
         let mut of_key = from_key.iter().take_while(|region| region.keys.contains(&key));
         of_key.find(|region| region.velocities.contains(&velocity)).map(|region| &region.instrument)
     }
 
-    /// The work of going through it, as an [`Allowance`](super::Allowance) counts it.
+    /// The work of reading the bank, in [`WorkBudget`](super::WorkBudget) steps.
     pub(crate) fn steps_to_read(&self) -> u64 {
         STEPS_PER_REGION * self.regions_read
     }
@@ -121,8 +122,8 @@ impl InstrumentBank {
     }
 }
 
-/// Also gives the number of regions that were read.
-fn programs(data: &Block, minor_version: u8) -> Result<(Vec<Vec<Region>>, u64)> {
+/// Returns each program's regions, and the number of regions that were read.
+fn programs(data: &WiiBlock, minor_version: u8) -> Result<(Vec<Vec<Region>>, u64)> {
     let mut visited = 0;
     let mut programs = Vec::new();
     for program in data.at(0).references("program")?.iter().take(1 << 16) {
@@ -147,7 +148,8 @@ fn regions(program: Record<'_>, minor_version: u8, visited: &mut u64) -> Vec<Reg
     regions
 }
 
-/// A list's [`splits`], or its error for every value.
+/// Like [`splits`], but a broken list becomes one range that covers every value and holds the
+/// error.
 fn branches(reference: Result<Record<'_>>) -> Vec<(RangeInclusive<u8>, Result<Record<'_>>)> {
     match reference.and_then(splits) {
         Ok(splits) => splits.into_iter().map(|(values, target)| (values, Ok(target))).collect(),
@@ -155,8 +157,8 @@ fn branches(reference: Result<Record<'_>>) -> Vec<(RangeInclusive<u8>, Result<Re
     }
 }
 
-/// The references that `reference` chooses among, with the values that choose each. One that
-/// leads to no list stands for itself.
+/// Splits a key or velocity list into ranges, each with its target. A reference that is not a list
+/// becomes one range that covers every value.
 fn splits(reference: Record<'_>) -> Result<Vec<(RangeInclusive<u8>, Record<'_>)>> {
     let mut splits = Vec::new();
     match reference.subtype(0)? {

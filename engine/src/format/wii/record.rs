@@ -10,13 +10,13 @@ const LONGEST_TEXT_BYTES: usize = 1024;
 pub(super) const BLOCK_HEADER_BYTES: usize = 8;
 
 /// The body of one block, in memory.
-pub(super) struct Block {
-    /// What messages call it.
+pub(super) struct WiiBlock {
+    /// The block's name in error messages.
     pub place: String,
     pub body: Vec<u8>,
 }
 
-impl Block {
+impl WiiBlock {
     pub(super) fn at(&self, offset: usize) -> Record<'_> {
         Record { block: self, start: offset }
     }
@@ -26,10 +26,10 @@ impl Block {
     }
 }
 
-/// A place in a block, from which the offsets of fields count.
+/// A position in a block. Field offsets are relative to it.
 #[derive(Clone, Copy)]
 pub(super) struct Record<'a> {
-    block: &'a Block,
+    block: &'a WiiBlock,
     start: usize,
 }
 
@@ -115,7 +115,7 @@ impl<'a> Record<'a> {
         self.text_bytes().map(until_nul)
     }
 
-    /// Which of its possible targets the reference at `offset` has.
+    /// The type tag of the reference at `offset`, which says what kind of record it points to.
     pub(super) fn subtype(self, offset: usize) -> Result<u8> {
         self.u8(offset + 1)
     }

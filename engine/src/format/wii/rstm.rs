@@ -2,35 +2,35 @@
 
 use crate::base::error::Result;
 use crate::format::description::{Encoding, Interleave, Rows, StemSpec, Storage};
-use crate::format::wii::record::{Block, Record};
+use crate::format::wii::record::{Record, WiiBlock};
 use crate::format::wii::sections::{Part, Sections};
-use crate::format::wii::wave::{Shape, Wave};
+use crate::format::wii::wave::{Wave, WaveHeader};
 use crate::format::wii::{gain, pan};
 
-pub(crate) struct Stream {
-    /// What messages call its file.
+pub(crate) struct WiiStream {
+    /// The file's name in error messages.
     pub name: String,
     pub file_bytes: u64,
     pub wave: Wave,
     pub tracks: Vec<StemSpec>,
-    /// The first channel that a track names, although the stream lacks it.
+    /// The first channel that a track refers to but the stream lacks.
     pub absent_channel: Option<usize>,
     /// Samples in each block of a channel.
     pub block_samples: u64,
 }
 
-impl Stream {
+impl WiiStream {
     pub(super) fn open(part: Part) -> Result<Self> {
         let file = Sections::open(part, "RSTM")?;
         let name = &file.part.name;
         let head = Head::read(&file)?;
         let record = head.stream_record()?;
-        let shape = Shape::parse(record)?;
-        let audio = shape.audio(name, record.u32(0x0C)?.into(), record.u32(8)?.into())?;
-        let codec = shape.coding.channel_codec(shape.channels, |it| head.adpcm_record(it))?;
+        let header = WaveHeader::parse(record)?;
+        let audio = header.audio(name, record.u32(0x0C)?.into(), record.u32(8)?.into())?;
+        let codec = header.coding.channel_codec(header.channels, |it| head.adpcm_record(it))?;
 
-        let rows = rows(record, &shape)?;
-        let row_bytes = |block_bytes| rows.skip_bytes + shape.channels as u64 * block_bytes;
+        let rows = rows(record, &header)?;
+        let row_bytes = |block_bytes| rows.skip_bytes + header.channels as u64 * block_bytes;
         let start = u64::from(record.u32(0x10)?);
         let end = (rows.count - 1)
             .saturating_mul(row_bytes(rows.block_bytes))
@@ -45,24 +45,25 @@ impl Stream {
             bytes: data.bytes,
             encoding: Encoding::Channels(codec, Interleave::Rows(rows)),
         };
-        let listed = head.tracks(shape.channels)?;
+        let listed = head.tracks(header.channels)?;
         let absent_channel = listed
             .iter()
             .flat_map(|track| &track.channels)
             .copied()
-            .find(|&it| it >= shape.channels);
-        // A list that goes beyond the stream's channels is followed as far as they reach.
+            .find(|&it| it >= header.channels);
+        // Drops channels that the stream lacks, and ends the list at the first track that has none
+        // left.
         let tracks = listed.into_iter().map_while(|mut track| {
-            track.channels.retain(|&channel| channel < shape.channels);
+            track.channels.retain(|&channel| channel < header.channels);
             (!track.channels.is_empty()).then_some(track)
         });
         Ok(Self {
             name: name.clone(),
             file_bytes: file.part.bytes.len(),
-            wave: Wave { storage, loops: shape.loops },
+            wave: Wave { storage, loops: header.loops },
             tracks: tracks.collect(),
             absent_channel,
-            block_samples: shape.coding.samples_in(rows.block_bytes),
+            block_samples: header.coding.samples_in(rows.block_bytes),
         })
     }
 
@@ -80,9 +81,9 @@ impl Stream {
 /// The HEAD block, whose layout depends on the file's version.
 enum Head {
     /// Version 0.1: records at fixed offsets, and no track list.
-    Fixed(Block),
+    Fixed(WiiBlock),
     /// Version 1.0: references lead to the records.
-    Linked(Block),
+    Linked(WiiBlock),
 }
 
 impl Head {
@@ -129,10 +130,10 @@ impl Head {
     }
 }
 
-fn rows(record: Record<'_>, shape: &Shape) -> Result<Rows> {
+fn rows(record: Record<'_>, header: &WaveHeader) -> Result<Rows> {
     let block_bytes = u64::from(record.u32(0x18)?);
-    let block_samples = shape.coding.samples_in(block_bytes);
-    if block_samples == 0 || shape.coding.bytes_for(block_samples) != block_bytes {
+    let block_samples = header.coding.samples_in(block_bytes);
+    if block_samples == 0 || header.coding.bytes_for(block_samples) != block_bytes {
         let problem = format!("blocks of {block_bytes} bytes do not hold whole frames of samples");
         return Err(record.corrupt(problem));
     }

@@ -2,13 +2,13 @@
 
 use crate::base::error::Result;
 use crate::dsp::envelope::EnvelopeShape;
-use crate::format::wii::record::Block;
+use crate::format::wii::record::WiiBlock;
 use crate::format::wii::sections::{Part, Sections};
 use crate::format::wii::wave::{Wave, WaveSet, WaveTable};
 use crate::format::wii::{envelope_at, gain, pan};
 
 pub(super) struct WaveSounds {
-    entries: Block,
+    entries: WiiBlock,
     minor_version: u8,
     waves: WaveSet,
 }
@@ -27,7 +27,7 @@ impl WaveSounds {
         let minor_version = file.minor_version;
         let table = if minor_version == 0 { WaveTable::BareOffsets } else { WaveTable::Offsets };
         let entries = file.block(0, "DATA")?;
-        Ok(Self { entries, minor_version, waves: WaveSet::of(&file, table, wave_data)? })
+        Ok(Self { entries, minor_version, waves: WaveSet::open(&file, table, wave_data)? })
     }
 
     /// The console plays an entry's first note, and takes only the wave and the envelope from it.

@@ -4,20 +4,20 @@ use std::ops::Range;
 
 use crate::base::error::{Error, Result};
 use crate::base::source::Source;
-use crate::format::wii::record::{BLOCK_HEADER_BYTES, Block};
+use crate::format::wii::record::{BLOCK_HEADER_BYTES, WiiBlock};
 
 /// Enough for the three slots of the largest header.
 const HEADER_BYTES: u64 = 0x28;
 /// Where the slots begin, or the first block in a file that has none.
 const FIRST_SLOT: usize = 0x10;
 
-/// A range of a file, with what a cut-off file lacks of it.
+/// A byte range of a file, which may be truncated.
 #[derive(Clone)]
 pub(super) struct Part {
-    /// What messages call it.
+    /// The part's name in error messages.
     pub name: String,
     pub bytes: Source,
-    /// Its length had the file been whole.
+    /// The length that the part would have in a complete file.
     pub stated_len: u64,
 }
 
@@ -46,13 +46,13 @@ pub(super) struct Sections {
     pub part: Part,
     pub major_version: u8,
     pub minor_version: u8,
-    header: Block,
+    header: WiiBlock,
 }
 
 impl Sections {
     pub(super) fn open(mut part: Part, magic: &str) -> Result<Self> {
         let place = format!("the header of {}", part.name);
-        let header = Block { body: part.bytes.read(0..HEADER_BYTES, &place)?, place };
+        let header = WiiBlock { body: part.bytes.read(0..HEADER_BYTES, &place)?, place };
         if !header.body.starts_with(magic.as_bytes()) {
             return Err(header.corrupt(format!("it does not begin with {magic}")));
         }
@@ -80,11 +80,12 @@ impl Sections {
         self.header.at(FIRST_SLOT).bytes::<4>(0).is_ok_and(|found| found == tag.as_bytes())
     }
 
-    /// Up to `most_bytes` of such a block's body. The size that it states leaves its records out.
-    pub(super) fn first_block(&self, tag: &str, most_bytes: usize) -> Result<Block> {
+    /// Reads up to `most_bytes` of the block that directly follows the header. Its stated size is
+    /// ignored, because that excludes its records.
+    pub(super) fn first_block(&self, tag: &str, most_bytes: usize) -> Result<WiiBlock> {
         let start = (FIRST_SLOT + BLOCK_HEADER_BYTES) as u64;
         let body = self.part.bytes.read_up_to(start..start + most_bytes as u64)?;
-        Ok(Block { body, place: self.block_name(tag) })
+        Ok(WiiBlock { body, place: self.block_name(tag) })
     }
 
     fn block_name(&self, tag: &str) -> String {
@@ -100,17 +101,17 @@ impl Sections {
         Ok(self.body_range(slot)?.ok_or_else(|| self.lacks(tag))?.start)
     }
 
-    pub(super) fn optional_block(&self, slot: usize, tag: &str) -> Result<Option<Block>> {
+    pub(super) fn optional_block(&self, slot: usize, tag: &str) -> Result<Option<WiiBlock>> {
         let Some(range) = self.body_range(slot)? else { return Ok(None) };
         let place = self.block_name(tag);
         // A size that is too large in a whole file is harmless: the block's own offsets are checked.
         if range.end > self.part.bytes.len() && self.part.missing_bytes() > 0 {
             return Err(self.part.truncated(place, range));
         }
-        Ok(Some(Block { body: self.part.bytes.read_up_to(range)?, place }))
+        Ok(Some(WiiBlock { body: self.part.bytes.read_up_to(range)?, place }))
     }
 
-    pub(super) fn block(&self, slot: usize, tag: &str) -> Result<Block> {
+    pub(super) fn block(&self, slot: usize, tag: &str) -> Result<WiiBlock> {
         self.optional_block(slot, tag)?.ok_or_else(|| self.lacks(tag))
     }
 }

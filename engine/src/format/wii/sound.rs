@@ -23,7 +23,7 @@ pub(crate) enum Detail {
     Wave { entry: usize },
 }
 
-/// All that decides which notes a sequence sound plays, and on what.
+/// Everything that determines a sequence sound's notes and instruments.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct SequenceEntry {
     pub file: usize,
@@ -36,7 +36,7 @@ pub(crate) struct SequenceEntry {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct VoicePriority {
     pub level: u8,
-    /// Otherwise a released note is the first to go.
+    /// Whether a released note keeps its priority. Otherwise it is stolen first.
     pub outlasts_release: bool,
 }
 

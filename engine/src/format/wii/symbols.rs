@@ -1,7 +1,7 @@
 //! SYMB: an archive's names, and the Patricia trees that find an item by its name.
 
 use crate::base::error::Result;
-use crate::format::wii::record::{Block, Record};
+use crate::format::wii::record::{Record, WiiBlock};
 
 const NODE_BYTES: usize = 20;
 
@@ -43,7 +43,7 @@ impl Item {
 }
 
 /// `None` in an archive that was built without names.
-pub(super) struct Symbols(pub Option<Block>);
+pub(super) struct Symbols(pub Option<WiiBlock>);
 
 impl Symbols {
     fn section(&self, field: usize) -> Result<Option<Record<'_>>> {
@@ -72,10 +72,11 @@ impl Symbols {
         let Some(tree) = self.section(item.tree_field())? else { return Ok(None) };
         let nodes = tree.at(4).table(NODE_BYTES, "tree node")?;
         let Ok(mut node) = nodes.get(tree.usize(0)?) else { return Ok(None) };
-        // A sound path visits no node twice, and tests none of the 65,536 bit numbers twice.
+        // In a valid tree a path visits no node twice, and tests none of the 65,536 bit positions
+        // twice.
         for _ in 0..nodes.len().min(1 << 16) {
             if node.u16(0)? & 1 != 0 {
-                // Every name reaches some leaf.
+                // Any name leads to some leaf, so the leaf's name must be compared.
                 let found = self.string(node.id(0x0C)?)?.map(Record::text_bytes).transpose()?;
                 return if found == Some(name.as_bytes()) { node.id(0x10) } else { Ok(None) };
             }

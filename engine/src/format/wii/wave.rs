@@ -7,7 +7,7 @@ use crate::codec::dsp::DspChannel;
 use crate::codec::pcm::PcmFormat;
 use crate::format::description::{ChannelCodec, Encoding, Interleave, Storage};
 use crate::format::info::{Audio, Codec, LoopPoints, require_playable};
-use crate::format::wii::record::{BLOCK_HEADER_BYTES, Block, Record};
+use crate::format::wii::record::{BLOCK_HEADER_BYTES, Record, WiiBlock};
 use crate::format::wii::sections::{Part, Sections};
 
 const RWAR_ITEM_BYTES: usize = 12;
@@ -21,13 +21,13 @@ pub(crate) struct Wave {
 
 /// The three encodings of the Wii.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Coding {
+pub(super) enum WiiCodec {
     Pcm8,
     Pcm16,
     Dsp,
 }
 
-impl Coding {
+impl WiiCodec {
     pub(super) fn samples_in(self, bytes: u64) -> u64 {
         match self {
             Self::Pcm8 => bytes,
@@ -45,8 +45,9 @@ impl Coding {
         }
     }
 
-    /// ADPCM addresses count nibbles, the two of each frame's header included. Fan encoders point
-    /// into the header, which gives a sample of the frame before, or a negative one.
+    /// Converts an address to a sample. ADPCM addresses count nibbles, including the two of each
+    /// frame's header. Fan-made encoders point into the header, which gives a sample of the
+    /// previous frame, or a negative one.
     fn sample_at(self, address: u32) -> i64 {
         let address = i64::from(address);
         if self == Self::Dsp { 14 * (address / 16) + address % 16 - 2 } else { address }
@@ -68,20 +69,20 @@ impl Coding {
 }
 
 /// The six bytes that the records of waves and of streams both begin with.
-pub(super) struct Shape {
-    pub coding: Coding,
+pub(super) struct WaveHeader {
+    pub coding: WiiCodec,
     pub loops: bool,
     pub channels: usize,
     rate: u32,
 }
 
-impl Shape {
+impl WaveHeader {
     pub(super) fn parse(record: Record<'_>) -> Result<Self> {
         let [coding, loops, channels] = record.bytes(0)?;
         let coding = match coding {
-            0 => Coding::Pcm8,
-            1 => Coding::Pcm16,
-            2 => Coding::Dsp,
+            0 => WiiCodec::Pcm8,
+            1 => WiiCodec::Pcm16,
+            2 => WiiCodec::Dsp,
             other => return Err(record.corrupt(format!("encoding {other} is none of the Wii's"))),
         };
         Ok(Self { coding, loops: loops != 0, channels: channels.into(), rate: record.u24(3)? })
@@ -90,9 +91,9 @@ impl Shape {
     /// A Wii loop always runs to the last sample.
     pub(super) fn audio(&self, name: &str, samples: u64, loop_start: u64) -> Result<Audio> {
         let codec = match self.coding {
-            Coding::Pcm8 => Codec::Pcm8,
-            Coding::Pcm16 => Codec::Pcm16,
-            Coding::Dsp => Codec::Dsp,
+            WiiCodec::Pcm8 => Codec::Pcm8,
+            WiiCodec::Pcm16 => Codec::Pcm16,
+            WiiCodec::Dsp => Codec::Dsp,
         };
         let loop_points = LoopPoints::new(loop_start, samples.saturating_sub(1));
         let audio = Audio { codec, channels: self.channels, rate: self.rate, samples, loop_points };
@@ -104,13 +105,13 @@ impl Wave {
     /// The console ignores any further channels of a wave, though not of a stream.
     pub(super) const PLAYED_CHANNELS: usize = 2;
 
-    /// Those of its samples that its data holds.
+    /// The number of samples that the data really holds, up to the stated length.
     pub(crate) fn samples_present(&self) -> u64 {
         let audio = self.storage.audio;
         let coding = match audio.codec {
-            Codec::Pcm8 => Coding::Pcm8,
-            Codec::Pcm16 => Coding::Pcm16,
-            _ => Coding::Dsp,
+            Codec::Pcm8 => WiiCodec::Pcm8,
+            Codec::Pcm16 => WiiCodec::Pcm16,
+            _ => WiiCodec::Dsp,
         };
         coding.samples_in(self.coded_bytes() / audio.channels as u64).min(audio.samples)
     }
@@ -133,25 +134,25 @@ impl Wave {
     }
 
     fn parse(record: Record<'_>, data: &Part) -> Result<Self> {
-        let shape = Shape::parse(record)?;
+        let header = WaveHeader::parse(record)?;
         if record.u8(6)? != 0 {
             return Err(record.corrupt("a wave's data is at a memory address instead of an offset"));
         }
-        let loop_start = shape.coding.sample_at(record.u32(8)?).max(0).cast_unsigned();
-        let samples = (shape.coding.sample_at(record.u32(0x0C)?) + 1).max(0).cast_unsigned();
-        let audio = shape.audio(&data.name, samples, loop_start)?;
+        let loop_start = header.coding.sample_at(record.u32(8)?).max(0).cast_unsigned();
+        let samples = (header.coding.sample_at(record.u32(0x0C)?) + 1).max(0).cast_unsigned();
+        let audio = header.audio(&data.name, samples, loop_start)?;
 
-        let channels = record.at(record.usize(0x10)?).array(shape.channels, 4, "channel")?;
+        let channels = record.at(record.usize(0x10)?).array(header.channels, 4, "channel")?;
         let channel = |index| channels.get(index)?.usize(0).map(|offset| record.at(offset));
-        let starts = (0..shape.channels).map(|index| Ok(u64::from(channel(index)?.u32(0)?)));
+        let starts = (0..header.channels).map(|index| Ok(u64::from(channel(index)?.u32(0)?)));
         let starts: Vec<u64> = starts.collect::<Result<_>>()?;
         let adpcm_record = |index| Ok(record.at(channel(index)?.usize(4)?));
-        let codec = shape.coding.channel_codec(shape.channels, adpcm_record)?;
+        let codec = header.coding.channel_codec(header.channels, adpcm_record)?;
 
         // The channel that comes last decides how much of the wave is there.
         let first = starts.iter().copied().min().unwrap_or(0);
         let last = starts.iter().copied().max().unwrap_or(0);
-        let wanted = last..last + shape.coding.bytes_for(samples);
+        let wanted = last..last + header.coding.bytes_for(samples);
         let last_run = data.slice("", wanted.clone());
         let run_bytes = last_run.bytes.len();
         if run_bytes == 0 && samples > 0 {
@@ -167,7 +168,7 @@ impl Wave {
             missing_bytes: last_run.missing_bytes(),
             encoding: Encoding::Channels(codec, Interleave::Runs(runs)),
         };
-        Ok(Self { storage, loops: shape.loops })
+        Ok(Self { storage, loops: header.loops })
     }
 }
 
@@ -184,13 +185,13 @@ pub(super) enum WaveTable {
 
 /// The waves of one file, by index.
 pub(super) enum WaveSet {
-    Inline { records: Block, table: WaveTable, data: Part },
-    Archive { table: Block, data: Part },
+    Inline { records: WiiBlock, table: WaveTable, data: Part },
+    Archive { table: WiiBlock, data: Part },
 }
 
 impl WaveSet {
     /// The waves of an RWSD or RBNK `file`. With no WAVE block, its wave data is an RWAR.
-    pub(super) fn of(file: &Sections, table: WaveTable, data: Part) -> Result<Self> {
+    pub(super) fn open(file: &Sections, table: WaveTable, data: Part) -> Result<Self> {
         match file.optional_block(1, "WAVE")? {
             Some(records) => Ok(Self::Inline { records, table, data }),
             None => Self::from_rwar(data),
@@ -236,7 +237,7 @@ impl WaveSet {
     }
 }
 
-fn inline_record(records: &Block, table: WaveTable, index: usize) -> Result<Record<'_>> {
+fn inline_record(records: &WiiBlock, table: WaveTable, index: usize) -> Result<Record<'_>> {
     let list = records.at(0);
     let from_block_start = match table {
         WaveTable::References => return list.references("wave")?.follow(index),

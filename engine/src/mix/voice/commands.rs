@@ -28,7 +28,7 @@ impl ActiveVoice {
         }
         self.panner.update(listener, now, 0);
         self.life.is_group_paused = groups.is_paused(self.group);
-        self.gains.pause.aim(self.pause_gain(), now, 0);
+        self.gains.pause.retarget(self.pause_gain(), now, 0);
     }
 
     pub(in crate::mix) fn apply(
@@ -110,7 +110,7 @@ impl ActiveVoice {
         let is_scheduled = matches!(self.life.start(), Some(Start::At(_) | Start::After(_)));
         let frames = if self.reporter.age > 0 || is_scheduled { DECLICK_FRAMES } else { 0 };
         if self.pause_gain() != self.gains.pause.to {
-            self.gains.pause.aim(self.pause_gain(), now, frames);
+            self.gains.pause.retarget(self.pause_gain(), now, frames);
         }
     }
 
@@ -122,7 +122,7 @@ impl ActiveVoice {
                     GainTarget::Volume => &mut self.gains.volume,
                     GainTarget::Stem(stem) => &mut self.panner.stem_gains[stem],
                 };
-                ramp.aim(gain, now, frames.unwrap_or(declick));
+                ramp.retarget(gain, now, frames.unwrap_or(declick));
             }
             FadeCommand::Out { frames } => self.fade_out(now, frames, false),
             FadeCommand::Stop { frame } if frame > now => self.fade_out(now, frame - now, false),
@@ -132,7 +132,7 @@ impl ActiveVoice {
 
     pub(super) fn fade_out(&mut self, now: u64, frames: u64, is_stolen: bool) {
         if self.life.order_stop(now.saturating_add(frames), is_stolen) {
-            self.gains.stop.aim(0.0, now, frames);
+            self.gains.stop.retarget(0.0, now, frames);
         }
     }
 }

@@ -103,7 +103,7 @@ impl VoiceGains {
         let next_step = self.envelope.as_mut().map(|it| {
             if age >= it.ramp.end {
                 it.envelope.step();
-                it.ramp.aim(it.envelope.gain(), age, it.step_frames);
+                it.ramp.retarget(it.envelope.gain(), age, it.step_frames);
             }
             it.ramp.end
         });

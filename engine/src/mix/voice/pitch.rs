@@ -35,7 +35,7 @@ impl PitchGlide {
         if self.ramp.at(now) <= self.ramp.to * NEARLY_SETTLED {
             self.gliding_filter = self.settled_filter;
         }
-        self.ramp.aim(pitch, now, frames);
+        self.ramp.retarget(pitch, now, frames);
         self.gliding_filter = self.gliding_filter.narrower(filter);
         self.settled_filter = filter;
     }

@@ -43,13 +43,13 @@ impl Backend {
         self == Self::Wasapi
     }
 
-    /// The way in to cpal.
+    /// The cpal host for this backend.
     pub fn host(self) -> Result<cpal::Host, cpal::Error> {
         if self == Self::Wasapi {
             // cpal keeps one COM enumerator for the whole process, made by the first thread that
             // needs it. It shuts COM down when that thread ends, which frees the enumerator.
             static ENUMERATOR: Once = Once::new();
-            ENUMERATOR.call_once(|| on_lasting_thread(|| drop(cpal::default_host().devices())));
+            ENUMERATOR.call_once(|| on_permanent_thread(|| drop(cpal::default_host().devices())));
         }
         // Asked for by name, because `default_host` panics on a mistake in ALSA's configuration.
         #[cfg(target_os = "linux")]
@@ -60,7 +60,7 @@ impl Backend {
 }
 
 /// Runs `work` on a new thread that never ends, and waits for `work` to finish.
-fn on_lasting_thread(work: fn()) {
+fn on_permanent_thread(work: fn()) {
     let (working, finished) = crossbeam_channel::bounded::<()>(0);
     // If the thread cannot start, `working` is dropped and the caller carries on without it.
     let _ = thread::Builder::new().name("fsbplay COM".into()).spawn(move || {
@@ -87,7 +87,7 @@ mod tests {
         static COM: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
         thread_local!(static HELD: OnceCell<Arc<()>> = const { OnceCell::new() });
         let hold = || HELD.with(|held| _ = held.set(Arc::clone(&COM)));
-        thread::spawn(move || on_lasting_thread(hold)).join().unwrap();
+        thread::spawn(move || on_permanent_thread(hold)).join().unwrap();
         thread::sleep(Duration::from_millis(50));
         assert_eq!(Arc::strong_count(&COM), 2);
     }

@@ -1,4 +1,5 @@
-//! What runs on the card's thread: copy, reorder, convert. No lock, no heap, no I/O, no panic.
+//! The sound card's audio callback: copies, reorders and converts samples. It never locks,
+//! allocates, does I/O or panics.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,23 +7,23 @@ use std::time::Duration;
 use cpal::{Data, FromSample, I24, SampleFormat, SizedSample, U24};
 
 use crate::output::card::backend::Backend;
-use crate::output::card::negotiate::Terms;
+use crate::output::card::settings::StreamSettings;
 use crate::output::card::speaker_order::Order;
-use crate::output::feed::Feed;
-use crate::output::link::Link;
+use crate::output::reader::RingReader;
+use crate::output::shared::OutputShared;
 
 pub(super) struct Callback {
-    feed: Feed,
+    reader: RingReader,
     /// For each channel of the card, the channel of the mix that it plays.
     routes: Box<[Option<usize>]>,
 }
 
 impl Callback {
-    /// The link must have no other callback.
-    pub fn new(link: &Arc<Link>, terms: Terms) -> Self {
+    /// Only one callback may exist for `shared` at a time.
+    pub fn new(shared: &Arc<OutputShared>, settings: StreamSettings) -> Self {
         let order = Backend::NATIVE.speaker_order().unwrap_or(Order::Wav);
-        let routes = order.routes(link.shape.speakers, terms.stream.channels.into());
-        Self { feed: Feed::new(link), routes }
+        let routes = order.routes(shared.mix_format.speakers, settings.stream.channels.into());
+        Self { reader: RingReader::new(shared), routes }
     }
 
     pub fn fill(&mut self, out: &mut Data, latency: Duration) {
@@ -49,7 +50,7 @@ impl Callback {
         let out = out.unwrap_or_default();
         out.fill(T::EQUILIBRIUM);
         let mut frames = out.chunks_exact_mut(self.routes.len());
-        self.feed.take(frames.len(), latency, |mixed| {
+        self.reader.take(frames.len(), latency, |mixed| {
             for (sample, route) in frames.next().unwrap_or_default().iter_mut().zip(&self.routes) {
                 if let Some(&value) = route.and_then(|channel| mixed.get(channel)) {
                     *sample = convert(value);
@@ -79,16 +80,16 @@ mod tests {
     use super::*;
 
     /// A callback for a card with its two channels swapped, and a ring of `frames` of (n, -n).
-    fn callback_with(frames: i16) -> (Callback, Arc<Link>) {
-        let link = Link::for_tests();
+    fn callback_with(frames: i16) -> (Callback, Arc<OutputShared>) {
+        let shared = OutputShared::for_tests();
         let samples = (1..=frames).flat_map(|n| [n, -n]).map(|n| f32::from(n) / 32_768.0);
-        HeapProd::new(Arc::clone(&link.ring)).push_iter(samples);
-        (Callback { feed: Feed::new(&link), routes: [Some(1), Some(0)].into() }, link)
+        HeapProd::new(Arc::clone(&shared.ring)).push_iter(samples);
+        (Callback { reader: RingReader::new(&shared), routes: [Some(1), Some(0)].into() }, shared)
     }
 
     #[test]
     fn callbacks_of_any_size_get_every_frame_once_and_never_use_the_heap() {
-        let (mut callback, link) = callback_with(3000);
+        let (mut callback, shared) = callback_with(3000);
         let mut out = vec![0i16; 2 * 3100];
         let heap = allocation_counter::measure(|| {
             for frames in [0..1, 1..1, 1..257, 257..2900, 2900..3100] {
@@ -97,16 +98,16 @@ mod tests {
         });
         assert_eq!((heap.count_total, heap.count_current), (0, 0));
         assert_eq!(out[..6000], Vec::from_iter((1..=3000).flat_map(|n| [-n, n])));
-        assert_eq!(link.fill_frames(), 2 * 2643, "the ring holds two of the largest callback");
+        assert_eq!(shared.fill_frames(), 2 * 2643, "the ring holds two of the largest callback");
     }
 
     #[test]
     fn an_underrun_is_silent_is_counted_and_does_not_move_the_timeline() {
-        let (mut callback, link) = callback_with(1);
+        let (mut callback, shared) = callback_with(1);
         let mut out = [7u16; 4];
         callback.write(Some(&mut out), Duration::ZERO);
         assert_eq!(out, [32_767, 32_769, 32_768, 32_768]);
-        assert_eq!((link.underruns.load(Relaxed), link.next_frame.load(Relaxed)), (1, 1));
+        assert_eq!((shared.underruns.load(Relaxed), shared.next_frame.load(Relaxed)), (1, 1));
     }
 
     #[test]

@@ -10,10 +10,16 @@ use crate::output::card::unlisted::Pcm;
 use crate::base::error::{Error, Result};
 use crate::base::text::Printable;
 use crate::output::card::backend::Backend;
-use crate::output::card::{cause, refusal, silence_alsa};
+use crate::output::card::{cause, open_error, silence_alsa};
 use crate::output::config::{Device, DeviceInfo};
 
-/// The sound cards that can be opened now, the default one first.
+/// The sound cards that can be opened now, the default one first. Any thread but the audio thread
+/// may call it. It blocks while the cards are queried.
+///
+/// # Errors
+///
+/// [`Error::Device`] if the sound system cannot be reached, and [`Error::Io`] if a thread cannot be
+/// started.
 pub fn devices() -> Result<Vec<DeviceInfo>> {
     let lister = thread::Builder::new().name("fsbplay devices".into()).spawn(|| {
         silence_alsa();
@@ -25,7 +31,7 @@ pub fn devices() -> Result<Vec<DeviceInfo>> {
 /// ALSA's `null` has no clock, so it would play as fast as the mixer can render.
 const UNCLOCKED: &str = "null";
 
-/// A device that the system names. It may yet refuse to open.
+/// A device that the system knows. Opening it may still fail.
 pub(super) struct Card<H = Handle> {
     pub handle: H,
     pub name: String,
@@ -53,7 +59,8 @@ impl Card {
         }
         #[cfg(target_os = "linux")]
         if wanted != UNCLOCKED
-            && let Some(pcm) = Pcm::open(wanted).map_err(|error| refusal(wanted, cause(&error)))?
+            && let Some(pcm) =
+                Pcm::open(wanted).map_err(|error| open_error(wanted, cause(&error)))?
         {
             let (name, id) = (wanted.clone(), wanted.clone());
             return Ok(Self { handle: Handle::Unlisted(pcm), name, id, is_default: false });
@@ -64,7 +71,7 @@ impl Card {
     }
 
     pub fn failed(&self, error: &cpal::Error) -> Error {
-        refusal(&self.name, cause(error))
+        open_error(&self.name, cause(error))
     }
 
     fn default(host: &cpal::Host) -> Option<Self> {
@@ -89,20 +96,21 @@ impl Card {
 }
 
 fn host() -> Result<cpal::Host> {
-    Backend::NATIVE.host().map_err(out_of_reach)
+    Backend::NATIVE.host().map_err(host_error)
 }
 
-fn out_of_reach(error: cpal::Error) -> Error {
+fn host_error(error: cpal::Error) -> Error {
     Error::Device { problem: format!("cannot reach the sound devices: {}", cause(&error)) }
 }
 
 fn all() -> Result<Vec<Card>> {
     let host = host()?;
-    let listed = host.output_devices().map_err(out_of_reach)?;
+    let listed = host.output_devices().map_err(host_error)?;
     Ok(merge(Card::default(&host), listed.filter_map(|device| Card::new(device, false))))
 }
 
-/// Each card once, the default first. ALSA lists its default only if that has a hint.
+/// Lists each card once, the default first. ALSA lists its default device only if that has a name
+/// hint.
 fn merge<H>(default: Option<Card<H>>, listed: impl Iterator<Item = Card<H>>) -> Vec<Card<H>> {
     let mut cards = Vec::from_iter(default);
     for card in listed.filter(|card| card.id != UNCLOCKED) {
@@ -116,8 +124,8 @@ fn merge<H>(default: Option<Card<H>>, listed: impl Iterator<Item = Card<H>>) -> 
     cards
 }
 
-/// Which of the `(id, name)` pairs is meant, if any. ALSA gives one card many ids under one name,
-/// and the first of those will do.
+/// The index of the `(id, name)` pair that `wanted` matches, if any. ALSA gives one card many ids
+/// under one name; the first is taken.
 fn pick(labels: &[(&str, &str)], wanted: &str) -> Result<Option<usize>> {
     let by_id = labels.iter().position(|&(id, _)| id == wanted);
     if let Some(exact) = by_id.or_else(|| labels.iter().position(|&(_, name)| name == wanted)) {

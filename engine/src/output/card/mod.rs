@@ -2,8 +2,10 @@
 
 mod backend;
 mod callback;
+mod errors;
 mod find;
 mod negotiate;
+mod settings;
 mod speaker_order;
 mod stream;
 mod supervisor;
@@ -18,15 +20,15 @@ use cpal::ErrorKind;
 use crate::base::error::Error;
 use crate::base::text::Printable;
 
-/// Keeps ALSA from writing to the standard error, on this thread and for good: so call it only on
-/// a thread of the engine's own. Each call throws away what has been collected.
+/// Stops ALSA from printing to standard error on this thread. The effect is permanent, so call it
+/// only on the engine's own threads. Each call discards the messages captured so far.
 fn silence_alsa() {
-    // If this fails, there is chatter and nothing worse.
+    // If this fails, ALSA only keeps printing its messages.
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();
 }
 
-fn refusal(device_name: &str, cause: impl std::fmt::Display) -> Error {
+fn open_error(device_name: &str, cause: impl std::fmt::Display) -> Error {
     let problem = format!("cannot play on the sound device \"{device_name}\": {cause}");
     Error::Device { problem: Printable(&problem).to_string() }
 }

@@ -8,8 +8,9 @@ use crate::base::error::Result;
 use crate::mix::speakers::Speakers;
 use crate::output::card::backend::Backend;
 use crate::output::card::find::{Card, Handle};
-use crate::output::card::refusal;
-use crate::output::config::{PlayerConfig, Shape};
+use crate::output::card::open_error;
+use crate::output::card::settings::StreamSettings;
+use crate::output::config::{MixFormat, PlayerConfig};
 
 /// The sample formats that the callback can write, best first.
 const FORMATS: [SampleFormat; 10] = {
@@ -18,23 +19,14 @@ const FORMATS: [SampleFormat; 10] = {
 };
 
 /// What a card can do.
-pub(super) struct Offer {
+pub(super) struct Capabilities {
     backend: Backend,
     own: SupportedStreamConfig,
     ranges: Vec<SupportedStreamConfigRange>,
 }
 
-/// How a card is to be opened.
-#[derive(Clone, Copy)]
-pub(super) struct Terms {
-    pub stream: StreamConfig,
-    pub format: SampleFormat,
-    /// The hardware's rate, if opening it will change that for every program.
-    pub rate_to_restore: Option<u32>,
-}
-
-impl Offer {
-    pub fn of(card: &Card) -> Result<Self> {
+impl Capabilities {
+    pub fn query(card: &Card) -> Result<Self> {
         let failed = |error| card.failed(&error);
         let (own, ranges) = match &card.handle {
             Handle::Listed(device) => (
@@ -46,7 +38,8 @@ impl Offer {
                 let ranges = pcm.ranges().map_err(failed)?;
                 // As cpal chooses for a listed one.
                 let best = ranges.iter().max_by(|a, b| a.cmp_default_heuristics(b));
-                let best = best.ok_or_else(|| refusal(&card.name, "it takes no usual format"))?;
+                let best =
+                    best.ok_or_else(|| open_error(&card.name, "it takes no usual format"))?;
                 (
                     best.try_with_standard_sample_rate().unwrap_or(best.with_max_sample_rate()),
                     ranges,
@@ -57,7 +50,7 @@ impl Offer {
     }
 
     /// What is asked for, with the card's own choices for the rest.
-    pub fn shape(&self, config: &PlayerConfig) -> Shape {
+    pub fn mix_format(&self, config: &PlayerConfig) -> MixFormat {
         let speakers = config.speakers.unwrap_or(match self.own.channels() {
             1 => Speakers::Mono,
             // Only the front pair is sure to be in its place.
@@ -71,30 +64,31 @@ impl Offer {
             !self.backend.sets_hardware_rate() && self.best(speakers, rate).is_some()
         });
         let rate = config.rate.or(preferred).unwrap_or(self.own.sample_rate());
-        Shape { rate, speakers, buffer_frames: config.buffer_frames_at(rate) }
+        MixFormat { rate, speakers, buffer_frames: config.buffer_frames_at(rate) }
     }
 
-    /// The terms for a mix of this `shape`, with the card's nearest buffer.
-    pub fn terms(&self, shape: Shape, device_name: &str) -> Result<Terms> {
-        let best = self.best(shape.speakers, shape.rate);
-        let range = best.ok_or_else(|| refusal(device_name, self.shortfall(shape)))?;
+    /// The terms for a mix of this `mix_format`, with the card's nearest buffer.
+    pub fn settings(&self, mix_format: MixFormat, device_name: &str) -> Result<StreamSettings> {
+        let best = self.best(mix_format.speakers, mix_format.rate);
+        let range =
+            best.ok_or_else(|| open_error(device_name, self.mismatch_reason(mix_format)))?;
         let frames = match *range.buffer_size() {
             SupportedBufferSize::Range { min, .. } if self.backend.takes_any_larger_buffer() => {
-                shape.buffer_frames.max(min)
+                mix_format.buffer_frames.max(min)
             }
-            SupportedBufferSize::Range { min, max } => shape.buffer_frames.min(max).max(min),
-            SupportedBufferSize::Unknown => shape.buffer_frames,
+            SupportedBufferSize::Range { min, max } => mix_format.buffer_frames.min(max).max(min),
+            SupportedBufferSize::Unknown => mix_format.buffer_frames,
         };
         let stream = StreamConfig {
             channels: range.channels(),
-            sample_rate: shape.rate,
+            sample_rate: mix_format.rate,
             // Left to choose, a sound server may buffer seconds.
             buffer_size: BufferSize::Fixed(frames),
         };
         let own_rate = self.own.sample_rate();
-        let changes_rate = self.backend.sets_hardware_rate() && shape.rate != own_rate;
+        let changes_rate = self.backend.sets_hardware_rate() && mix_format.rate != own_rate;
         let rate_to_restore = changes_rate.then_some(own_rate);
-        Ok(Terms { stream, format: range.sample_format(), rate_to_restore })
+        Ok(StreamSettings { stream, format: range.sample_format(), rate_to_restore })
     }
 
     /// The fewest channels that are enough, in the best format.
@@ -107,9 +101,9 @@ impl Offer {
             .min_by_key(|range| (range.channels(), rank(range.sample_format())))
     }
 
-    fn shortfall(&self, shape: Shape) -> String {
+    fn mismatch_reason(&self, mix_format: MixFormat) -> String {
         let most = self.ranges.iter().map(|range| range.channels()).max().unwrap_or(0);
-        let (channels, rate) = (shape.speakers.channels(), shape.rate);
+        let (channels, rate) = (mix_format.speakers.channels(), mix_format.rate);
         if channels > most.into() {
             return format!("the mix has {channels} channels, and it takes at most {most}");
         }
@@ -123,31 +117,32 @@ mod tests {
     use super::*;
 
     /// Stereo and 5.1, at 48 kHz only, in integers only.
-    fn plain_card() -> Offer {
+    fn plain_card() -> Capabilities {
         let buffer = SupportedBufferSize::Range { min: 1024, max: 4096 };
         let ranges = [(6, SampleFormat::I32), (2, SampleFormat::I16), (2, SampleFormat::I24)].map(
             |(channels, format)| {
                 SupportedStreamConfigRange::new(channels, 48_000, 48_000, buffer, format)
             },
         );
-        Offer {
+        Capabilities {
             backend: Backend::Alsa,
             own: ranges[1].with_max_sample_rate(),
             ranges: ranges.into(),
         }
     }
 
-    fn agree(config: PlayerConfig) -> Result<Terms> {
-        plain_card().terms(plain_card().shape(&config), "card")
+    fn agree(config: PlayerConfig) -> Result<StreamSettings> {
+        plain_card().settings(plain_card().mix_format(&config), "card")
     }
 
     /// 5.1 at 48 kHz, which also takes 44.1 kHz, and reports buffers of 480 frames only.
-    fn agree_on(backend: Backend, config: &PlayerConfig) -> (Shape, Terms) {
+    fn agree_on(backend: Backend, config: &PlayerConfig) -> (MixFormat, StreamSettings) {
         let buffer = SupportedBufferSize::Range { min: 480, max: 480 };
         let range = SupportedStreamConfigRange::new(6, 44_100, 48_000, buffer, SampleFormat::F32);
-        let offer = Offer { backend, own: range.with_max_sample_rate(), ranges: vec![range] };
-        let shape = offer.shape(config);
-        (shape, offer.terms(shape, "card").unwrap())
+        let capabilities =
+            Capabilities { backend, own: range.with_max_sample_rate(), ranges: vec![range] };
+        let mix_format = capabilities.mix_format(config);
+        (mix_format, capabilities.settings(mix_format, "card").unwrap())
     }
 
     #[test]
@@ -163,8 +158,8 @@ mod tests {
     #[test]
     fn macos_keeps_its_rate_unless_another_is_required_and_then_gets_it_back() {
         let rates = |backend, config: PlayerConfig| {
-            let (shape, terms) = agree_on(backend, &config);
-            (shape.rate, terms.rate_to_restore)
+            let (mix_format, settings) = agree_on(backend, &config);
+            (mix_format.rate, settings.rate_to_restore)
         };
         let new = PlayerConfig::new;
         assert_eq!(rates(Backend::CoreAudio, new().preferred_rate(44_100)), (48_000, None));
@@ -193,9 +188,9 @@ mod tests {
 
     #[test]
     fn the_card_is_opened_with_enough_channels_in_its_best_format_and_nearest_buffer() {
-        let terms = agree(PlayerConfig::new().speakers(Speakers::Mono)).unwrap();
-        assert_eq!((terms.stream.channels, terms.format), (2, SampleFormat::I24));
-        assert_eq!(terms.stream.buffer_size, BufferSize::Fixed(1024));
+        let settings = agree(PlayerConfig::new().speakers(Speakers::Mono)).unwrap();
+        assert_eq!((settings.stream.channels, settings.format), (2, SampleFormat::I24));
+        assert_eq!(settings.stream.buffer_size, BufferSize::Fixed(1024));
         assert_eq!(agree(PlayerConfig::new().speakers(Speakers::Quad)).unwrap().stream.channels, 6);
         let refused = agree(PlayerConfig::new().speakers(Speakers::Surround71)).err().unwrap();
         assert!(refused.to_string().ends_with("8 channels, and it takes at most 6"));

@@ -2,7 +2,7 @@
 //! backend's convention is written down here.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Speaker {
+enum SpeakerPosition {
     FrontLeft,
     FrontRight,
     Centre,
@@ -13,7 +13,7 @@ enum Speaker {
     SideRight,
 }
 
-use Speaker::*;
+use SpeakerPosition::*;
 
 use crate::mix::speakers::Speakers;
 
@@ -40,7 +40,7 @@ impl Order {
         (0..channels).map(route).collect()
     }
 
-    fn speakers(self, channels: usize) -> &'static [Speaker] {
+    fn speakers(self, channels: usize) -> &'static [SpeakerPosition] {
         // Without a centre, in quad, the two orders agree.
         let all = if self == Self::Wav && channels >= 6 {
             &[FrontLeft, FrontRight, Centre, Lfe, RearLeft, RearRight, SideLeft, SideRight]

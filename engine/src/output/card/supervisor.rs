@@ -1,4 +1,4 @@
-//! Opens a card, notices when it is gone, and opens one again.
+//! Opens a sound card, detects when it is lost, and reopens it or the default card.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,51 +12,51 @@ use crate::base::error::Result;
 use crate::control::engine::Engine;
 use crate::mix::event::EventKind;
 use crate::output::card::find::Card;
-use crate::output::card::negotiate::Offer;
+use crate::output::card::negotiate::Capabilities;
 use crate::output::card::silence_alsa;
-use crate::output::card::stream::Stream;
+use crate::output::card::stream::CardStream;
 use crate::output::config::{Device, PlayerConfig};
-use crate::output::link::Link;
-use crate::output::mixer::Mix;
-use crate::output::worker::Stop;
+use crate::output::mixer::MixerThread;
+use crate::output::shared::OutputShared;
+use crate::output::worker::StopSignal;
 
-/// The least time between two looks at the card. Looks are counted, and not seconds, so that a
-/// process that was itself suspended does not blame the card.
-const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+/// The minimum time between two polls of the card. Timeouts count polls rather than seconds, so
+/// that suspending the process does not make the card seem lost.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// Looks without a callback until a card that has raised an error counts as lost. Errors alone
-/// prove nothing: ALSA raises some on a healthy start.
-const LOOKS_AFTER_AN_ERROR: u32 = 3;
+/// After an error, the card counts as lost after this many polls without a callback. An error alone
+/// is not enough: ALSA raises some on a normal start.
+const STALLED_POLLS_AFTER_ERROR: u32 = 3;
 
-/// The same for a card that says nothing. A wireless one can take seconds to wake.
-const LOOKS_IN_SILENCE: u32 = 40;
+/// The same limit when no error was raised. A wireless device can take seconds to wake.
+const STALLED_POLLS_WITHOUT_ERROR: u32 = 40;
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(in crate::output) struct Supervisor {
     wanted: Device,
     engine: Engine,
-    link: Arc<Link>,
-    stream: Option<Stream>,
+    shared: Arc<OutputShared>,
+    stream: Option<CardStream>,
 }
 
 impl Supervisor {
-    pub fn open(config: &PlayerConfig) -> Result<(Self, Mix)> {
+    pub fn open(config: &PlayerConfig) -> Result<(Self, MixerThread)> {
         silence_alsa();
         let card = Card::find(&config.device)?;
-        let offer = Offer::of(&card)?;
-        let shape = offer.shape(config);
-        let terms = offer.terms(shape, &card.name)?;
-        let mix = Mix::start(config, shape, card.name.clone())?;
-        // For the threads that the driver is about to start. They must not be real-time, because
-        // cpal's spins when a sound server dies.
+        let capabilities = Capabilities::query(&card)?;
+        let mix_format = capabilities.mix_format(config);
+        let settings = capabilities.settings(mix_format, &card.name)?;
+        let mix = MixerThread::start(config, mix_format, card.name.clone())?;
+        // The driver's threads inherit this priority. They must not be real-time, because cpal's
+        // thread spins when a sound server dies.
         raise_priority();
-        let stream = Some(Stream::start(card, terms, &mix.link)?);
-        let (engine, link) = (mix.engine.clone(), Arc::clone(&mix.link));
-        Ok((Self { wanted: config.device.clone(), engine, link, stream }, mix))
+        let stream = Some(CardStream::start(card, settings, &mix.shared)?);
+        let (engine, shared) = (mix.engine.clone(), Arc::clone(&mix.shared));
+        Ok((Self { wanted: config.device.clone(), engine, shared, stream }, mix))
     }
 
-    pub fn run(mut self, stop: &Stop) {
+    pub fn run(mut self, stop: &StopSignal) {
         loop {
             if let Some(stream) = self.stream.take() {
                 self.watch(&stream, stop);
@@ -69,46 +69,51 @@ impl Supervisor {
     }
 
     /// Returns when the stream has stalled, or the player is closing.
-    fn watch(&self, stream: &Stream, stop: &Stop) {
-        let (mut callbacks, mut stalled_looks) = (stream.callbacks_before, 0);
-        let interval = || LOOK_INTERVAL.max(self.link.shape.duration_of(self.link.fill_frames()));
+    fn watch(&self, stream: &CardStream, stop: &StopSignal) {
+        let (mut callbacks, mut stalled_polls) = (stream.callbacks_before, 0);
+        let interval =
+            || POLL_INTERVAL.max(self.shared.mix_format.duration_of(self.shared.fill_frames()));
         while !stop.is_requested_within(interval()) {
-            let seen = std::mem::replace(&mut callbacks, self.link.callbacks.load(Relaxed));
+            let seen = std::mem::replace(&mut callbacks, self.shared.callbacks.load(Relaxed));
             if callbacks != seen {
-                stalled_looks = 0;
+                stalled_polls = 0;
                 stream.has_failed.store(false, Relaxed);
                 self.report_playing(&stream.name);
                 continue;
             }
-            stalled_looks += 1;
+            stalled_polls += 1;
             let has_failed = stream.has_failed.load(Relaxed);
-            if stalled_looks >= if has_failed { LOOKS_AFTER_AN_ERROR } else { LOOKS_IN_SILENCE } {
+            if stalled_polls
+                >= if has_failed { STALLED_POLLS_AFTER_ERROR } else { STALLED_POLLS_WITHOUT_ERROR }
+            {
                 return self.report_lost(&stream.name);
             }
         }
     }
 
     fn report_playing(&self, name: &str) {
-        if self.link.is_lost.swap(false, Relaxed) {
-            *self.link.device_name.lock() = name.into();
+        if self.shared.is_lost.swap(false, Relaxed) {
+            *self.shared.device_name.lock() = name.into();
             self.engine.post(EventKind::DeviceRestored { name: name.into() });
         }
     }
 
     fn report_lost(&self, name: &str) {
-        if !self.link.is_lost.swap(true, Relaxed) {
+        if !self.shared.is_lost.swap(true, Relaxed) {
             self.engine.post(EventKind::DeviceLost { name: name.into() });
         }
     }
 
-    fn reopen(&self, device: &Device) -> Option<Stream> {
-        // cpal does not promise that a dropped stream lets go of its callback at once.
-        if self.link.ring.read_is_held() {
+    fn reopen(&self, device: &Device) -> Option<CardStream> {
+        // cpal does not promise to drop a stream's callback at once, and the ring allows only one
+        // reader.
+        if self.shared.ring.read_is_held() {
             return None;
         }
         silence_alsa();
         let card = Card::find(device).ok()?;
-        let terms = Offer::of(&card).ok()?.terms(self.link.shape, &card.name).ok()?;
-        Stream::start(card, terms, &self.link).ok()
+        let settings =
+            Capabilities::query(&card).ok()?.settings(self.shared.mix_format, &card.name).ok()?;
+        CardStream::start(card, settings, &self.shared).ok()
     }
 }

@@ -13,11 +13,11 @@ use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample};
 use cpal::{SupportedBufferSize, SupportedStreamConfigRange};
 
 use crate::output::card::callback::Callback;
-use crate::output::card::negotiate::Terms;
+use crate::output::card::errors::StreamErrors;
+use crate::output::card::settings::StreamSettings;
 use crate::output::card::silence_alsa;
-use crate::output::card::stream::Errors;
-use crate::output::link::Link;
-use crate::output::worker::{Stop, Worker};
+use crate::output::shared::OutputShared;
+use crate::output::worker::{StopSignal, Worker};
 
 const FORMATS: [(SampleFormat, Format); 3] = [
     (SampleFormat::F32, Format::float()),
@@ -29,10 +29,10 @@ const FORMATS: [(SampleFormat, Format); 3] = [
 const COMMON_RATES: [u32; 11] =
     [8000, 11_025, 16_000, 22_050, 32_000, 44_100, 48_000, 88_200, 96_000, 176_400, 192_000];
 
-/// `plug` claims to take thousands.
+/// Caps the channel counts that are tried, since ALSA's `plug` claims to support thousands.
 const MAX_CHANNELS: u16 = 64;
 
-/// The longest wait for a silent device, between two checks for a request to stop.
+/// The longest wait for an unresponsive device before checking for a stop request.
 const WAIT_MS: u32 = 100;
 
 /// An open ALSA device.
@@ -42,7 +42,7 @@ impl Pcm {
     /// `None` if ALSA knows no such device.
     pub fn open(name: &str) -> Result<Option<Self>, cpal::Error> {
         let Ok(name) = CString::new(name) else { return Ok(None) };
-        // Non-blocking, or it would wait for a busy device to be free.
+        // Non-blocking, so that a busy device gives an error instead of a wait.
         match PCM::open(&name, Direction::Playback, true).map_err(cpal::Error::from) {
             Ok(pcm) => Ok(Some(Self(pcm))),
             Err(error) => match error.kind() {
@@ -77,34 +77,34 @@ impl Pcm {
     /// Plays from a thread of its own, until the result is dropped.
     pub fn start(
         self,
-        terms: Terms,
-        link: &Arc<Link>,
-        errors: Errors,
+        settings: StreamSettings,
+        shared: &Arc<OutputShared>,
+        errors: StreamErrors,
     ) -> Result<Box<dyn Any>, cpal::Error> {
-        match terms.format {
-            SampleFormat::F32 => self.start_as::<f32>(terms, link, errors),
-            SampleFormat::I32 => self.start_as::<i32>(terms, link, errors),
-            _ => self.start_as::<i16>(terms, link, errors),
+        match settings.format {
+            SampleFormat::F32 => self.start_as::<f32>(settings, shared, errors),
+            SampleFormat::I32 => self.start_as::<i32>(settings, shared, errors),
+            _ => self.start_as::<i16>(settings, shared, errors),
         }
     }
 
     fn start_as<T: IoFormat + SizedSample + FromSample<f32> + Send + 'static>(
         self,
-        terms: Terms,
-        link: &Arc<Link>,
-        errors: Errors,
+        settings: StreamSettings,
+        shared: &Arc<OutputShared>,
+        errors: StreamErrors,
     ) -> Result<Box<dyn Any>, cpal::Error> {
-        let period_frames = self.configure(terms, <T as IoFormat>::FORMAT)?;
-        let channels = usize::from(terms.stream.channels);
+        let period_frames = self.configure(settings, <T as IoFormat>::FORMAT)?;
+        let channels = usize::from(settings.stream.channels);
         let writer = Writer {
             pcm: self.0,
-            callback: Callback::new(link, terms),
-            rate: terms.stream.sample_rate,
+            callback: Callback::new(shared, settings),
+            rate: settings.stream.sample_rate,
             channels,
             period: vec![T::EQUILIBRIUM; period_frames * channels].into(),
             written: period_frames * channels,
         };
-        link.fill_for_period(period_frames);
+        shared.fill_for_period(period_frames);
         match Worker::spawn("fsbplay alsa", move |stop| writer.run(stop, &errors)) {
             Ok(thread) => Ok(Box::new(thread)),
             Err(error) => {
@@ -114,13 +114,13 @@ impl Pcm {
     }
 
     /// Sets up a buffer of two periods, as cpal does, and returns the frames in a period.
-    fn configure(&self, terms: Terms, format: Format) -> alsa::Result<usize> {
+    fn configure(&self, settings: StreamSettings, format: Format) -> alsa::Result<usize> {
         let params = HwParams::any(&self.0)?;
         params.set_access(Access::RWInterleaved)?;
         params.set_format(format)?;
-        params.set_channels(terms.stream.channels.into())?;
-        params.set_rate(terms.stream.sample_rate, ValueOr::Nearest)?;
-        if let BufferSize::Fixed(frames) = terms.stream.buffer_size {
+        params.set_channels(settings.stream.channels.into())?;
+        params.set_rate(settings.stream.sample_rate, ValueOr::Nearest)?;
+        if let BufferSize::Fixed(frames) = settings.stream.buffer_size {
             let period = params.set_period_size_near(frames as _, ValueOr::Nearest)?;
             params.set_buffer_size_near(2 * period)?;
         }
@@ -142,7 +142,7 @@ struct Writer<T> {
 }
 
 impl<T: IoFormat + SizedSample + FromSample<f32>> Writer<T> {
-    fn run(mut self, stop: &Stop, errors: &Errors) {
+    fn run(mut self, stop: &StopSignal, errors: &StreamErrors) {
         silence_alsa();
         while !stop.is_requested() {
             let Err(error) = self.write_when_ready() else { continue };

@@ -6,7 +6,7 @@ use rlimit::Resource;
 use thread_priority::{NormalThreadSchedulePolicy, RealtimeThreadSchedulePolicy};
 use thread_priority::{ThreadPriority, ThreadSchedulePolicy};
 
-use crate::output::config::Shape;
+use crate::output::config::MixFormat;
 use crate::output::scheduling::Scheduling;
 
 const NORMAL: ThreadSchedulePolicy =
@@ -37,16 +37,16 @@ fn set(priority: ThreadPriority, policy: ThreadSchedulePolicy) -> bool {
 pub(super) struct RealTime(());
 
 impl RealTime {
-    /// The kernel kills a process whose real-time thread runs past `RLIMIT_RTTIME` without
-    /// sleeping, and enough voices make one block outlast any limit. A library in the process may
-    /// set that limit at any time.
+    /// Whether real-time scheduling is safe. The kernel kills a process whose real-time thread runs
+    /// past `RLIMIT_RTTIME` without sleeping, and with enough voices one block exceeds any limit. A
+    /// library in the process may set that limit at any time.
     pub fn is_safe() -> bool {
         Resource::RTTIME.get_soft().is_ok_and(|limit| limit == rlimit::INFINITY)
     }
 
     /// Asks for the lowest priority: any `RLIMIT_RTPRIO` allows it, and it leaves the sound server,
     /// whose deadlines are shorter, ahead of the mixer.
-    pub fn request(_: Shape) -> Option<Self> {
+    pub fn request(_: MixFormat) -> Option<Self> {
         set(ThreadPriority::Min, ROUND_ROBIN).then_some(Self(()))
     }
 

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use system::RealTime;
 
 use self::load::Load;
-use crate::output::config::Shape;
+use crate::output::config::MixFormat;
 
 pub(super) use system::raise_priority;
 
@@ -43,10 +43,10 @@ impl SharedScheduling {
     }
 }
 
-/// Sets the scheduling of the thread that made it. A real-time thread that never sleeps locks
-/// everything else out of its core, so this gives real time up during an overload.
-pub(super) struct Scheduler<'a> {
-    shape: Shape,
+/// Manages the scheduling of the thread that created it. A real-time thread that never sleeps
+/// starves every other thread on its core, so real time is given up during an overload.
+pub(super) struct PriorityManager<'a> {
+    mix_format: MixFormat,
     granted: &'a SharedScheduling,
     real_time: Option<RealTime>,
     /// What the thread has when it is not real-time.
@@ -55,17 +55,18 @@ pub(super) struct Scheduler<'a> {
     wants_real_time: bool,
 }
 
-impl<'a> Scheduler<'a> {
-    pub fn new(shape: Shape, granted: &'a SharedScheduling) -> Self {
+impl<'a> PriorityManager<'a> {
+    pub fn new(mix_format: MixFormat, granted: &'a SharedScheduling) -> Self {
         let (fallback, load) = (raise_priority(), Load::new(Instant::now()));
         granted.set(fallback);
         let mut scheduler =
-            Self { shape, granted, real_time: None, fallback, load, wants_real_time: false };
+            Self { mix_format, granted, real_time: None, fallback, load, wants_real_time: false };
         scheduler.review();
         scheduler
     }
 
-    /// All other time counts as load, including any spent waiting for a core.
+    /// Sleeps, and records the time as idle. All other time counts as load, even time spent waiting
+    /// for a core.
     pub fn sleep(&mut self, time: Duration) {
         thread::sleep(time);
         self.load.add_sleep(time);
@@ -79,7 +80,7 @@ impl<'a> Scheduler<'a> {
         }
         self.wants_real_time = wanted;
         if wanted {
-            self.real_time = RealTime::request(self.shape);
+            self.real_time = RealTime::request(self.mix_format);
         } else if let Some(real_time) = self.real_time.take() {
             real_time.release();
         }

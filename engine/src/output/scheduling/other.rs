@@ -3,7 +3,7 @@
 use audio_thread_priority::RtPriorityHandle;
 use thread_priority::ThreadPriority;
 
-use crate::output::config::Shape;
+use crate::output::config::MixFormat;
 use crate::output::scheduling::Scheduling;
 
 /// Gives this thread the highest normal priority.
@@ -21,10 +21,13 @@ impl RealTime {
         true
     }
 
-    pub fn request(shape: Shape) -> Option<Self> {
-        audio_thread_priority::promote_current_thread_to_real_time(shape.buffer_frames, shape.rate)
-            .ok()
-            .map(Self)
+    pub fn request(mix_format: MixFormat) -> Option<Self> {
+        audio_thread_priority::promote_current_thread_to_real_time(
+            mix_format.buffer_frames,
+            mix_format.rate,
+        )
+        .ok()
+        .map(Self)
     }
 
     pub fn release(self) {

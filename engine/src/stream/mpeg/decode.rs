@@ -2,9 +2,9 @@
 
 use crate::base::planes::Planes;
 use crate::codec::mpeg::header::{Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
-use crate::codec::mpeg::minimp3::{Decoder, FramePcm, Verdict};
+use crate::codec::mpeg::minimp3::{DecodeResult, Decoder, FramePcm};
 use crate::codec::to_float;
-use crate::dsp::simd::widest;
+use crate::dsp::simd::vectorised;
 use crate::stream::chunks::NotLoaded;
 use crate::stream::mpeg::frames::{FrameIndex, RowPosition};
 
@@ -24,9 +24,9 @@ impl DecodedFrame {
     pub(super) fn decode(&mut self, decoder: &mut Decoder, bytes: &[u8]) -> bool {
         self.channels = 0;
         match Header::parse(bytes).map(|header| (header, decoder.decode(bytes, &mut self.pcm))) {
-            Some((header, Verdict::Decoded)) => self.channels = header.channels,
-            Some((_, Verdict::LacksReservoir)) => {}
-            Some((_, Verdict::Broken)) | None => {
+            Some((header, DecodeResult::Decoded)) => self.channels = header.channels,
+            Some((_, DecodeResult::LacksReservoir)) => {}
+            Some((_, DecodeResult::Broken)) | None => {
                 decoder.reset();
                 return false;
             }
@@ -117,7 +117,7 @@ fn decode_frame(
 
 /// Copies each of the track's channels out of a decoded `row`, from sample `start`.
 pub(super) fn copy_row(frames: &FrameIndex, row: &[DecodedFrame], start: usize, mut out: Planes) {
-    widest(
+    vectorised(
         #[inline(always)]
         || {
             for (channel, &(stream, side)) in out.each().zip(&frames.channel_map) {

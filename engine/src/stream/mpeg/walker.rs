@@ -62,7 +62,7 @@ impl FrameWalker {
         stated: StatedPadding,
     ) -> io::Result<Option<Self>> {
         let mut chain = Chain::new(data);
-        let lead = Lead::of(&mut chain)?;
+        let lead = Lead::read(&mut chain)?;
         let Some(first) = chain.first_header(lead.end)? else { return Ok(None) };
         let accepted = stated.accepted(first.layer, channels);
         chain.paddings.sort_by_key(|padding| !accepted.contains(padding));
@@ -192,7 +192,8 @@ impl FrameWalker {
         let (offset, turn) = (self.offset, self.turn());
         let Some(header) = self.chain.frame_at(offset)? else { return Ok(None) };
         let reservoir_bytes = header.reservoir_bytes(self.chain.window.at(offset, 8)?);
-        if self.streams[turn].is_unusual_bitrate(header) && !self.chain.bears_out(offset, header)?
+        if self.streams[turn].is_unusual_bitrate(header)
+            && !self.chain.confirms_size(offset, header)?
             || self.streams[turn].is_unusual_channels(header) && self.is_channel_outlier(header)?
         {
             return Ok(None);

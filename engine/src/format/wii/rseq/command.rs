@@ -58,7 +58,7 @@ pub(crate) enum Operand {
 }
 
 impl Operand {
-    /// The least that it can come to.
+    /// The smallest value that the operand can have.
     pub(super) fn least(self) -> i32 {
         match self {
             Self::Fixed(value) => value,
@@ -69,7 +69,7 @@ impl Operand {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Command {
+pub(crate) enum SequenceCommand {
     Note {
         key: u8,
         velocity: u8,
@@ -83,7 +83,8 @@ pub(crate) enum Command {
     },
     Jump(usize),
     Call(usize),
-    /// One of [`op`], or an opcode among them that does nothing. A change may take `ticks`.
+    /// Sets a parameter. `opcode` is one of [`op`], or an unused one in the same range. The change
+    /// is ramped over `ticks`.
     Set {
         opcode: u8,
         value: Operand,
@@ -104,8 +105,8 @@ pub(crate) enum Command {
     Nothing,
 }
 
-impl Command {
-    /// Its value and its duration, or 0 where it has none.
+impl SequenceCommand {
+    /// The command's value and duration. Each is 0 if the command has none.
     pub(crate) fn operands(self) -> [Operand; 2] {
         let none = Operand::Fixed(0);
         match self {
@@ -121,14 +122,14 @@ impl Command {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Instruction {
-    pub command: Command,
-    /// It runs only if the track's flag is true.
+    pub command: SequenceCommand,
+    /// Whether the command runs only if the track's flag is true.
     pub is_conditional: bool,
-    /// Where the next one starts.
+    /// The offset of the next instruction.
     pub next: usize,
 }
 
-/// Why the bytes at an offset are no command.
+/// Why the bytes at an offset cannot be decoded as a command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Unreadable {
     PastTheEnd { at: usize },
@@ -156,16 +157,16 @@ type Read<T> = Result<T, Unreadable>;
 
 impl Instruction {
     pub(crate) fn read(bytes: &[u8], at: usize) -> Read<Self> {
-        let mut reader = Reader { bytes, at };
+        let mut reader = CommandReader { bytes, at };
         let is_conditional = reader.prefix(IF..=IF).is_some();
         let ticks = reader.prefix(0xA3..=0xA5).map(|prefix| match prefix {
-            0xA3 => Form::Word,
-            0xA4 => Form::Random,
-            _ => Form::Variable,
+            0xA3 => OperandEncoding::Word,
+            0xA4 => OperandEncoding::Random,
+            _ => OperandEncoding::Variable,
         });
         let replaced = reader.prefix(0xA0..=0xA1).map(|prefix| match prefix {
-            0xA0 => Form::Random,
-            _ => Form::Variable,
+            0xA0 => OperandEncoding::Random,
+            _ => OperandEncoding::Variable,
         });
         let command = reader.command(replaced, ticks)?;
         Ok(Self { command, is_conditional, next: reader.at })
@@ -174,21 +175,21 @@ impl Instruction {
 
 /// How an operand is stored.
 #[derive(Clone, Copy)]
-enum Form {
+enum OperandEncoding {
     Byte,
     Word,
-    /// Seven bits a byte, as in MIDI.
+    /// A variable-length quantity: seven bits per byte, as in MIDI.
     Long,
     Random,
     Variable,
 }
 
-struct Reader<'a> {
+struct CommandReader<'a> {
     bytes: &'a [u8],
     at: usize,
 }
 
-impl Reader<'_> {
+impl CommandReader<'_> {
     fn take<const N: usize>(&mut self) -> Read<[u8; N]> {
         let bytes = self.bytes.get(self.at..).and_then(<[u8]>::first_chunk).copied();
         let bytes = bytes.ok_or(Unreadable::PastTheEnd { at: self.at.max(self.bytes.len()) })?;
@@ -227,53 +228,62 @@ impl Reader<'_> {
         Ok(value)
     }
 
-    fn operand(&mut self, form: Form) -> Read<Operand> {
+    fn operand(&mut self, form: OperandEncoding) -> Read<Operand> {
         Ok(match form {
-            Form::Byte => Operand::Fixed(self.byte()?.into()),
-            Form::Word => Operand::Fixed(self.word()?.into()),
-            Form::Long => Operand::Fixed(self.long()?),
-            Form::Random => Operand::Random { low: self.word()?, high: self.word()? },
-            Form::Variable => Operand::Variable(self.byte()?),
+            OperandEncoding::Byte => Operand::Fixed(self.byte()?.into()),
+            OperandEncoding::Word => Operand::Fixed(self.word()?.into()),
+            OperandEncoding::Long => Operand::Fixed(self.long()?),
+            OperandEncoding::Random => Operand::Random { low: self.word()?, high: self.word()? },
+            OperandEncoding::Variable => Operand::Variable(self.byte()?),
         })
     }
 
-    fn command(&mut self, replaced: Option<Form>, ticks: Option<Form>) -> Read<Command> {
+    fn command(
+        &mut self,
+        replaced: Option<OperandEncoding>,
+        ticks: Option<OperandEncoding>,
+    ) -> Read<SequenceCommand> {
         let [byte, word, long] =
-            [Form::Byte, Form::Word, Form::Long].map(|own| replaced.unwrap_or(own));
+            [OperandEncoding::Byte, OperandEncoding::Word, OperandEncoding::Long]
+                .map(|own| replaced.unwrap_or(own));
         let at_once = Operand::Fixed(0);
         let opcode = self.byte()?;
         Ok(match opcode {
-            0x00..=0x7F => {
-                Command::Note { key: opcode, velocity: self.byte()?, length: self.operand(long)? }
-            }
-            0x80 => Command::Wait(self.operand(long)?),
-            0x81 => Command::Program(self.operand(long)?),
-            0x88 => Command::OpenTrack { track: self.byte()?, at: self.address()? },
-            0x89 => Command::Jump(self.address()?),
-            0x8A => Command::Call(self.address()?),
+            0x00..=0x7F => SequenceCommand::Note {
+                key: opcode,
+                velocity: self.byte()?,
+                length: self.operand(long)?,
+            },
+            0x80 => SequenceCommand::Wait(self.operand(long)?),
+            0x81 => SequenceCommand::Program(self.operand(long)?),
+            0x88 => SequenceCommand::OpenTrack { track: self.byte()?, at: self.address()? },
+            0x89 => SequenceCommand::Jump(self.address()?),
+            0x8A => SequenceCommand::Call(self.address()?),
             0xA0..=0xAF => return Err(Unreadable::Prefix { at: self.at - 1, byte: opcode }),
-            0xB0..=0xDF => Command::Set {
+            0xB0..=0xDF => SequenceCommand::Set {
                 opcode,
                 value: self.operand(byte)?,
                 ticks: ticks.map_or(Ok(at_once), |form| self.operand(form))?,
             },
-            0xE0..=0xEF => Command::Set { opcode, value: self.operand(word)?, ticks: at_once },
+            0xE0..=0xEF => {
+                SequenceCommand::Set { opcode, value: self.operand(word)?, ticks: at_once }
+            }
             0xF0 => match self.byte()? {
-                operation @ 0x80..=0x9F => Command::Compute {
+                operation @ 0x80..=0x9F => SequenceCommand::Compute {
                     operation,
                     variable: self.byte()?,
                     value: self.operand(word)?,
                 },
                 // A call to the game.
-                0xE0..=0xEF => self.operand(word).map(|_| Command::Nothing)?,
-                _ => Command::Nothing,
+                0xE0..=0xEF => self.operand(word).map(|_| SequenceCommand::Nothing)?,
+                _ => SequenceCommand::Nothing,
             },
-            0xFB => Command::ResetEnvelope,
-            0xFC => Command::LoopEnd,
-            0xFD => Command::Return,
-            0xFE => Command::TrackMask(self.word()?.cast_unsigned()),
-            0xFF => Command::End,
-            _ => Command::Nothing,
+            0xFB => SequenceCommand::ResetEnvelope,
+            0xFC => SequenceCommand::LoopEnd,
+            0xFD => SequenceCommand::Return,
+            0xFE => SequenceCommand::TrackMask(self.word()?.cast_unsigned()),
+            0xFF => SequenceCommand::End,
+            _ => SequenceCommand::Nothing,
         })
     }
 }

@@ -4,23 +4,23 @@ use std::ops::RangeInclusive;
 
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::format::wii::record::{Block, Record};
+use crate::format::wii::record::{Record, WiiBlock};
 
 /// A game's file of effects has a few thousand.
 const LABELS: RangeInclusive<u64> = 0..=100_000;
 
-/// A named place in a sequence. Some begin a sound, but most mark the parts of one song.
+/// A named position in a sequence. Some begin a sound, but most mark the parts of one song.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Label {
-    /// It may hold anything: print it as [`Printable`](crate::Printable).
+    /// The name, which may hold control characters: print it as [`Printable`](crate::Printable).
     pub name: String,
     /// Bytes from the first command.
     pub offset: usize,
 }
 
 /// The labels of a LABL block, in the order of their offsets.
-pub(super) fn parse(block: &Block) -> Result<Vec<Label>> {
+pub(super) fn parse(block: &WiiBlock) -> Result<Vec<Label>> {
     let table = block.at(0).table(4, "label")?;
     limits::require("the number of labels", table.len() as u64, LABELS)?;
     let label = |item: Record<'_>| {

@@ -1,18 +1,18 @@
 //! RSEQ: a sequence's commands, and all else that it takes to play them.
 
 pub(crate) mod command;
+pub(crate) mod flow;
 pub(crate) mod labels;
-pub(crate) mod survey;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use self::command::{Command, Instruction};
+use self::command::{Instruction, SequenceCommand};
+use self::flow::FlowAnalysis;
 use self::labels::Label;
-use self::survey::Survey;
 use crate::base::error::{Error, Result};
 use crate::dsp::pan::WiiPan;
-use crate::format::wii::rbnk::{Instrument, InstrumentBank, Strike};
+use crate::format::wii::rbnk::{Instrument, InstrumentBank, NoteSelector};
 use crate::format::wii::record::BLOCK_HEADER_BYTES;
 use crate::format::wii::sections::{Part, Sections};
 use crate::format::wii::sound::VoicePriority;
@@ -45,20 +45,20 @@ impl Commands {
     /// The mask of a `TrackMask` command at `offset`.
     fn track_mask_at(&self, offset: usize) -> Option<u16> {
         match Instruction::read(&self.bytes, offset).ok()?.command {
-            Command::TrackMask(mask) => Some(mask),
+            SequenceCommand::TrackMask(mask) => Some(mask),
             _ => None,
         }
     }
 }
 
-/// One sound's way through an RSEQ. It is enough for notes, but not for sound.
+/// One sound's entry point into an RSEQ. This gives the notes; playing them also needs instruments.
 #[derive(Clone)]
 pub(crate) struct Score {
     pub commands: Arc<Commands>,
     pub start: usize,
     /// Bit n lets track n be started.
     pub track_mask: u16,
-    pub survey: Arc<Survey>,
+    pub flow: Arc<FlowAnalysis>,
 }
 
 impl Score {
@@ -66,8 +66,8 @@ impl Score {
         if let Err(unreadable) = Instruction::read(&commands.bytes, start) {
             return Err(unreadable.error(&commands));
         }
-        let survey = Arc::new(Survey::of(&commands.bytes, start, track_mask)?);
-        Ok(Self { commands, start, track_mask, survey })
+        let flow = Arc::new(FlowAnalysis::analyse(&commands.bytes, start, track_mask)?);
+        Ok(Self { commands, start, track_mask, flow })
     }
 
     /// A loose file lists its tracks in its first command, if it has more than one.
@@ -90,7 +90,7 @@ impl Score {
 #[derive(Clone)]
 pub(crate) struct SequenceData {
     pub score: Score,
-    /// A sequence with no notes can do without.
+    /// `None` for a sequence with no notes.
     pub bank: Option<Arc<InstrumentBank>>,
     pub volume: f32,
     pub pan: WiiPan,
@@ -98,15 +98,15 @@ pub(crate) struct SequenceData {
 }
 
 impl SequenceData {
-    /// `None` where the bank is silent.
-    pub(crate) fn instrument(&self, strike: Strike) -> Option<&Result<Instrument>> {
-        self.bank.as_ref()?.instrument(strike)
+    /// The instrument for a note, or `None` if the bank has none for it.
+    pub(crate) fn instrument(&self, selector: NoteSelector) -> Option<&Result<Instrument>> {
+        self.bank.as_ref()?.instrument(selector)
     }
 
     /// The waves of every program that the sequence may select, each once.
     pub(crate) fn wave_indices(&self) -> impl Iterator<Item = (&InstrumentBank, usize)> {
         self.bank.as_deref().into_iter().flat_map(|bank| {
-            let selected = (0..bank.programs()).filter(|&it| self.score.survey.may_select(it));
+            let selected = (0..bank.programs()).filter(|&it| self.score.flow.may_select(it));
             let instruments = selected.flat_map(|program| bank.instruments(program)).flatten();
             let indices = BTreeSet::from_iter(instruments.map(|instrument| instrument.wave));
             indices.into_iter().map(move |index| (bank, index))
@@ -117,30 +117,28 @@ impl SequenceData {
         self.wave_indices().map(|(bank, index)| bank.wave(index))
     }
 
-    /// Refuses a sequence that has waves to play, of which none can be found.
+    /// Fails if the sequence plays waves and none of them can be found.
     pub(super) fn require_a_wave(&self) -> Result<()> {
         let Some(bank) = self.bank.as_ref().filter(|_| !self.waves().any(|wave| wave.is_ok()))
         else {
             return Ok(());
         };
-        let played = self.score.survey.played_programs.iter();
+        let played = self.score.flow.played_programs.iter();
         played
             .flat_map(|&program| bank.instruments(program))
             .try_for_each(|instrument| bank.wave(instrument.clone()?.wave).map(drop))
     }
 
-    /// The work that it took to find, as an [`Allowance`](super::Allowance) counts it.
+    /// The work of reading the sequence, in [`WorkBudget`](super::WorkBudget) steps.
     pub(super) fn steps_to_read(&self) -> u64 {
-        // A search clears a mark for every byte, which is quick.
+        // The flow analysis clears a mark for every byte, which is much cheaper than a step.
         let marks = self.score.commands.bytes.len() as u64 / 64;
-        self.score.survey.commands
-            + marks
-            + self.bank.as_ref().map_or(0, |bank| bank.steps_to_read())
+        self.score.flow.commands + marks + self.bank.as_ref().map_or(0, |bank| bank.steps_to_read())
     }
 
     /// Whether it may go on for ever: by its commands, or by holding a looping wave.
     pub(super) fn may_loop(&self) -> bool {
-        let survey = &self.score.survey;
-        survey.may_not_end || survey.holds_notes && self.waves().flatten().any(|wave| wave.loops)
+        let flow = &self.score.flow;
+        flow.may_not_end || flow.holds_notes && self.waves().flatten().any(|wave| wave.loops)
     }
 }

@@ -1,37 +1,39 @@
-//! Runs the commands of a sequence's sixteen tracks, a tick at a time. It knows nothing of sound.
+//! Runs the commands of a sequence's sixteen tracks, one tick at a time. It makes no sound: notes
+//! go to a [`NoteSink`].
 
 use crate::format::wii::rseq::Score;
-use crate::format::wii::rseq::command::{Command, Instruction, Operand, op};
-use crate::format::wii::rseq::survey::Link;
+use crate::format::wii::rseq::command::{Instruction, Operand, SequenceCommand, op};
+use crate::format::wii::rseq::flow::CommandEdge;
 use crate::sequence::TRACKS;
 use crate::sequence::controls::EnvelopeOverrides;
 use crate::sequence::settings::SequenceSettings;
-use crate::sequence::stage::{Fault, Note, Stage, Stop};
-use crate::sequence::track::{State, Track, Wait};
+use crate::sequence::sink::{Fault, Note, NoteSink, StopMode};
+use crate::sequence::track::{SequenceTrack, State, Wait};
 use crate::sequence::variables::Variables;
 
-/// The console has no such guard, and hangs. Real sequences need a few hundred at the most.
+/// Stops a loop that never waits, which would hang the console. Real sequences run a few hundred
+/// commands in a frame at most.
 pub(super) const COMMANDS_PER_FRAME: u32 = 16_384;
 
-pub(super) struct Conductor {
+pub(super) struct Interpreter {
     score: Score,
-    pub tracks: [Track; TRACKS],
+    pub tracks: [SequenceTrack; TRACKS],
     pub variables: Variables,
     /// Quarter notes per minute.
     tempo: u16,
     /// Ticks per quarter note.
     pub timebase: u8,
-    /// The caller tops this up.
+    /// How many more commands may run before [`Fault::NoWait`]. The caller resets it.
     pub commands_left: u32,
-    /// Whether a track has made a lap in the latest tick.
-    pub has_lapped: bool,
-    /// Whether a transcript has ended a track at a jump back.
+    /// Whether a track has completed an iteration of its final loop in the latest tick.
+    pub has_looped: bool,
+    /// Whether a MIDI export has ended a track at a backward jump.
     pub has_ended_at_jump: bool,
 }
 
-impl Conductor {
+impl Interpreter {
     pub(super) fn new(score: Score, settings: &SequenceSettings) -> Self {
-        let mut tracks = [Track::new(); TRACKS];
+        let mut tracks = [SequenceTrack::new(); TRACKS];
         tracks[0].open(score.start);
         let mut variables = Variables::new(settings.seed);
         for &(number, value) in &settings.variables {
@@ -44,7 +46,7 @@ impl Conductor {
             tempo: 120,
             timebase: 48,
             commands_left: 0,
-            has_lapped: false,
+            has_looped: false,
             has_ended_at_jump: false,
         }
     }
@@ -58,9 +60,9 @@ impl Conductor {
         60_000.0 / f64::from(self.ticks_per_minute())
     }
 
-    /// Whether some track is neither over nor stalled for good.
+    /// Whether any track is still running and not waiting for ever.
     pub(super) fn can_go_on(&self) -> bool {
-        self.tracks.iter().any(Track::can_go_on)
+        self.tracks.iter().any(SequenceTrack::can_go_on)
     }
 
     /// At a tempo of 0 no further tick comes.
@@ -68,8 +70,8 @@ impl Conductor {
         self.ticks_per_minute() == 0
     }
 
-    /// Passes over the ticks in which no track would run a command, and counts them. Notes and
-    /// moving controls do not follow, so this is only for a rehearsal.
+    /// Skips the ticks in which no track would run a command, and returns their number. Notes and
+    /// control ramps are not advanced, so this is only for a dry run.
     pub(super) fn skip_waiting(&mut self) -> u32 {
         let running = self.tracks.iter().filter(|track| track.is_running());
         let idle_ticks = running.filter_map(|track| match track.wait {
@@ -87,119 +89,121 @@ impl Conductor {
     }
 
     pub(super) fn is_running(&self) -> bool {
-        self.tracks.iter().any(Track::is_running)
+        self.tracks.iter().any(SequenceTrack::is_running)
     }
 
-    pub(super) fn tick(&mut self, stage: &mut impl Stage) -> Result<(), Fault> {
-        self.has_lapped = false;
+    pub(super) fn tick(&mut self, sink: &mut impl NoteSink) -> Result<(), Fault> {
+        self.has_looped = false;
         for index in 0..TRACKS {
             let track = &mut self.tracks[index];
             if !track.is_running() {
                 continue;
             }
-            stage.tick(index, &track.controls);
+            sink.tick(index, &track.controls);
             track.controls.tick();
             track.wait = match track.wait {
                 Wait::Ticks(ticks) => Wait::Ticks(ticks.saturating_sub(1)),
-                Wait::Silence if !stage.is_sounding(index) => Wait::NONE,
+                Wait::Silence if !sink.is_sounding(index) => Wait::NONE,
                 longer => longer,
             };
             while self.tracks[index].is_running() && self.tracks[index].wait == Wait::NONE {
-                self.step(index, stage)?;
+                self.step(index, sink)?;
             }
         }
         Ok(())
     }
 
-    fn step<S: Stage>(&mut self, index: usize, stage: &mut S) -> Result<(), Fault> {
+    fn step<S: NoteSink>(&mut self, index: usize, sink: &mut S) -> Result<(), Fault> {
         let track = &mut self.tracks[index];
         let at = track.at;
         self.commands_left =
             self.commands_left.checked_sub(1).ok_or(Fault::NoWait { track: index, at })?;
         let Instruction { command, is_conditional, next } =
             Instruction::read(&self.score.commands.bytes, at).map_err(Fault::Unreadable)?;
-        if track.advance(next).is_some_and(|link| self.score.survey.closes_loop(link)) {
-            self.has_lapped |= track.go_round();
+        if track.advance(next).is_some_and(|edge| self.score.flow.closes_loop(edge)) {
+            self.has_looped |= track.count_iteration();
         }
-        // Before the condition, because even a skipped command draws its random numbers.
+        // Evaluated before the condition, because even a skipped command draws its random numbers.
         let [value, ticks] =
             command.operands().map(|operand| self.variables.evaluate(index, operand));
         if is_conditional && !track.flag {
             return Ok(());
         }
-        stage.witness(index, at);
-        track.forecast.last_new_command.take_if(|awaited| *awaited == at);
+        sink.on_command(index, at);
+        track.prediction.last_new_command.take_if(|awaited| *awaited == at);
         match command {
-            Command::Note { key, velocity, .. } => {
-                return self.note(index, key, velocity, value, stage);
+            SequenceCommand::Note { key, velocity, .. } => {
+                return self.note(index, key, velocity, value, sink);
             }
-            Command::Wait(_) => track.wait = Wait::ticks(value),
-            Command::Program(_) => {
+            SequenceCommand::Wait(_) => track.wait = Wait::ticks(value),
+            SequenceCommand::Program(_) => {
                 track.controls.program = value.try_into().unwrap_or(track.controls.program)
             }
-            Command::OpenTrack { track, at } => {
-                self.open(index, track.into(), Link { from: next, to: at }, stage)
+            SequenceCommand::OpenTrack { track, at } => {
+                self.open(index, track.into(), CommandEdge { from: next, to: at }, sink)
             }
-            Command::Jump(target) if S::IS_TRANSCRIPT && target <= at => {
+            SequenceCommand::Jump(target) if S::IS_MIDI_EXPORT && target <= at => {
                 self.has_ended_at_jump = true;
-                self.end(index, stage);
+                self.end(index, sink);
             }
-            Command::Jump(target) => track.at = target,
-            Command::Call(target) => track.call(target),
-            Command::Return => track.return_from_call(),
-            Command::LoopEnd => match track.end_loop() {
-                true if S::IS_TRANSCRIPT => self.end(index, stage),
-                true => self.has_lapped |= track.go_round(),
+            SequenceCommand::Jump(target) => track.at = target,
+            SequenceCommand::Call(target) => track.call(target),
+            SequenceCommand::Return => track.return_from_call(),
+            SequenceCommand::LoopEnd => match track.end_loop() {
+                true if S::IS_MIDI_EXPORT => self.end(index, sink),
+                true => self.has_looped |= track.count_iteration(),
                 false => {}
             },
-            Command::Set { opcode, .. } => {
-                self.set(index, opcode, value as i16, ticks as i16, stage)
+            SequenceCommand::Set { opcode, .. } => {
+                self.set(index, opcode, value as i16, ticks as i16, sink)
             }
-            Command::Compute { operation, variable, .. } => {
+            SequenceCommand::Compute { operation, variable, .. } => {
                 let x = value as i16;
                 if let Some(flag) = self.variables.compute(index, operation, variable, x) {
                     track.flag = flag;
                     let compared = self.variables.evaluate(index, Operand::Variable(variable));
-                    stage.compare(index, at, compared.abs_diff(x.into()), flag);
+                    sink.compare(index, at, compared.abs_diff(x.into()), flag);
                 }
             }
-            Command::ResetEnvelope => track.controls.envelope = EnvelopeOverrides::default(),
-            Command::End => self.end(index, stage),
-            Command::TrackMask(_) | Command::Nothing => {}
+            SequenceCommand::ResetEnvelope => {
+                track.controls.envelope = EnvelopeOverrides::default()
+            }
+            SequenceCommand::End => self.end(index, sink),
+            SequenceCommand::TrackMask(_) | SequenceCommand::Nothing => {}
         }
         Ok(())
     }
 
-    fn end(&mut self, index: usize, stage: &mut impl Stage) {
+    fn end(&mut self, index: usize, sink: &mut impl NoteSink) {
         self.tracks[index].state = State::Ended;
-        stage.stop(index, Stop::LetGo, &self.tracks[index].controls);
+        sink.stop(index, StopMode::Detach, &self.tracks[index].controls);
     }
 
-    fn open<S: Stage>(&mut self, opener: usize, index: usize, link: Link, stage: &mut S) {
+    fn open<S: NoteSink>(&mut self, opener: usize, index: usize, edge: CommandEdge, sink: &mut S) {
         let Some(track) = self.tracks.get_mut(index) else { return };
         if index == opener || self.score.track_mask >> index & 1 == 0 || track.state == State::Ended
         {
             return;
         }
         if track.is_running() {
-            // Tracks that start each other again and again are a loop, and this is its jump back.
-            if S::IS_TRANSCRIPT && self.score.survey.closes_loop(link) {
-                self.end(index, stage);
-                return self.end(opener, stage);
+            // Tracks that keep restarting each other form a loop, and this is its backward jump.
+            if S::IS_MIDI_EXPORT && self.score.flow.closes_loop(edge) {
+                self.end(index, sink);
+                return self.end(opener, sink);
             }
-            self.has_lapped |= track.go_round();
+            self.has_looped |= track.count_iteration();
         }
-        stage.stop(index, Stop::Release, &track.controls);
-        track.open(link.to);
+        sink.stop(index, StopMode::Release, &track.controls);
+        track.open(edge.to);
     }
 
-    fn note<S: Stage>(
+    fn note<S: NoteSink>(
         &mut self,
         index: usize,
         key: u8,
         velocity: u8,
         length: i32,
-        stage: &mut S,
+        sink: &mut S,
     ) -> Result<(), Fault> {
         let track = &mut self.tracks[index];
         let controls = &mut track.controls;
@@ -209,19 +213,19 @@ impl Conductor {
             velocity: u16::from(velocity) * u16::from(controls.velocity_scale) / 127,
             ticks: u32::try_from(length).ok().filter(|&ticks| ticks > 0),
         };
-        if S::IS_TRANSCRIPT || !controls.is_muted {
-            stage.play(note, controls)?;
+        if S::IS_MIDI_EXPORT || !controls.is_muted {
+            sink.play(note, controls)?;
         }
         controls.glide_from = note.key.into();
         if controls.waits_for_notes {
             track.wait =
-                if length == 0 && !S::IS_TRANSCRIPT { Wait::Silence } else { Wait::ticks(length) };
+                if length == 0 && !S::IS_MIDI_EXPORT { Wait::Silence } else { Wait::ticks(length) };
         }
         track.count_note();
         Ok(())
     }
 
-    fn set(&mut self, index: usize, opcode: u8, word: i16, ticks: i16, stage: &mut impl Stage) {
+    fn set(&mut self, index: usize, opcode: u8, word: i16, ticks: i16, sink: &mut impl NoteSink) {
         let byte = word as u8;
         let track = &mut self.tracks[index];
         track.controls.set(opcode, word, ticks);
@@ -233,9 +237,9 @@ impl Conductor {
             }
             (op::LOOP_START, _) => track.start_loop(byte),
             (op::TIE, _) | (op::MONOPHONIC, 1..) | (op::MUTE, 2) => {
-                stage.stop(index, Stop::LetGo, &track.controls);
+                sink.stop(index, StopMode::Detach, &track.controls);
             }
-            (op::MUTE, 3) => stage.stop(index, Stop::Cut, &track.controls),
+            (op::MUTE, 3) => sink.stop(index, StopMode::Cut, &track.controls),
             _ => {}
         }
     }
