@@ -6,6 +6,16 @@
 //   voice is 0, and other results are untouched. A NULL pointer is an error unless the call says
 //   otherwise. So is a voice that has ended.
 //
+//   The statuses that a call can return, without their FSBPLAY_STATUS_ prefix:
+//     any call                   NULL_POINTER, INVALID (see fsbplay_last_invalid_kind), INTERNAL
+//     reading a bank or a track  IO, UNSUPPORTED, TRUNCATED, CORRUPT, LIMIT
+//     opening a bank             those, and NOT_A_BANK, NEEDS_KEY, WRONG_KEY
+//     writing a file             IO
+//     taking an index or a name  NOT_FOUND
+//     making an engine           LIMIT, IO; with a sound card also DEVICE
+//     starting a voice           NO_FREE_VOICE, and those of a command
+//     a command                  FULL; FINISHED if the voice has ended or the renderer is freed
+//
 // Handles
 //   Each has a _free call, which accepts NULL. They may be freed in any order: a sound keeps its
 //   bank's data, and a voice keeps its sound. A voice is a number, and is never freed.
@@ -17,7 +27,7 @@
 //   setting that it lacks.
 //
 // Units
-//   A "sample" is a place in a sound, at the sound's rate. A "frame" is a time on the engine's
+//   A "sample" is a position in a sound, at the sound's rate. A "frame" is a time on the engine's
 //   clock, one value per speaker, at the engine's rate. Indexes count from 0. Text is UTF-8.
 //
 // Threads
@@ -63,6 +73,49 @@
 // The room for text in a struct, with its NUL. Longer text is cut between characters.
 #define FSBPLAY_TEXT_BYTES 512
 
+// The cause of an FSBPLAY_STATUS_INVALID. Later versions may add more.
+enum FsbplayInvalidKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The failure has another status, or none of the causes below: a wrong struct size, for example.
+  FSBPLAY_INVALID_KIND_NONE = 0,
+  // A number is outside its range, or is not finite.
+  FSBPLAY_INVALID_KIND_OUT_OF_RANGE,
+  // A place or a loop lies beyond the end of the sound.
+  FSBPLAY_INVALID_KIND_PAST_THE_END,
+  // A name fits several tracks equally well.
+  FSBPLAY_INVALID_KIND_AMBIGUOUS_NAME,
+  // A sequence has no label of this name.
+  FSBPLAY_INVALID_KIND_NO_SUCH_LABEL,
+  // A jump waits for a startpoint, and the sound has none.
+  FSBPLAY_INVALID_KIND_NO_STARTPOINT,
+  // A voice or a group belongs to another engine.
+  FSBPLAY_INVALID_KIND_OTHER_ENGINE,
+  // The sounds or tracks cannot play together.
+  FSBPLAY_INVALID_KIND_LAYERS,
+  // The sound's channels do not fit the layout or the output.
+  FSBPLAY_INVALID_KIND_CHANNELS,
+  // The call does not apply to this kind of file or sound.
+  FSBPLAY_INVALID_KIND_WRONG_KIND,
+  // The key may be wrong, or else the bank is damaged.
+  FSBPLAY_INVALID_KIND_KEY_OR_DAMAGE,
+  // The result would pass a limit of size or length.
+  FSBPLAY_INVALID_KIND_TOO_LARGE,
+  // The output would overwrite an input, or cannot hold the result.
+  FSBPLAY_INVALID_KIND_OUTPUT,
+  // The sources given to `fsbplay_bank_check` do not fit the bank, or cannot be used.
+  FSBPLAY_INVALID_KIND_SOURCES,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayInvalidKind FsbplayInvalidKind;
+#else
+typedef int32_t FsbplayInvalidKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The kind of a failure. Later versions may add more.
 enum FsbplayStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -73,7 +126,7 @@ enum FsbplayStatus
   FSBPLAY_STATUS_OK = 0,
   // A pointer that is needed is NULL.
   FSBPLAY_STATUS_NULL_POINTER,
-  // An argument makes no sense, alone or for this sound.
+  // An argument is invalid, in itself or for this sound. See `fsbplay_last_invalid_kind`.
   FSBPLAY_STATUS_INVALID,
   // A file could not be read or written.
   FSBPLAY_STATUS_IO,
@@ -97,7 +150,7 @@ enum FsbplayStatus
   FSBPLAY_STATUS_NO_FREE_VOICE,
   // A fixed capacity is used up.
   FSBPLAY_STATUS_FULL,
-  // The voice has ended, or never was.
+  // The voice has ended, or never existed.
   FSBPLAY_STATUS_FINISHED,
   // No sound card could be opened as asked.
   FSBPLAY_STATUS_DEVICE,
@@ -141,7 +194,7 @@ enum FsbplayLoopMode
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // Nothing: the game decides.
+  // The bank does not say, and the game decides.
   FSBPLAY_LOOP_MODE_UNSTATED,
   // Play it once.
   FSBPLAY_LOOP_MODE_OFF,
@@ -158,7 +211,7 @@ typedef int32_t FsbplayLoopMode;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What the channels above two mean.
+// How to interpret the channels of a track that has more than two.
 enum FsbplayLayout
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
@@ -181,7 +234,7 @@ typedef int32_t FsbplayLayout;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What happened. Later versions may add more: pass over those that you do not know.
+// What happened. Later versions may add more kinds: ignore those that you do not know.
 enum FsbplayEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
@@ -197,13 +250,14 @@ enum FsbplayEventKind
   FSBPLAY_EVENT_KIND_JUMP,
   // A scheduled start or jump was not ready, and skipped `late_frames` to stay in time.
   FSBPLAY_EVENT_KIND_LATE,
-  // The voice's data has not come. It is silent, and keeps its place in time.
+  // The voice's data has not been read in time. The voice is silent, but its position keeps
+  // advancing.
   FSBPLAY_EVENT_KIND_STARVED,
   // The voice ended for `reason`. `frame` and `sample` are one past its last.
   FSBPLAY_EVENT_KIND_END,
   // The device named in `text` has gone. The clock stands still.
   FSBPLAY_EVENT_KIND_DEVICE_LOST,
-  // Play goes on, on the device named in `text`.
+  // Playback has resumed, on the device named in `text`.
   FSBPLAY_EVENT_KIND_DEVICE_RESTORED,
 };
 #ifndef __cplusplus
@@ -285,7 +339,7 @@ enum FsbplaySpeakers
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // Stereo, or on a sound card its own.
+  // Stereo, or the sound card's own layout.
   FSBPLAY_SPEAKERS_DEFAULT = 0,
   // One speaker.
   FSBPLAY_SPEAKERS_MONO = 1,
@@ -314,7 +368,7 @@ enum FsbplayResampler
  {
   // A windowed sinc.
   FSBPLAY_RESAMPLER_SINC,
-  // Straight lines between samples, as in FMOD. Cheaper, and it aliases.
+  // Linear interpolation, as in FMOD. It is cheaper, but aliases.
   FSBPLAY_RESAMPLER_LINEAR,
 };
 #ifndef __cplusplus
@@ -333,7 +387,7 @@ enum FsbplayRolloff
  {
   // Half as loud at twice the distance.
   FSBPLAY_ROLLOFF_INVERSE,
-  // In a straight line to silence.
+  // Falls linearly to silence.
   FSBPLAY_ROLLOFF_LINEAR,
 };
 #ifndef __cplusplus
@@ -344,7 +398,7 @@ typedef int32_t FsbplayRolloff;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What the target of a jump counts.
+// The unit of a jump's target.
 enum FsbplayPosition
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
@@ -369,7 +423,7 @@ enum FsbplayProfile
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // Whichever it seems made for.
+  // The game that the bank seems to be made for.
   FSBPLAY_PROFILE_DEFAULT,
   // FMOD Ex.
   FSBPLAY_PROFILE_FMOD,
@@ -390,7 +444,7 @@ typedef struct FsbplayBank FsbplayBank;
 // Takes commands, and gives events.
 typedef struct FsbplayEngine FsbplayEngine;
 
-// Holds voices and other groups. What is done to it is done to all of those.
+// A group of voices and other groups. A command to the group applies to all of them.
 typedef struct FsbplayGroup FsbplayGroup;
 
 // Renders one sound from its start to its end, block by block, with an engine of its own.
@@ -422,9 +476,9 @@ typedef struct FsbplayBankInfo {
 typedef struct FsbplayTrackInfo {
   // sizeof this struct.
   uint32_t size;
-  // What sort of sound it is.
+  // The kind of sound.
   FsbplayTrackKind kind;
-  // Its place in the bank.
+  // The track's index in the bank.
   size_t index;
   // The number of channels.
   uint32_t channels;
@@ -454,7 +508,7 @@ typedef struct FsbplayTrackInfo {
   float min_distance;
   // The distance beyond which it gets no quieter.
   float max_distance;
-  // Why it will not play, where that is plain without decoding it; else FSBPLAY_STATUS_OK.
+  // Why the track will not play, if that is known without decoding it; else FSBPLAY_STATUS_OK.
   FsbplayStatus problem;
   // The message for `problem`.
   char problem_text[FSBPLAY_TEXT_BYTES];
@@ -464,21 +518,21 @@ typedef struct FsbplayTrackInfo {
   char name[FSBPLAY_TEXT_BYTES];
 } FsbplayTrackInfo;
 
-// A named place in a track, which FMOD calls a sync point.
+// A named position in a track, which FMOD calls a sync point.
 typedef struct FsbplayStartpoint {
   // sizeof this struct.
   uint32_t size;
-  // Where it is.
+  // The position in samples.
   uint64_t sample;
   // As in the file: it may be empty, and may hold control characters.
   char name[FSBPLAY_TEXT_BYTES];
 } FsbplayStartpoint;
 
-// Is told one line about a track, or with FSBPLAY_UNKNOWN about the whole bank. `text` lasts for
-// the call.
+// Receives one line of text about a track, or about the whole bank if `track` is FSBPLAY_UNKNOWN.
+// `text` is valid only during the call.
 typedef void (*FsbplayNoteFn)(void *user, int64_t track, const char *text);
 
-// How to open a bank. NULL in its place means all 0.
+// How to open a bank. Passing NULL is the same as all fields 0.
 typedef struct FsbplayOpenOptions {
   // sizeof this struct.
   uint32_t size;
@@ -499,14 +553,14 @@ typedef struct FsbplayOpenOptions {
 typedef struct FsbplayReader {
   // sizeof this struct.
   uint32_t size;
-  // Handed to the two calls.
+  // Passed to `read` and `close`.
   void *user;
   // The number of bytes in all.
   uint64_t length;
   // Reads up to `bytes` from `offset`. Returns how many it read, or a negative number to fail.
   int64_t (*read)(void *user, uint64_t offset, void *into, size_t bytes);
-  // Called once, when neither the bank nor any of its sounds or voices needs the source, or
-  // when the bank fails to open. Any call may be the one that lets go, so be quick. May be NULL.
+  // Called once, when neither the bank nor any of its sounds or voices needs the source, or when
+  // the bank fails to open. Any library call may trigger it, so return quickly. May be NULL.
   void (*close)(void *user);
 } FsbplayReader;
 
@@ -532,13 +586,13 @@ typedef struct FsbplaySoundInfo {
   FsbplayLayout game_layout;
   // Whether `fsbplay_play_as_game` loops it.
   bool game_loops;
-  // Why that layout.
+  // The reason for `game_layout`.
   char game_layout_reason[FSBPLAY_TEXT_BYTES];
-  // Why it loops, or does not.
+  // The reason for `game_loops`.
   char game_loop_reason[FSBPLAY_TEXT_BYTES];
 } FsbplaySoundInfo;
 
-// An engine at this moment.
+// A snapshot of an engine's state.
 typedef struct FsbplayEngineInfo {
   // sizeof this struct.
   uint32_t size;
@@ -567,48 +621,50 @@ typedef struct FsbplayVector {
   float z;
 } FsbplayVector;
 
-// Names a playing sound within its engine. It is never 0, and never used twice.
+// Identifies a playing sound within its engine. It is never 0, and never reused.
 typedef uint64_t FsbplayVoice;
 
-// Something that happened on a frame. Fields that its kind does not name are 0.
+// An event on one frame. Fields that its kind does not mention are 0.
 typedef struct FsbplayEvent {
   // sizeof this struct.
   uint32_t size;
   // What happened.
   FsbplayEventKind kind;
-  // When. It is heard once the engine's `audible_frame` gets there.
+  // The event's frame. It is heard once the engine's `audible_frame` reaches it.
   uint64_t frame;
-  // To which voice, or 0.
+  // The voice, or 0.
   FsbplayVoice voice;
-  // Where in its sound.
+  // The position in the voice's sound.
   uint64_t sample;
-  // Which startpoint.
+  // The startpoint's index.
   size_t startpoint;
-  // How late.
+  // How many frames were skipped.
   uint64_t late_frames;
-  // Why it ended.
+  // Why the voice ended.
   FsbplayEndReason reason;
-  // How it failed.
+  // The status of the failure.
   FsbplayStatus error;
   // The failure's message, or the device's name.
   char text[FSBPLAY_TEXT_BYTES];
 } FsbplayEvent;
 
-// How to make an engine. A field left 0 takes its default, and NULL in its place means all 0.
+// How to make an engine. A field left 0 takes its default. Passing NULL is the same as all fields
+// 0.
 typedef struct FsbplayConfig {
   // sizeof this struct.
   uint32_t size;
-  // In Hz. By default 48,000, or on a sound card its own.
+  // The sample rate in Hz. The default is 48,000, or the sound card's own rate.
   uint32_t rate;
   // An FsbplaySpeakers.
   int32_t speakers;
-  // In place of `speakers`: this many channels with no meaning, for `fsbplay_play_set_raw`.
+  // Instead of `speakers`: this many channels with no speaker layout, for
+  // `fsbplay_play_set_raw`.
   uint32_t raw_channels;
   // An FsbplayResampler.
   int32_t resampler;
   // How many sounds can play at once. By default 256.
   uint32_t voices;
-  // Not for real time: `fsbplay_renderer_prepare` decodes ahead on every core.
+  // For offline rendering: makes `fsbplay_renderer_prepare` decode ahead on every core.
   bool decode_on_every_core;
   // For `fsbplay_engine_open`: a device's id or name, or "null" to play to nowhere.
   const char *device;
@@ -624,17 +680,17 @@ typedef struct FsbplayStem {
   uint32_t size;
   // The track that it belongs to.
   size_t track;
-  // Which of the sound's channels it is made of.
+  // The sound's channels that belong to the stem.
   const size_t *channels;
-  // How many they are.
+  // The number of `channels`.
   size_t channel_count;
 } FsbplayStem;
 
-// How an engine's device is doing.
+// The state of an engine's device.
 typedef struct FsbplayOutputInfo {
   // sizeof this struct.
   uint32_t size;
-  // How often it has wanted frames that were not ready.
+  // How often the device needed frames that were not ready.
   uint64_t underruns;
   // How long a command takes to be heard.
   double latency_seconds;
@@ -646,15 +702,15 @@ typedef struct FsbplayOutputInfo {
 typedef struct FsbplayDevice {
   // sizeof this struct.
   uint32_t size;
-  // Its rate in Hz, unless another is asked for.
+  // The default sample rate in Hz.
   uint32_t rate;
-  // Its channels, unless others are asked for.
+  // The default channel count.
   size_t channels;
   // Whether it is the system's default.
   bool is_default;
   // For FsbplayConfig, and to keep in a settings file.
   char id[FSBPLAY_TEXT_BYTES];
-  // For people. Several devices may share one.
+  // The name to show to a user. Several devices may share one.
   char name[FSBPLAY_TEXT_BYTES];
 } FsbplayDevice;
 
@@ -675,13 +731,13 @@ typedef struct FsbplayVoiceInfo {
   size_t stems;
 } FsbplayVoiceInfo;
 
-// What to check a bank against. NULL in its place means all 0.
+// Options for `fsbplay_bank_check`. Passing NULL is the same as all fields 0.
 typedef struct FsbplayCheckOptions {
   // sizeof this struct.
   uint32_t size;
   // An FsbplayProfile.
   int32_t profile;
-  // Listens to every track's seam, whether or not the game would loop it.
+  // Analyses every track's loop seam, whether or not the game would loop it.
   bool loop_every_track;
   // Requires each loop to be a whole number of beats at this tempo, unless it is 0.
   double bpm;
@@ -689,7 +745,7 @@ typedef struct FsbplayCheckOptions {
   const struct FsbplayBank *against;
   // The paths of the WAV files that the stems were made from, in order.
   const char *const *sources;
-  // How many they are.
+  // The number of `sources`.
   size_t source_count;
 } FsbplayCheckOptions;
 
@@ -697,7 +753,7 @@ typedef struct FsbplayCheckOptions {
 typedef struct FsbplayFinding {
   // sizeof this struct.
   uint32_t size;
-  // How much it matters.
+  // The severity.
   FsbplayLevel level;
   // The track, or FSBPLAY_UNKNOWN for the whole bank.
   int64_t track;
@@ -715,7 +771,8 @@ typedef struct FsbplayFinding {
   char fix[FSBPLAY_TEXT_BYTES];
 } FsbplayFinding;
 
-// What to write a track as. NULL in its place means all 0: one 16-bit WAV file.
+// Options for `fsbplay_bank_export`. Passing NULL is the same as all fields 0: one 16-bit WAV
+// file.
 typedef struct FsbplayExportOptions {
   // sizeof this struct.
   uint32_t size;
@@ -736,6 +793,9 @@ extern "C" {
 // The message of the last call that failed on this thread, or "". It is one printable line, and
 // stays valid until the next failure on this thread.
 const char *fsbplay_last_error(void);
+
+// The cause of the last failure on this thread, if its status was FSBPLAY_STATUS_INVALID.
+FsbplayInvalidKind fsbplay_last_invalid_kind(void);
 
 // A few words for an FsbplayStatus, valid for ever. Safe in an audio callback.
 const char *fsbplay_status_text(int32_t status);
@@ -760,7 +820,7 @@ FsbplayStatus fsbplay_bank_startpoint(const struct FsbplayBank *bank,
 // Gives the index of the track with this name: exactly, or else ignoring case and extension.
 FsbplayStatus fsbplay_bank_find(const struct FsbplayBank *bank, const char *name, size_t *out);
 
-// Calls `each` for every builder's mistake in the bank as a whole, before it returns.
+// Calls `each` for every warning about the bank as a whole, before returning.
 FsbplayStatus fsbplay_bank_warnings(const struct FsbplayBank *bank, FsbplayNoteFn each, void *user);
 
 // Frees the handle. The bank's sounds play on.
@@ -782,8 +842,8 @@ FsbplayStatus fsbplay_bank_open_reader(const struct FsbplayReader *reader,
                                        const struct FsbplayOpenOptions *options,
                                        struct FsbplayBank **out);
 
-// Makes a sound that streams from the bank. Blocks, for the track's first frames, or for all of it
-// if it is under 256 KiB or a sequence.
+// Makes a sound that streams from the bank. Blocks while it reads the track's first frames, or the
+// whole track if that is a sequence or under 256 KiB.
 FsbplayStatus fsbplay_bank_sound(const struct FsbplayBank *bank,
                                  size_t track,
                                  struct FsbplaySound **out);
@@ -811,7 +871,7 @@ FsbplayStatus fsbplay_sound_from_samples(const float *samples,
                                          uint32_t rate,
                                          struct FsbplaySound **out);
 
-// The same for 16-bit samples.
+// Like `fsbplay_sound_from_samples`, for 16-bit samples.
 FsbplayStatus fsbplay_sound_from_samples_i16(const int16_t *samples,
                                              size_t count,
                                              size_t channels,
@@ -834,7 +894,7 @@ FsbplayStatus fsbplay_sound_startpoint(const struct FsbplaySound *sound,
 // Reads the sound through, so that its length and its warnings are final. Blocks.
 FsbplayStatus fsbplay_sound_scan(const struct FsbplaySound *sound);
 
-// Calls `each` for every mistake found in the sound so far, before it returns.
+// Calls `each` for every warning about the sound so far, before returning.
 FsbplayStatus fsbplay_sound_warnings(const struct FsbplaySound *sound,
                                      FsbplayNoteFn each,
                                      void *user);
@@ -863,13 +923,13 @@ FsbplayStatus fsbplay_engine_set_listener(const struct FsbplayEngine *engine,
 // Frees the handle, and closes its device at once if it has one. Blocks.
 void fsbplay_engine_free(struct FsbplayEngine *engine);
 
-// Takes the oldest event, or gives the kind FSBPLAY_EVENT_KIND_NONE. Call it until then once in
-// each frame of the game: it also frees what ended voices held.
+// Takes the oldest event, or gives the kind FSBPLAY_EVENT_KIND_NONE. In every video frame, call it
+// until it gives that kind: it also frees what ended voices held.
 FsbplayStatus fsbplay_engine_next_event(const struct FsbplayEngine *engine,
                                         struct FsbplayEvent *out);
 
-// The same, but only once its frame is heard: for a game that acts with the sound. A device's
-// events come at once.
+// Like `fsbplay_engine_next_event`, but holds each event back until its frame is heard, so that a
+// game can act in sync with the sound. Device events come at once.
 FsbplayStatus fsbplay_engine_next_heard_event(const struct FsbplayEngine *engine,
                                               struct FsbplayEvent *out);
 
@@ -879,20 +939,20 @@ FsbplayStatus fsbplay_engine_master(const struct FsbplayEngine *engine, struct F
 // Makes a group inside this one.
 FsbplayStatus fsbplay_group_child(const struct FsbplayGroup *group, struct FsbplayGroup **out);
 
-// Sets its volume. 1 is unity.
+// Sets the group's volume. 1 is unity.
 FsbplayStatus fsbplay_group_set_volume(const struct FsbplayGroup *group, float volume);
 
-// Moves its volume in a straight line.
+// Fades the group's volume linearly.
 FsbplayStatus fsbplay_group_fade(const struct FsbplayGroup *group, float volume, double seconds);
 
-// Holds its voices where they are. The engine's clock goes on, and with it fades and whatever was
-// scheduled for a frame.
+// Pauses the group's voices. The engine's clock keeps running, so fades and scheduled commands
+// still take effect.
 FsbplayStatus fsbplay_group_pause(const struct FsbplayGroup *group);
 
-// Lets them go on, except those that are paused themselves.
+// Resumes the group's voices, except those that are paused individually.
 FsbplayStatus fsbplay_group_resume(const struct FsbplayGroup *group);
 
-// Ends its voices. The group can take new ones.
+// Stops the group's voices. The group stays usable.
 FsbplayStatus fsbplay_group_stop(const struct FsbplayGroup *group);
 
 // Frees the handle. The group's voices play on.
@@ -915,7 +975,8 @@ FsbplayStatus fsbplay_offline_next(struct FsbplayOffline *offline,
                                    const float **out_block,
                                    size_t *out_frames);
 
-// Gives a new handle to the render's engine, for its events, and its voice, for commands.
+// Gives a new handle to the render's engine, to read events from, and the render's voice, to send
+// commands to.
 FsbplayStatus fsbplay_offline_engine(const struct FsbplayOffline *offline,
                                      struct FsbplayEngine **out_engine,
                                      FsbplayVoice *out_voice);
@@ -935,35 +996,35 @@ FsbplayStatus fsbplay_play_set_startpoint(struct FsbplayPlay *play, size_t start
 // Begins at a sample.
 FsbplayStatus fsbplay_play_set_seek(struct FsbplayPlay *play, uint64_t sample);
 
-// Reaches the loop's end this many times, and then runs on to the sound's end. Or
-// FSBPLAY_NO_LOOP, or FSBPLAY_FOREVER.
+// Plays to the loop's end this many times, and then on to the sound's end. `passes` may also be
+// FSBPLAY_NO_LOOP or FSBPLAY_FOREVER.
 FsbplayStatus fsbplay_play_set_passes(struct FsbplayPlay *play, int32_t passes);
 
-// Loops from sample `start` to sample `end`, both included, in place of the bank's loop.
+// Overrides the bank's loop with one from sample `start` to sample `end`, both included.
 FsbplayStatus fsbplay_play_set_loop_points(struct FsbplayPlay *play, uint64_t start, uint64_t end);
 
-// Reads the channels by this FsbplayLayout.
+// Interprets the channels by this FsbplayLayout.
 FsbplayStatus fsbplay_play_set_layout(struct FsbplayPlay *play, int32_t layout);
 
 // Plays the channels as stored: no layout, volume, pan, start ramp or resampling.
 FsbplayStatus fsbplay_play_set_raw(struct FsbplayPlay *play);
 
-// In place of the track's own volume. 1 is unity.
+// Overrides the track's volume. 1 is unity.
 FsbplayStatus fsbplay_play_set_volume(struct FsbplayPlay *play, float volume);
 
-// In place of the track's own pan. From -1 (left) to 1 (right).
+// Overrides the track's pan. From -1 (left) to 1 (right).
 FsbplayStatus fsbplay_play_set_pan(struct FsbplayPlay *play, float pan);
 
-// In place of the track's own speed. 2 is an octave up.
+// Overrides the track's playback speed. 2 is an octave up.
 FsbplayStatus fsbplay_play_set_pitch(struct FsbplayPlay *play, float pitch);
 
-// In place of the track's own priority. 0 is the most important, and 256 the least.
+// Overrides the track's priority. 0 is the most important, and 256 the least.
 FsbplayStatus fsbplay_play_set_priority(struct FsbplayPlay *play, uint16_t priority);
 
 // Plays in this group, in place of the master.
 FsbplayStatus fsbplay_play_set_group(struct FsbplayPlay *play, const struct FsbplayGroup *group);
 
-// Waits for `fsbplay_voice_resume`.
+// Starts paused, until `fsbplay_voice_resume`.
 FsbplayStatus fsbplay_play_set_paused(struct FsbplayPlay *play);
 
 // Begins on this frame of the engine's clock.
@@ -975,9 +1036,9 @@ FsbplayStatus fsbplay_play_set_after(struct FsbplayPlay *play,
                                      const struct FsbplayEngine *engine,
                                      FsbplayVoice voice);
 
-// Takes over from `voice` at the place that it has reached, with a crossfade: for a sound that was
-// rebuilt, or another mix of it. Load the sound, or it comes in late. This stops `voice`, and so
-// starts whatever was to follow that.
+// Crossfades from `voice`, starting at the position that it has reached: for a rebuilt sound, or
+// another mix of the same one. Make the new sound with `fsbplay_bank_load`, or it starts late.
+// This stops `voice`, and so starts any voice that was to follow it.
 FsbplayStatus fsbplay_play_set_replacing(struct FsbplayPlay *play,
                                          const struct FsbplayEngine *engine,
                                          FsbplayVoice voice,
@@ -986,7 +1047,8 @@ FsbplayStatus fsbplay_play_set_replacing(struct FsbplayPlay *play,
 // Plays in 3D, from this place.
 FsbplayStatus fsbplay_play_set_position(struct FsbplayPlay *play, struct FsbplayVector position);
 
-// In place of the track's own: at full volume within `nearest`, and no quieter beyond `farthest`.
+// Overrides the track's 3D distances: full volume within `nearest`, and no quieter beyond
+// `farthest`.
 FsbplayStatus fsbplay_play_set_distances(struct FsbplayPlay *play, float nearest, float farthest);
 
 // Gets quieter with distance by this FsbplayRolloff.
@@ -995,8 +1057,8 @@ FsbplayStatus fsbplay_play_set_rolloff(struct FsbplayPlay *play, int32_t rolloff
 // Ends after this many frames, unless the sound ends sooner.
 FsbplayStatus fsbplay_play_set_duration(struct FsbplayPlay *play, uint64_t frames);
 
-// Fades out over its last frames. With a number of passes and no duration, it goes on looping
-// after the last pass and fades over that.
+// Fades out over the last `frames`. With a number of passes and no duration, the sound keeps
+// looping after the last pass, and the fade covers that extra part.
 FsbplayStatus fsbplay_play_set_end_fade(struct FsbplayPlay *play, uint64_t frames);
 
 // Seeds a sequence's random numbers.
@@ -1058,8 +1120,9 @@ FsbplayStatus fsbplay_engine_new(const struct FsbplayConfig *config,
 // floats. Full scale is 1, and nothing is clipped. Safe in an audio callback.
 FsbplayStatus fsbplay_renderer_render(struct FsbplayRenderer *renderer, float *out, size_t frames);
 
-// Says that the block just rendered will begin to be heard in `latency_seconds`. Call it after
-// each render, and the audible frame and sample allow for your device. Safe in an audio callback.
+// Reports that the block just rendered will begin to be heard in `latency_seconds`. Call it after
+// each render, so that the audible frame and sample include your device's latency. Safe in an
+// audio callback.
 FsbplayStatus fsbplay_renderer_report(struct FsbplayRenderer *renderer, double latency_seconds);
 
 // Blocks until the data for the next `frames` is there. Call it before each render when you
@@ -1083,51 +1146,51 @@ bool fsbplay_voice_is_alive(const struct FsbplayEngine *engine, FsbplayVoice voi
 // Ends the voice. Like every change to a voice, it is ramped so as not to click.
 FsbplayStatus fsbplay_voice_stop(const struct FsbplayEngine *engine, FsbplayVoice voice);
 
-// Ends it on a frame. Of several, the earliest holds.
+// Ends the voice on a frame. If several are set, the earliest applies.
 FsbplayStatus fsbplay_voice_stop_at(const struct FsbplayEngine *engine,
                                     FsbplayVoice voice,
                                     uint64_t frame);
 
-// Fades it to silence, and ends it. No later command saves it.
+// Fades the voice to silence, and ends it. No later command can undo that.
 FsbplayStatus fsbplay_voice_fade_out(const struct FsbplayEngine *engine,
                                      FsbplayVoice voice,
                                      double seconds);
 
-// Holds it where it is.
+// Pauses the voice.
 FsbplayStatus fsbplay_voice_pause(const struct FsbplayEngine *engine, FsbplayVoice voice);
 
-// Lets it go on.
+// Resumes the voice.
 FsbplayStatus fsbplay_voice_resume(const struct FsbplayEngine *engine, FsbplayVoice voice);
 
-// Sets its volume. 1 is unity.
+// Sets the voice's volume. 1 is unity.
 FsbplayStatus fsbplay_voice_set_volume(const struct FsbplayEngine *engine,
                                        FsbplayVoice voice,
                                        float volume);
 
-// Moves its volume in a straight line.
+// Fades the voice's volume linearly.
 FsbplayStatus fsbplay_voice_fade(const struct FsbplayEngine *engine,
                                  FsbplayVoice voice,
                                  float volume,
                                  double seconds);
 
-// The same, beginning on a frame.
+// Like `fsbplay_voice_fade`, beginning on a frame.
 FsbplayStatus fsbplay_voice_fade_at(const struct FsbplayEngine *engine,
                                     FsbplayVoice voice,
                                     uint64_t frame,
                                     float volume,
                                     double seconds);
 
-// Sets its pan, from -1 (left) to 1 (right).
+// Sets the voice's pan, from -1 (left) to 1 (right).
 FsbplayStatus fsbplay_voice_set_pan(const struct FsbplayEngine *engine,
                                     FsbplayVoice voice,
                                     float pan);
 
-// Sets its speed. 2 is an octave up.
+// Sets the voice's speed. 2 is an octave up.
 FsbplayStatus fsbplay_voice_set_pitch(const struct FsbplayEngine *engine,
                                       FsbplayVoice voice,
                                       float pitch);
 
-// Moves it in 3D.
+// Moves the voice in 3D.
 FsbplayStatus fsbplay_voice_set_position(const struct FsbplayEngine *engine,
                                          FsbplayVoice voice,
                                          struct FsbplayVector position);
@@ -1138,14 +1201,14 @@ FsbplayStatus fsbplay_voice_set_stem_gain(const struct FsbplayEngine *engine,
                                           size_t stem,
                                           float gain);
 
-// Moves one stem's gain in a straight line.
+// Fades one stem's gain linearly.
 FsbplayStatus fsbplay_voice_fade_stem(const struct FsbplayEngine *engine,
                                       FsbplayVoice voice,
                                       size_t stem,
                                       float gain,
                                       double seconds);
 
-// The same, beginning on a frame.
+// Like `fsbplay_voice_fade_stem`, beginning on a frame.
 FsbplayStatus fsbplay_voice_fade_stem_at(const struct FsbplayEngine *engine,
                                          FsbplayVoice voice,
                                          uint64_t frame,
@@ -1166,7 +1229,7 @@ FsbplayStatus fsbplay_voice_jump(const struct FsbplayEngine *engine,
                                  uint64_t target,
                                  int64_t when);
 
-// The same, while the old place fades out and the new one in.
+// Like `fsbplay_voice_jump`, with a crossfade from the old position to the new one.
 FsbplayStatus fsbplay_voice_crossfade(const struct FsbplayEngine *engine,
                                       FsbplayVoice voice,
                                       int32_t unit,
@@ -1174,7 +1237,7 @@ FsbplayStatus fsbplay_voice_crossfade(const struct FsbplayEngine *engine,
                                       int64_t when,
                                       double seconds);
 
-// Calls off the jump that is waiting for its frame or its place in the music, if there is one.
+// Cancels the jump that is waiting for its frame or its place in the music, if there is one.
 FsbplayStatus fsbplay_voice_cancel_jump(const struct FsbplayEngine *engine, FsbplayVoice voice);
 
 // As `fsbplay_play_set_passes`, counting from now. FSBPLAY_NO_LOOP lets it run on to its end.
@@ -1182,8 +1245,8 @@ FsbplayStatus fsbplay_voice_set_passes(const struct FsbplayEngine *engine,
                                        FsbplayVoice voice,
                                        int32_t passes);
 
-// Loops from sample `start` to sample `end`, both included. If the new loop is behind it, it
-// plays out: seek too.
+// Loops from sample `start` to sample `end`, both included. If the new loop has been passed,
+// the voice plays to its end, so seek as well.
 FsbplayStatus fsbplay_voice_set_loop_points(const struct FsbplayEngine *engine,
                                             FsbplayVoice voice,
                                             uint64_t start,

@@ -95,9 +95,14 @@ impl OutputShared {
     /// An empty ring for 48 kHz stereo, with a buffer of 10 ms.
     #[cfg(test)]
     pub fn for_tests() -> Arc<Self> {
-        let (_, renderer) = crate::Engine::new(crate::Config::new(48_000)).unwrap();
-        let mix_format =
-            MixFormat { rate: 48_000, speakers: crate::Speakers::Stereo, buffer_frames: 480 };
+        let (_, renderer) =
+            crate::control::engine::Engine::new(crate::control::config::Config::new(48_000))
+                .unwrap();
+        let mix_format = MixFormat {
+            rate: 48_000,
+            speakers: crate::mix::speakers::Speakers::Stereo,
+            buffer_frames: 480,
+        };
         Arc::new(Self::new(mix_format, renderer.output_clock(), String::new()))
     }
 }
