@@ -48,7 +48,8 @@ impl Bank {
         Ok(labels.into_iter().find(|label| is_only || label.name == name))
     }
 
-    /// A sequence that starts at the label [`name`](Self::find_label), with the track's instruments.
+    /// A sequence that starts at the label [`name`](Self::find_label), with the track's
+    /// instruments.
     ///
     /// # Errors
     ///
@@ -69,8 +70,8 @@ impl Bank {
     }
 }
 
-/// One pass of a sequence as a standard MIDI file: its notes, tempo, programs, volume, pan and bend,
-/// at its own ticks. It needs no instruments, so it works on a loose sequence too.
+/// One pass of a sequence as a standard MIDI file: its notes, tempo, programs, volume, pan and
+/// bend, at its own ticks. It needs no instruments, so it works on a loose sequence too.
 /// [`Export`](crate::export::Export) also warns of what MIDI cannot hold.
 ///
 /// ```no_run

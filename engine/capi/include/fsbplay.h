@@ -79,7 +79,8 @@ enum FsbplayInvalidKind
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // The failure has another status, or none of the causes below: a wrong struct size, for example.
+  // The failure has another status, or none of the causes below: a wrong struct size, for
+  // example.
   FSBPLAY_INVALID_KIND_NONE = 0,
   // A number is outside its range, or is not finite.
   FSBPLAY_INVALID_KIND_OUT_OF_RANGE,

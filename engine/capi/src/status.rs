@@ -96,7 +96,8 @@ impl From<&Error> for FsbplayStatus {
 #[repr(i32)]
 #[derive(Clone, Copy)]
 pub enum FsbplayInvalidKind {
-    /// The failure has another status, or none of the causes below: a wrong struct size, for example.
+    /// The failure has another status, or none of the causes below: a wrong struct size, for
+    /// example.
     None = 0,
     /// A number is outside its range, or is not finite.
     OutOfRange,

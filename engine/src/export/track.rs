@@ -50,8 +50,8 @@ pub struct Export {
 pub struct Exported {
     /// The files that were written.
     pub files: Vec<PathBuf>,
-    /// The builder's mistakes that were worked around, apart from [the whole bank's](Bank::warnings),
-    /// and the ways in which the files differ from the track.
+    /// The builder's mistakes that were worked around, apart from [the whole
+    /// bank's](Bank::warnings), and the ways in which the files differ from the track.
     pub warnings: Vec<Warning>,
     /// The largest sample that was decoded. Above 1, it was clipped unless the format is float.
     pub peak: f32,
@@ -96,14 +96,14 @@ impl Export {
         Self { format, ..self }
     }
 
-    /// Whether to write `NNN_name_stemK.wav` for each stem. Surround channels count as stems in pairs,
-    /// and so do channels that a Wii stream's track list leaves out.
+    /// Whether to write `NNN_name_stemK.wav` for each stem. Surround channels count as stems in
+    /// pairs, and so do channels that a Wii stream's track list leaves out.
     pub fn stems(self, stems: bool) -> Self {
         Self { stems, ..self }
     }
 
-    /// Whether to copy an MPEG track's frames to `NNN_name.mp3` (`.mp2` for Layer II), or with several
-    /// streams to `NNN_name_stemK.mp3`.
+    /// Whether to copy an MPEG track's frames to `NNN_name.mp3` (`.mp2` for Layer II), or with
+    /// several streams to `NNN_name_stemK.mp3`.
     pub fn mp3(self, mp3: bool) -> Self {
         Self { mp3, ..self }
     }

@@ -20,7 +20,8 @@ const GUID_TAIL: [u8; 14] = [0, 0, 0, 0, 0x10, 0, 0x80, 0, 0, 0xAA, 0, 0x38, 0x9
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SampleFormat {
-    /// Times 32768, rounded and clipped, with no dither: 16-bit audio at unity comes through exactly.
+    /// Times 32768, rounded and clipped, with no dither: 16-bit audio at unity comes through
+    /// exactly.
     #[default]
     S16,
     /// Floating point, which never clips.

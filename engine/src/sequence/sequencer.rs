@@ -94,8 +94,8 @@ impl Sequencer {
         (samples, Outcome::Playing)
     }
 
-    /// Overwrites `out` with the next frame. With `None` it only advances, to exactly the same state.
-    /// It never allocates, locks or reads.
+    /// Overwrites `out` with the next frame. With `None` it only advances, to exactly the same
+    /// state. It never allocates, locks or reads.
     pub(crate) fn frame(&mut self, mut out: Option<&mut StereoFrame>) -> Outcome {
         let passes_before = self.passes_done;
         self.fault = self.fault.or_else(|| self.run_ticks().err());

@@ -34,8 +34,9 @@ unsafe impl Sync for Codebooks {}
 impl Codebooks {
     /// Returns `None` if libvorbis refuses a header.
     pub(super) fn new(identification: &[u8], setup: &[u8]) -> Option<Self> {
-        // SAFETY: zeros are valid for these structs of numbers and pointers, and each is initialised
-        // before use. A failed call leaves its struct cleared, and clearing twice is harmless.
+        // SAFETY: zeros are valid for these structs of numbers and pointers, and each is
+        // initialised before use. A failed call leaves its struct cleared, and clearing twice is
+        // harmless.
         unsafe {
             let (mut this, mut comments) = (Self(mem::zeroed()), mem::zeroed());
             ffi::vorbis_info_init(&mut this.0);
@@ -129,8 +130,8 @@ impl Synthesis {
         self.is_unpacked.then_some(self.block.mode as u8)
     }
 
-    /// Overlaps the unpacked block with the previous one, and gives each channel's finished samples.
-    /// There are no channels after a restart.
+    /// Overlaps the unpacked block with the previous one, and gives each channel's finished
+    /// samples. There are no channels after a restart.
     pub(super) fn overlap(&mut self) -> impl Iterator<Item = &[f32]> {
         let (mut planes, mut samples) = (ptr::null_mut(), 0);
         if mem::take(&mut self.is_unpacked) {

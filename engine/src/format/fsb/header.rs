@@ -80,7 +80,8 @@ impl BankHeader {
         self.version.header_bytes() + self.directory_bytes
     }
 
-    /// Where the data really starts: some builders pad the directory and leave that out of its length.
+    /// Where the data really starts: some builders pad the directory and leave that out of its
+    /// length.
     pub(super) fn find_data_start(&self, source: &Source) -> Result<u64> {
         let padded = self.padded_data_start(source)?;
         let fitting = padded.filter(|padded| source.len() == padded + self.data_bytes);

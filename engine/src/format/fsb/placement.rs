@@ -1,4 +1,5 @@
-//! Where each track's data lies. The directory holds only lengths, and builders sum them in two ways.
+//! Where each track's data lies. The directory holds only lengths, and builders sum them in two
+//! ways.
 
 use std::ops::Range;
 

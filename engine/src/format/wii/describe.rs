@@ -144,7 +144,8 @@ impl Archive {
         Ok(sound)
     }
 
-    /// Fills in `info` as [`content`](Self::content) does, but cheaply enough to do for every sound.
+    /// Fills in `info` as [`content`](Self::content) does, but cheaply enough to do for every
+    /// sound.
     fn list(&self, info: &mut TrackInfo) -> Result<()> {
         let sound = self.record(info)?;
         let Detail::Sequence { entry, priority } = sound.detail else {

@@ -1,4 +1,5 @@
-//! Big-endian records within a block. Every read is checked, because every offset comes from the file.
+//! Big-endian records within a block. Every read is checked, because every offset comes from the
+//! file.
 
 use crate::base::error::{Error, Result};
 use crate::base::text::until_nul;

@@ -104,7 +104,8 @@ impl Sections {
     pub(super) fn optional_block(&self, slot: usize, tag: &str) -> Result<Option<WiiBlock>> {
         let Some(range) = self.body_range(slot)? else { return Ok(None) };
         let place = self.block_name(tag);
-        // A size that is too large in a whole file is harmless: the block's own offsets are checked.
+        // A size that is too large in a whole file is harmless: the block's own offsets are
+        // checked.
         if range.end > self.part.bytes.len() && self.part.missing_bytes() > 0 {
             return Err(self.part.truncated(place, range));
         }

@@ -63,7 +63,8 @@ impl Symbols {
         Ok(Some(block.at(strings.get(id)?.usize(0)?)))
     }
 
-    /// The name of an item, whose record begins with its string's index. It is empty if there is none.
+    /// The name of an item, whose record begins with its string's index. It is empty if there is
+    /// none.
     pub(super) fn name_of(&self, item: Record<'_>) -> Result<String> {
         self.string(item.id(0)?)?.map_or(Ok(String::new()), Record::text)
     }
