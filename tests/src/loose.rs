@@ -1,6 +1,9 @@
 //! Ordinary audio files, as other programs write and read them.
 
+use std::ops::Range;
 use std::process::Command;
+
+use crc::{Algorithm, CRC_32_CKSUM, Crc};
 
 use crate::program::stdout_of;
 use crate::{Pcm, scratch};
@@ -46,13 +49,36 @@ pub fn decoded_by_ffmpeg(file: &[u8]) -> Vec<f32> {
     stdout_of(&mut ffmpeg).as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect()
 }
 
-/// The 16-bit samples that libsndfile decodes from `file`, with a full scale of 1.
+/// The 16-bit samples that libsndfile decodes from `file`, with a full scale of 1. This is not for
+/// Vorbis or floats, which its converter normalises.
 #[track_caller]
 pub fn decoded_by_sndfile(file: &[u8]) -> Vec<f32> {
     let folder = scratch();
     folder.write("in", file);
     stdout_of(folder.command("sndfile-convert").args(["-pcm16", "in", "out.wav"]));
     crate::Wav::read(folder.join("out.wav")).floats()
+}
+
+/// Where each page of an Ogg file is.
+pub fn ogg_pages(file: &[u8]) -> Vec<Range<usize>> {
+    let page_at = |start: usize| {
+        let count = usize::from(*file.get(start + 26)?);
+        let sizes = file.get(start + 27..start + 27 + count)?.iter();
+        let end = start + 27 + count + sizes.map(|&size| usize::from(size)).sum::<usize>();
+        (file[start..].starts_with(b"OggS") && end <= file.len()).then_some(start..end)
+    };
+    std::iter::successors(page_at(0), |page| page_at(page.end)).collect()
+}
+
+/// Gives each page of an Ogg file its right checksum, so that changed bytes reach the decoder.
+pub fn seal_ogg_pages(file: &mut [u8]) {
+    const OGG: Crc<u32> = Crc::<u32>::new(&Algorithm { xorout: 0, ..CRC_32_CKSUM });
+    for page in ogg_pages(file) {
+        let page = &mut file[page];
+        page[22..26].fill(0);
+        let checksum = OGG.checksum(page);
+        page[22..26].copy_from_slice(&checksum.to_le_bytes());
+    }
 }
 
 /// A RIFF chunk, padded to an even size.
@@ -95,6 +121,7 @@ pub fn aiff_marks(mode: u16, markers: &[(u32, &str)]) -> Vec<u8> {
 
 /// `pcm`, which is stereo, with each way of storing it. Where it can be, the loop is 300 to 1499.
 pub fn every_kind(pcm: &Pcm) -> Vec<(&'static str, Vec<u8>)> {
+    const LOOP_COMMENTS: &str = "-metadata LOOPSTART=300 -metadata LOOPLENGTH=1200";
     let marked = |wav| [wav, sampler(0, 300, 1499), cues(&[(700, "verse")])].concat();
     let marks = aiff_marks(1, &[(300, "in"), (1500, "out"), (700, "verse")]);
     vec![
@@ -104,6 +131,9 @@ pub fn every_kind(pcm: &Pcm) -> Vec<(&'static str, Vec<u8>)> {
         ("MS ADPCM WAV", marked(sndfile("-ms-adpcm", "wav", pcm))),
         ("AIFF", [ffmpeg("", "aiff", pcm), marks.clone()].concat()),
         ("IMA AIFC", [ffmpeg("-c:a adpcm_ima_qt", "aiff", pcm), marks].concat()),
+        ("FLAC", ffmpeg(LOOP_COMMENTS, "flac", pcm)),
+        ("piped FLAC", ffmpeg_piped(&format!("{LOOP_COMMENTS} -frame_size 300 -f flac"), pcm)),
+        ("Ogg", ffmpeg(&format!("{LOOP_COMMENTS} -q:a 8 -page_duration 30000"), "ogg", pcm)),
         ("MP3", lame("-V2 --tt title", pcm)),
         ("MP3 with no tag", lame("-t -b 128", pcm)),
     ]

@@ -15,8 +15,11 @@ pub enum Warning {
     #[non_exhaustive]
     DirectoryPadding { stated: u64, found: u64 },
 
-    /// The file ends inside the track's data.
-    #[error("the file is cut off, {missing_bytes} bytes before the end of this track's data")]
+    /// The file ends inside the track's data. `missing_bytes` is 0 if its format states no size.
+    #[error(
+        "the file is cut off{} before the end of this track's data",
+        if *missing_bytes == 0 { String::new() } else { format!(", {missing_bytes} bytes") }
+    )]
     #[non_exhaustive]
     Truncated { missing_bytes: u64 },
 
@@ -124,6 +127,11 @@ pub enum Warning {
     )]
     #[non_exhaustive]
     DamagedPackets { packets: usize, sample: u64, rate: u32 },
+
+    /// An Ogg file is several files joined end to end.
+    #[error("another Ogg stream begins at byte {start}, and only the first is played")]
+    #[non_exhaustive]
+    ChainedStreams { start: u64 },
 }
 
 impl Warning {

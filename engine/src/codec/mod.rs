@@ -2,6 +2,8 @@
 
 pub(crate) mod block;
 pub(crate) mod dsp;
+#[cfg(feature = "flac")]
+pub(crate) mod flac;
 pub(crate) mod ima;
 pub(crate) mod ima_aifc;
 pub(crate) mod ima_wav;
@@ -9,6 +11,8 @@ pub(crate) mod mpeg;
 pub(crate) mod ms_adpcm;
 pub(crate) mod packet;
 pub(crate) mod pcm;
+#[cfg(feature = "vorbis")]
+pub(crate) mod reordered;
 pub(crate) mod vag;
 #[cfg(feature = "vorbis")]
 pub(crate) mod vorbis;

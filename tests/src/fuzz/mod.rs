@@ -25,7 +25,7 @@ pub type Target = fn(&[u8]);
 pub const TARGETS: [(&str, Target); 7] = [
     ("fsb", bank),
     ("wii", bank),
-    ("loose", bank),
+    ("loose", loose),
     ("sequence", sequence),
     ("check", check),
     ("source_wav", source_wav),
@@ -49,6 +49,16 @@ fn bank(bytes: &[u8]) {
         bank.info(track).unwrap();
         let _ = fsbplay_engine::wii::midi(&bank, track);
         let _ = listen(&bank, track, 2_000);
+    }
+}
+
+/// Plays a loose file as it is, and if it is Ogg, also with its checksums put right.
+fn loose(bytes: &[u8]) {
+    bank(bytes);
+    let mut sealed = bytes.to_vec();
+    crate::loose::seal_ogg_pages(&mut sealed);
+    if sealed != bytes {
+        bank(&sealed);
     }
 }
 

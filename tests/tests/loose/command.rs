@@ -34,6 +34,8 @@ fn info_lists_the_loop_and_the_startpoints() {
     assert!(json_contains(&info, &json!({"format": "WAV", "tracks": [track]})), "{info}");
     let text = folder.fsbplay("info song.wav").succeeded().text();
     assert!(["899", "verse"].iter().all(|word| text.contains(word)), "{text}");
+    folder.write("cut.wav", &folder.read("song.wav")[..2000]);
+    folder.fsbplay("info cut.wav").succeeded().said(&["cut off"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use fsbplay_engine::{Bank, Looping, Play, Warning};
-use fsbplay_tests::loose::every_kind;
+use fsbplay_tests::loose::{every_kind, seal_ogg_pages};
 
 use crate::rig::{decoded, music, once, open, raw, render, warnings};
 
@@ -44,6 +44,9 @@ fn a_damaged_file_is_refused_or_renders_without_the_heap() {
     for (_, file) in kinds.iter().cycle().take(1500) {
         let mut file = file.clone();
         (0..rng.u8(1..4)).for_each(|_| harm(&mut file, &mut rng));
+        if rng.bool() {
+            seal_ogg_pages(&mut file);
+        }
         let Ok(sound) = Bank::from_bytes(file).and_then(|bank| bank.sound(0)) else { continue };
         let seek = rng.u64(..sound.samples().unwrap().max(1));
         let looping = if rng.bool() { Looping::Forever } else { Looping::Off };

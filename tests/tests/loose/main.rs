@@ -2,8 +2,10 @@
 
 mod command;
 mod damage;
+mod flac;
 mod marks;
 mod mp3;
+mod ogg;
 mod playing;
 mod rig;
 mod samples;

@@ -55,6 +55,27 @@ fn a_loop_that_cannot_be_played_as_stated_gets_a_warning() {
 }
 
 #[test]
+fn comments_state_a_loop_by_its_length_or_by_the_sample_after_it() {
+    let forward = |start, end| (LoopMode::Forward, start, end);
+    for extension in ["ogg", "flac"] {
+        for (comments, expected, warning) in [
+            ("LOOPSTART=100 LOOPLENGTH=900", forward(100, 999), ""),
+            ("LoopStart=100 loopend=1000", forward(100, 999), ""),
+            ("LOOP_START=0:00.01", forward(441, 1999), ""),
+            ("LOOPSTART=100 LOOPLENGTH=0", forward(100, 1999), ""),
+            ("title=LOOPSTART=5", (LoopMode::Off, 0, 1999), ""),
+            ("LOOPSTART=1.5", (LoopMode::Off, 0, 1999), "LOOPSTART=1.5"),
+        ] {
+            let options = format!(" {comments}").replace(' ', " -metadata ");
+            let sound = open(&ffmpeg(&options, extension, &music(1, FRAMES)));
+            assert_eq!(the_loop(&sound), expected, "{comments}");
+            let said = String::from_iter(warnings(&sound).iter().map(ToString::to_string));
+            assert!(said.contains(warning) && said.is_empty() == warning.is_empty(), "{said}");
+        }
+    }
+}
+
+#[test]
 fn an_aiff_loops_between_two_markers_and_the_others_are_startpoints() {
     let aiff = ffmpeg("", "aiff", &music(2, FRAMES));
     let markers = [(100, "in"), (1500, "out"), (700, "odd"), (20, "even")];

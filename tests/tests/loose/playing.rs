@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use fsbplay_engine::{Bank, LoopPoints, Looping, Play, Sound};
-use fsbplay_tests::loose::{every_kind, lame};
+use fsbplay_tests::loose::{every_kind, ffmpeg, lame};
 use fsbplay_tests::signal;
 use proptest::prelude::*;
 
 use crate::rig::{RATE, music, once, open, raw, render};
 
-/// Long enough that all but the MP3 files are streamed.
+/// Long enough that each codec has a file of over 256 KiB, which is streamed.
 const FRAMES: usize = 290_000;
 
 struct Kind {
@@ -24,6 +24,7 @@ static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
     pcm.samples.iter_mut().zip(hiss.samples).for_each(|(sample, hiss)| *sample += hiss / 16);
     let mut files = every_kind(&pcm);
     files.push(("streamed MP3", lame("-b 320", &pcm)));
+    files.push(("streamed Ogg", ffmpeg("-q:a 10", "ogg", &pcm)));
     let kind = |(name, file): (_, Vec<u8>)| {
         let sound = Bank::from_bytes(file.clone()).unwrap().sound(0).unwrap();
         Kind { name, file, straight: raw(&sound, once()) }
@@ -73,8 +74,10 @@ proptest! {
 
 #[test]
 fn a_file_plays_its_own_loop_and_then_its_end() {
-    for kind in KINDS.iter().filter(|kind| !kind.name.contains("MP3")) {
-        let play = Play::new().looping(Looping::Passes(2)).startpoint(0);
+    for kind in
+        KINDS.iter().filter(|kind| !kind.name.contains("MP3") && kind.name != "streamed Ogg")
+    {
+        let play = Play::new().looping(Looping::Passes(2)).seek(700);
         let expected = [kind.frames(700..1500), kind.frames(300..4000)].concat();
         assert!(render(&kind.sound(), play, 4500, 480) == expected, "{}", kind.name);
     }

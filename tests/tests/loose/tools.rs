@@ -87,7 +87,7 @@ fn lossless_files_of_libsndfile_hold_their_source() {
 #[test]
 fn a_file_from_a_pipe_runs_to_its_end() {
     let pcm = music(2, FRAMES);
-    for options in ["-f wav", "-f wav -rf64 always", "-f aiff"] {
+    for options in ["-f wav", "-f wav -rf64 always", "-f aiff", "-f flac"] {
         assert_plays(&ffmpeg_piped(options, &pcm), &pcm.to_f32(), EXACT, options);
     }
 }
@@ -106,6 +106,55 @@ fn adpcm_is_decoded_as_by_libsndfile() {
         ] {
             assert_plays(&file, &decoded_by_sndfile(&file), EXACT, what);
         }
+    }
+}
+
+#[test]
+fn flac_of_every_depth_predictor_and_stereo_mode() {
+    let options = [
+        "-compression_level 0",
+        "-compression_level 12 -ar 37800",
+        "-ch_mode indep -frame_size 16",
+        "-ch_mode left_side -frame_size 192",
+        "-ch_mode right_side -frame_size 1000 -lpc_type fixed",
+        "-ch_mode mid_side -frame_size 65535 -lpc_type none",
+        "-sample_fmt s32",
+        "-af volume=0.9 -sample_fmt s32 -ar 192000",
+        "-ac 1 -ar 11000",
+        "-ac 8",
+    ];
+    assert_as_ffmpeg("flac", EXACT, &options);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let loud_noise = Pcm::from_fn(RATE, 2, FRAMES, |_, _| rng.i16(..));
+    let file = ffmpeg("", "flac", &loud_noise);
+    assert_plays(&file, &loud_noise.to_f32(), EXACT, "noise that is stored verbatim");
+    for options in ["-pcms8", "-pcm16", "-pcm24"] {
+        let file = sndfile(options, "flac", &music(2, FRAMES));
+        assert_plays(&file, &decoded_by_sndfile(&file), EXACT, options);
+    }
+}
+
+#[test]
+fn vorbis_is_as_long_as_its_source() {
+    for (channels, frames) in [(1, FRAMES), (2, 100), (2, 70_001)] {
+        let pcm = music(channels, frames);
+        for (what, file) in [
+            ("libsndfile", sndfile("-vorbis", "ogg", &pcm)),
+            ("FFmpeg at its lowest", ffmpeg("-q:a -1", "ogg", &pcm)),
+            ("FFmpeg at its highest", ffmpeg("-q:a 10", "ogg", &pcm)),
+            ("FFmpeg to a pipe", ffmpeg_piped("-f ogg", &pcm)),
+        ] {
+            // FFmpeg does not cut the end of a file that has only one page of audio.
+            assert_plays(&file, &decoded_by_ffmpeg(&file)[..channels * frames], LOSSY, what);
+        }
+    }
+}
+
+#[test]
+fn vorbis_has_its_channels_in_the_order_of_a_wav() {
+    for channels in 2..=8 {
+        let file = ffmpeg("-q:a 4", "ogg", &music(channels, 50_000));
+        assert_plays(&file, &decoded_by_ffmpeg(&file), LOSSY, &format!("{channels} channels"));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::limits;
+use crate::base::warning::Warning;
 use crate::format::description::Storage;
 use crate::format::info::{Audio, Codec, LoopPoints};
 use crate::format::loose::marks::Marks;
@@ -13,11 +14,22 @@ pub(super) struct Contents {
     pub unpadded_samples: Option<u64>,
     /// Whether the file states that its channels map to no speakers (a channel mask of 0).
     pub has_no_speakers: bool,
+    pub warnings: Vec<Warning>,
 }
 
 impl Contents {
+    /// For a format that does not state its size.
+    #[cfg(any(feature = "flac", feature = "vorbis"))]
+    pub(super) const CUT_OFF: Warning = Warning::Truncated { missing_bytes: 0 };
+
     pub(super) fn new(storage: Storage, marks: Marks) -> Self {
-        Self { storage, marks, unpadded_samples: None, has_no_speakers: false }
+        Self {
+            storage,
+            marks,
+            unpadded_samples: None,
+            has_no_speakers: false,
+            warnings: Vec::new(),
+        }
     }
 }
 

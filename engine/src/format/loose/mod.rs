@@ -3,9 +3,15 @@
 mod aiff;
 mod chunks;
 pub(crate) mod coding;
+#[cfg(any(feature = "flac", feature = "vorbis"))]
+mod comments;
 pub(crate) mod contents;
+#[cfg(feature = "flac")]
+mod flac;
 mod marks;
 mod mp3;
+#[cfg(feature = "vorbis")]
+mod ogg;
 mod wav;
 mod wav_format;
 mod wav_marks;
@@ -34,7 +40,7 @@ pub(crate) struct LooseFile {
     info: TrackInfo,
     storage: Storage,
     game: GameChoices,
-    loop_warning: Option<Warning>,
+    track_warnings: Vec<Warning>,
     /// Set if the file is named `.fsb`: the error that says it is not a bank.
     pub misnamed: Option<Error>,
 }
@@ -43,13 +49,16 @@ impl LooseFile {
     /// Whether the file ends before its audio does.
     pub(crate) fn is_cut_off(&self) -> bool {
         self.storage.missing_bytes > 0
+            || self.track_warnings.iter().any(|it| matches!(it, Warning::Truncated { .. }))
     }
 
     fn new(format: Format, contents: Contents, request: &OpenRequest) -> Self {
         let path = request.path;
-        let Contents { mut storage, marks, unpadded_samples, has_no_speakers } = contents;
+        let Contents { mut storage, marks, unpadded_samples, has_no_speakers, mut warnings } =
+            contents;
         let samples = storage.audio.samples;
         let (the_loop, loop_warning) = marks.playable_loop(unpadded_samples.unwrap_or(samples));
+        warnings.extend(loop_warning);
         storage.audio.loop_points = the_loop.points;
         let name = path.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
         let mut info = TrackInfo {
@@ -66,7 +75,7 @@ impl LooseFile {
             game.layout_reason = "the file says that its channels are for no speakers";
         }
         let misnamed = has_extension(path, "fsb").then(|| refusal(&request.source));
-        Self { format, info, storage, game, loop_warning, misnamed }
+        Self { format, info, storage, game, track_warnings: warnings, misnamed }
     }
 }
 
@@ -84,6 +93,14 @@ impl Container for LooseFile {
                 (Format::Wav, wav::read(file)?)
             }
             (b"FORM", Some(b"AIFF" | b"AIFC")) => (Format::Aiff, aiff::read(file)?),
+            #[cfg(feature = "flac")]
+            (b"fLaC", _) => (Format::Flac, flac::read(file)?),
+            #[cfg(not(feature = "flac"))]
+            (b"fLaC", _) => return Err(lacks_feature(Format::Flac, "flac")),
+            #[cfg(feature = "vorbis")]
+            (b"OggS", _) => (Format::Ogg, ogg::read(file)?),
+            #[cfg(not(feature = "vorbis"))]
+            (b"OggS", _) => return Err(lacks_feature(Format::Ogg, "vorbis")),
             // A bank or other RIFF file may hold MPEG frames, but is not an MP3 file, whatever its
             // name.
             ([b'F', b'S', b'B', _] | b"RIFF", _) => return Ok(None),
@@ -119,7 +136,7 @@ impl Container for LooseFile {
             info: self.info.clone(),
             content: Content::Samples(self.storage.clone()),
             voicing: Voicing { game: Some(self.game), ..Voicing::default() },
-            warnings: self.warnings().into_iter().chain(self.loop_warning.clone()).collect(),
+            warnings: [self.warnings(), self.track_warnings.clone()].concat(),
             fmod: FmodSupport::None("FMOD's way with a loose file is not modelled"),
         })
     }
@@ -128,6 +145,13 @@ impl Container for LooseFile {
         let misnamed = Warning::Misnamed { format: self.format.name() };
         Vec::from_iter(self.misnamed.is_some().then_some(misnamed))
     }
+}
+
+#[cfg(not(all(feature = "flac", feature = "vorbis")))]
+fn lacks_feature(format: Format, feature: &str) -> Error {
+    Error::unsupported(format!(
+        "this is {format} audio, and the engine was built without its `{feature}` feature"
+    ))
 }
 
 fn has_extension(path: Option<&Path>, extension: &str) -> bool {

@@ -111,10 +111,10 @@ fn picked_labels(file: &Path, bank: &Bank, picks: &[Pick]) -> Vec<Label> {
     labels
 }
 
-/// The warning for the track that a truncated FSB file ends in. Later tracks are listed as broken,
-/// so only the last playable track needs a look.
+/// The warning for the track that a truncated FSB or audio file ends in. Later tracks are listed as
+/// broken, so only the last playable track needs a look.
 fn cut_off(bank: &Bank, tracks: &[usize]) -> Option<String> {
-    if !matches!(bank.format(), Format::Fsb3 | Format::Fsb4) {
+    if !matches!(bank.format(), Format::Fsb3 | Format::Fsb4) && !bank.format().is_loose_audio() {
         return None;
     }
     let has_sound = |info: TrackInfo| {
