@@ -65,6 +65,7 @@ pub use format::game::GameChoices;
 pub use format::info::{
     Audio, Codec, Format, Layout, LoopMode, LoopPoints, StartpointInfo, TrackInfo, TrackKind,
 };
+pub use format::mus::{MusicSettings, StemSettings};
 pub use mix::clock::OutputClock;
 pub use mix::command::When;
 pub use mix::event::{EndReason, Event, EventKind, VoiceId};

@@ -6,12 +6,13 @@ use rayon::prelude::*;
 
 use crate::base::error::{Error, InvalidKind, Result};
 use crate::base::text::counted;
+use crate::check::beats::Tempo;
 use crate::check::ensemble::{Choices, Ensemble, Heard};
 use crate::check::inspection::Inspection;
 use crate::check::report::{Profile, Report};
 use crate::check::sync::Take;
 use crate::check::sync::wav::{SourceStem, SourceWav};
-use crate::check::{changed, fsb, loose, sync, timeline, wii};
+use crate::check::{changed, fsb, loose, mus, sync, wii};
 use crate::format::info::{Audio, Layout, LoopPoints, TrackKind};
 use crate::sound::bank::Bank;
 
@@ -80,7 +81,7 @@ impl Checker {
         self
     }
 
-    /// Requires each loop to be a whole number of beats at this tempo.
+    /// Requires each loop to be a whole number of beats at this tempo, and each startpoint to be on one.
     pub fn bpm(self, bpm: f64) -> Self {
         Self { bpm: Some(bpm), ..self }
     }
@@ -95,7 +96,8 @@ impl Checker {
         Self { pictured_tracks: tracks, ..self }
     }
 
-    /// Reads and decodes the whole bank. Its faults are findings.
+    /// Reads and decodes the whole bank. Its faults are findings. If the bank was opened by its
+    /// path, a `.mus` file beside it is checked too.
     ///
     /// # Errors
     ///
@@ -124,6 +126,9 @@ impl Checker {
         let Inspection { profile, findings, examined, .. } = inspection;
         let mut report = Report { profile, findings, examined, tracks: Vec::new() };
         let (mut takes, mut loops) = (Vec::new(), Vec::new());
+        if all_heard.iter().any(|heard| heard.has_followed_fmod) {
+            report.examined.push("where FMOD's seeks and wraps land".into());
+        }
         for heard in all_heard {
             report.tracks.extend(heard.tracks);
             report.findings.extend(heard.findings);
@@ -134,6 +139,7 @@ impl Checker {
         self.compare_sources(&takes, &order, layers, &mut report)?;
         self.count_beats(&loops, &mut report);
         self.compare_original(bank, &mut report)?;
+        mus::judge(bank, &mut report);
         report.findings.sort_by_key(|it| (Reverse(it.level), it.track, it.rule, it.stem));
         Ok(report)
     }
@@ -240,12 +246,17 @@ impl Checker {
     fn count_beats(&self, loops: &[(usize, Audio, bool)], report: &mut Report) {
         let Some(bpm) = self.bpm else { return };
         let any_loops = loops.iter().any(|&(_, _, loops)| loops);
-        let judged = Vec::from_iter(loops.iter().filter(|&&(_, _, loops)| loops == any_loops));
-        report
-            .examined
-            .push(format!("the length of {} at {bpm} bpm", counted(judged.len(), "loop")));
-        let off_beat = |&(track, audio, _)| Some(timeline::off_beat(audio, bpm)?.in_track(track));
-        report.findings.extend(judged.into_iter().filter_map(off_beat));
+        let judged = counted(loops.iter().filter(|it| it.2 == any_loops).count(), "loop");
+        report.examined.push(format!("the length of {judged} at {bpm} bpm, and any startpoints"));
+        for &(track, audio, loops) in loops {
+            let (tempo, is_judged) = (Tempo { audio, bpm }, loops == any_loops);
+            let startpoints = &report.tracks[track].info.startpoints;
+            let findings = [
+                tempo.judge_loop().filter(|_| is_judged),
+                tempo.judge_startpoints(startpoints, is_judged),
+            ];
+            report.findings.extend(findings.into_iter().flatten().map(|it| it.in_track(track)));
+        }
     }
 
     fn compare_original(&self, bank: &Bank, report: &mut Report) -> Result<()> {

@@ -3,9 +3,11 @@
 use crate::base::error::{Error, Result};
 use crate::check::checker::Checker;
 use crate::check::finding::{Finding, Rule};
+use crate::check::fmod::{FmodOutcome, GamePlay};
 use crate::check::inspection::{Facts, Inspection};
 use crate::check::levels::Waveforms;
 use crate::check::report::{StemReport, TrackReport};
+use crate::check::seam::excerpt::Excerpt;
 use crate::check::seam::{Listener, SHORTEST_LOOP_SAMPLES};
 use crate::check::sync::Take;
 use crate::check::{levels, timeline};
@@ -27,6 +29,7 @@ pub(super) struct Heard {
     pub takes: Vec<Take>,
     /// The loop that all the tracks follow, and whether they are meant to.
     pub lead: Option<(usize, Audio, bool)>,
+    pub has_followed_fmod: bool,
 }
 
 pub(super) struct Ensemble<'a> {
@@ -80,6 +83,9 @@ impl<'a> Ensemble<'a> {
                 Some(lead) => self.judge_seam(lead, member, &mut heard)?,
                 None => skip_seam(&mut heard.tracks[member.place], seam_skipped.clone()),
             }
+            if let Some(lead) = lead {
+                self.judge_as_fmod(lead, member, &mut heard)?;
+            }
         }
         for member in members.iter().filter(|member| self.has_source(member)) {
             let stems = heard.tracks[member.place].stems.iter().enumerate();
@@ -101,6 +107,7 @@ impl<'a> Ensemble<'a> {
             audio,
             loops: false,
             seam_skipped: facts.unheard.clone(),
+            fmod_drift: None,
             stems: Vec::new(),
         };
         let mut member = None;
@@ -151,11 +158,7 @@ impl<'a> Ensemble<'a> {
         if !loops {
             return Some("the bank does not mark it to loop".into());
         }
-        if let Some(frame_samples) = lead.facts.frame_samples {
-            let findings =
-                [timeline::loop_frame(audio, frame_samples), timeline::short_stream(audio)];
-            heard.findings.extend(findings.into_iter().flatten().map(|it| it.in_track(track)));
-        } else if lead.facts.info.loop_mode == LoopMode::PingPong {
+        if lead.facts.frame_samples.is_none() && lead.facts.info.loop_mode == LoopMode::PingPong {
             return Some("a ping-pong loop turns round, and has no seam".into());
         }
         let loop_samples = audio.loop_points.end + 1 - audio.loop_points.start;
@@ -201,6 +204,41 @@ impl<'a> Ensemble<'a> {
             if stem.seam_skipped.is_none() {
                 let finding = listener.judge(&stem.channels)?;
                 heard.findings.extend(finding.map(|it| it.in_track(track).in_stem(index)));
+            }
+        }
+        Ok(())
+    }
+
+    fn judge_as_fmod(&self, lead: &Member, member: &Member, heard: &mut Heard) -> Result<()> {
+        let audio = Audio { loop_points: lead.audio.loop_points, ..member.audio };
+        // A layer that does not fit the first track's loop has no wrap of its own to judge.
+        if audio.rate != lead.audio.rate || audio.loop_points.end >= audio.samples {
+            return Ok(());
+        }
+        let (report, Choices { is_picked, loop_points, .. }) =
+            (&mut heard.tracks[member.place], self.choices);
+        let play = GamePlay {
+            bank: self.bank,
+            facts: member.facts,
+            sound: &member.sound,
+            audio,
+            loops: report.loops,
+            layers: self.tracks,
+            startpoints: &lead.facts.info.startpoints,
+            loop_override: loop_points,
+            is_default: lead.sound.game_choices().loops
+                && loop_points.is_none()
+                && (!is_picked || self.tracks == self.bank.game_tracks()),
+        };
+        let FmodOutcome { findings, wrap, is_examined } = play.judge()?;
+        heard.findings.extend(findings);
+        heard.has_followed_fmod |= is_examined;
+        let Some(wrap) = wrap else { return Ok(()) };
+        report.fmod_drift = wrap.drift();
+        if let Some(side) = report.stems.iter().find_map(|it| Some(it.close_up.as_ref()?.wrap)) {
+            let excerpt = Excerpt::render_as_fmod(&member.sound, audio, wrap.after_samples, side)?;
+            for stem in &mut report.stems {
+                stem.fmod_close_up = Some(excerpt.close_up(&stem.channels, side));
             }
         }
         Ok(())

@@ -113,7 +113,7 @@ rules! {
     SilentStem = "silent-stem",
     /// FMOD's seeks land elsewhere than asked.
     FmodSeek = "fmod-seek",
-    /// The loop is not a whole number of beats.
+    /// The loop is not a whole number of beats, or a startpoint is between beats.
     OffBeat = "off-beat",
     /// The bank differs from the original that it is to replace.
     Changed = "changed",
@@ -141,6 +141,14 @@ rules! {
     SettingsChanged = "settings-changed",
     /// Bytes that are neither a bank nor zeros follow the last bank.
     TrailingBytes = "trailing-bytes",
+    /// FMOD does not wrap to the loop's start.
+    FmodLoop = "fmod-loop",
+    /// A source's first hit falls in the decoder's silent lead-in.
+    LostOpening = "lost-opening",
+    /// The `.mus` file beside the bank counts other stems than the bank has.
+    MusStems = "mus-stems",
+    /// The `.mus` file beside the bank cannot be read.
+    MusUnreadable = "mus-unreadable",
 }
 
 impl fmt::Display for Rule {

@@ -44,7 +44,16 @@ pub(super) struct Facts {
     pub unheard: Option<String>,
     /// The samples in each MPEG frame.
     pub frame_samples: Option<u64>,
+    /// `None` unless it is MPEG whose frames FMOD can follow.
+    pub fmod_streams: Option<MpegStreams>,
     pub blemishes: Vec<Blemish>,
+}
+
+/// The MPEG streams that make up a track.
+#[derive(Clone, Copy)]
+pub(super) struct MpegStreams {
+    pub count: usize,
+    pub use_reservoir: bool,
 }
 
 impl Facts {
@@ -58,7 +67,14 @@ impl Facts {
             (None, None) => Some("it holds no samples".into()),
             (None, Some(_)) => None,
         };
-        Self { info, audio, unheard, frame_samples: None, blemishes: Vec::new() }
+        Self {
+            info,
+            audio,
+            unheard,
+            frame_samples: None,
+            fmod_streams: None,
+            blemishes: Vec::new(),
+        }
     }
 
     /// By how much faults that have their own findings delay `channel`.

@@ -72,6 +72,9 @@ pub struct TrackReport {
     pub loops: bool,
     /// Why its seam was not listened to, as a clause such as "it is cut off".
     pub seam_skipped: Option<String>,
+    /// The sample at which FMOD resumes after the loop's first wrap, less the loop's start. `None`
+    /// unless it is looping MPEG whose wrap in FMOD is known.
+    pub fmod_drift: Option<i64>,
     /// Empty if the track was not played at all.
     pub stems: Vec<StemReport>,
 }
@@ -93,6 +96,8 @@ pub struct StemReport {
     pub waveform: Vec<[f32; 2]>,
     /// With [`Checker::pictures`](super::Checker::pictures): the seam that was listened to.
     pub close_up: Option<CloseUp>,
+    /// The same for the first wrap as FMOD streams it, if the track is MPEG.
+    pub fmod_close_up: Option<CloseUp>,
 }
 
 /// The samples around a loop's wrap.

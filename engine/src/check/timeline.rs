@@ -5,11 +5,6 @@ use crate::check::finding::{Finding, Rule};
 use crate::check::words::{duration, numbered};
 use crate::format::info::{Audio, LoopPoints, StartpointInfo};
 
-/// A drift of less than this on each pass is rounding.
-const BEAT_TOLERANCE_MS: f64 = 1.0;
-/// FMOD decodes a shorter stream once, and loops the samples.
-const SHORT_STREAM_MS: u64 = 400;
-
 /// Judges the loop as the bank states it.
 pub(super) fn loop_range(stated: Audio) -> Option<Finding> {
     let LoopPoints { start, end } = stated.loop_points;
@@ -45,60 +40,35 @@ pub(super) fn startpoint_range(points: &[StartpointInfo], audio: Audio) -> Optio
     )
 }
 
-/// Judges the clamped loop of an MPEG track.
-pub(super) fn loop_frame(audio: Audio, frame_samples: u64) -> Option<Finding> {
+/// For an MPEG loop that ends inside a frame. FMOD's first wrap has this `drift`, if it is known.
+pub(super) fn loop_frame(audio: Audio, frame_samples: u64, drift: Option<i64>) -> Finding {
     let end = audio.loop_points.end;
     let into_frame = (end + 1) % frame_samples;
-    (into_frame > 0).then(|| {
-        let (rest, earlier) = (frame_samples - into_frame, end + 1 - into_frame);
-        let message = format!(
-            "the loop ends at sample {end}, {into_frame} samples into an MPEG frame of {frame_samples}"
-        );
-        Finding::warning(Rule::LoopFrame, message)
-            .effect(format!(
-                "under FMOD each pass resumes {} early, and the error adds up",
-                duration(rest as f64, audio.rate)
-            ))
-            .fix(format!(
-                "shift or stretch the audio so that the loop's end + 1 is a multiple of {frame_samples}, such as {}",
-                earlier + frame_samples
-            ))
-    })
+    let message = format!(
+        "the loop ends at sample {end}, {into_frame} samples into an MPEG frame of {frame_samples}"
+    );
+    let effect = match drift {
+        Some(drift) => format!(
+            "FMOD's first wrap resumes {} {}, and the error can add up",
+            duration(drift.unsigned_abs() as f64, audio.rate),
+            if drift < 0 { "early" } else { "late" }
+        ),
+        None => "FMOD resumes early by the rest of that frame, and the error can add up".into(),
+    };
+    Finding::warning(Rule::LoopFrame, message).effect(effect).fix(format!(
+        "build it again with `fsbplay build --fit exact`, which keeps the loop's length and the \
+         tempo, and makes its end + 1 a multiple of {frame_samples}"
+    ))
 }
 
-/// Judges an MPEG track that loops.
-pub(super) fn short_stream(audio: Audio) -> Option<Finding> {
-    let is_short = audio.samples * 1000 < SHORT_STREAM_MS * u64::from(audio.rate);
-    (is_short && audio.loop_points.start == 0).then(|| {
+/// For a looping MPEG track so short that FMOD decodes it once, and loops the samples.
+pub(super) fn repeated_lead_in(audio: Audio) -> Option<Finding> {
+    (audio.loop_points.start == 0).then(|| {
         let length = duration(audio.samples as f64, audio.rate);
         let message =
             format!("the track lasts {length}, and FMOD decodes MPEG under 400 ms only once");
         Finding::note(Rule::LoopGap, message)
             .effect("under FMOD the decoder's silent lead-in returns on every pass")
-            .fix("repeat the loop until it is longer, or store it as PCM")
-    })
-}
-
-pub(super) fn off_beat(audio: Audio, bpm: f64) -> Option<Finding> {
-    let rate = f64::from(audio.rate);
-    let loop_samples = (audio.loop_points.end + 1 - audio.loop_points.start) as f64;
-    let beat_samples = rate * 60.0 / bpm;
-    let beats = loop_samples / beat_samples;
-    let whole = beats.round().max(1.0);
-    let drift = loop_samples - whole * beat_samples;
-    (drift.abs() * 1000.0 / rate > BEAT_TOLERANCE_MS).then(|| {
-        let (size, way) = if drift > 0.0 { ("longer", "late") } else { ("shorter", "early") };
-        let time = duration(drift.abs(), audio.rate);
-        let message = format!(
-            "the loop is {beats:.3} beats at {bpm} bpm: {time} ({:.0} samples) {size} than {whole}",
-            drift.abs()
-        );
-        Finding::warning(Rule::OffBeat, message)
-            .effect(format!("the downbeat comes {time} {way} on every pass"))
-            .fix(format!(
-                "make the loop {:.0} samples long, or the tempo {:.3} bpm",
-                whole * beat_samples,
-                bpm * whole / beats
-            ))
+            .fix("repeat the loop until it is longer, or use `fsbplay build --codec pcm16`")
     })
 }

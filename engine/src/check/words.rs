@@ -1,5 +1,8 @@
 //! Numbers and lists as findings word them.
 
+/// The most items that a list names.
+pub(super) const MOST_LISTED: usize = 12;
+
 /// `samples` as a duration, with no more digits than mean something.
 pub(super) fn duration(samples: f64, rate: u32) -> String {
     match samples * 1000.0 / f64::from(rate.max(1)) {
@@ -13,9 +16,9 @@ pub(super) fn duration(samples: f64, rate: u32) -> String {
 
 /// The first few `items`, and how many more there are.
 pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
-    const SHOWN: usize = 12;
     let mut items = items.into_iter();
-    let shown = Vec::from_iter(items.by_ref().take(SHOWN).map(|item| item.to_string())).join(", ");
+    let shown =
+        Vec::from_iter(items.by_ref().take(MOST_LISTED).map(|item| item.to_string())).join(", ");
     match items.count() {
         0 => shown,
         more => format!("{shown} and {more} more"),

@@ -12,6 +12,7 @@ pub(crate) mod info;
 pub(crate) mod joined;
 pub(crate) mod loose;
 pub(crate) mod mpeg_lead;
+pub(crate) mod mus;
 pub(crate) mod packets;
 mod refusal;
 pub(crate) mod wii;

@@ -22,18 +22,19 @@ fn the_exit_status_tells_a_faulty_bank_from_a_wrong_command() {
     let folder = banks();
     folder.write("stem.wav", stem(0).to_wav());
     folder.write("stub.fsb", &folder.read("clean.fsb")[..100]);
+    folder.write("notes.txt", "no audio here");
     for (arguments, status) in [
         ("clean.fsb --strict", 0),
         ("tagged.fsb", 0),
         ("tagged.fsb --strict", 1),
         ("clean.fsb fast.fsb", 1),
         ("stub.fsb", 1),
-        ("stem.wav", 2),
+        ("notes.txt", 2),
         ("absent.fsb", 2),
         ("clean.fsb --bpm 0", 2),
         ("clean.fsb --source clean.fsb", 2),
         ("clean.fsb --source stem.wav --source stem.wav", 2),
-        ("clean.fsb --against stem.wav", 2),
+        ("clean.fsb --against notes.txt", 2),
         ("clean.fsb --report clean.fsb", 2),
     ] {
         folder.fsbplay(&format!("check {arguments}")).exited(status);
@@ -112,7 +113,7 @@ fn the_manuals_recipe_gives_a_loop_that_passes() {
 fn the_manual_explains_every_finding() {
     let manual = fs::read_to_string(repository().join("docs/modding.md")).unwrap();
     for rule in Rule::ALL {
-        assert!(manual.contains(&format!("| `{rule}` |")), "{rule}");
+        assert!(manual.contains(&format!("- **`{rule}`** (")), "{rule}");
     }
 }
 

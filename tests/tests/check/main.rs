@@ -1,10 +1,14 @@
 //! `fsbplay check`, from a bank's bytes to its findings, its exit status and its page.
 
 mod against;
+mod as_fmod;
+mod beats;
 mod command;
 mod hostile;
 mod listening;
 mod memory;
+mod mus;
+mod opening;
 mod page;
 mod playing;
 mod sources;

@@ -36,7 +36,7 @@ fn the_page_draws_every_stem_and_shows_names_as_text() {
     folder.fsbplay("check song.fsb --report page.html").succeeded();
 
     let page = loaded_in_chromium(&folder);
-    assert_eq!(page.matches("<svg role=\"img\"").count(), 9);
+    assert_eq!(page.matches("<svg role=\"img\"").count(), 12);
     assert_eq!(page.matches("class=\"mark\"").count(), 3);
     assert_eq!(page.matches("class=\"finding warning\"").count(), 3);
     assert!(page.contains("&lt;img src=x onerror=a()&gt;"));
@@ -71,5 +71,5 @@ fn close_labels_take_rows_and_a_quiet_stem_fills_its_picture() {
     }
     let (waveform, _) = page.split_once("class=\"mark\"").unwrap();
     assert!(waveform.contains(",95 ") || waveform.contains(",-95 "));
-    assert!(page.contains("<code>lame") && !page.contains('`'));
+    assert!(page.contains("<code>fsbplay build") && !page.contains('`'));
 }

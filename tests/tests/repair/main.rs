@@ -1,6 +1,7 @@
 //! `fsbplay repair`: what it promises of any bank, and what it does to particular ones.
 
 mod examples;
+mod fmod_loop;
 #[cfg(target_os = "linux")]
 mod memory;
 mod properties;

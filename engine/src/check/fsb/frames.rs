@@ -49,7 +49,7 @@ impl Frames<'_> {
             Finding::error(Rule::Channels, message)
                 .in_track(self.track)
                 .effect("the track plays at the wrong speed or as noise")
-                .fix("encode every stem as stereo, and state as many channels as the stems hold"),
+                .fix("state as many channels as the stems hold, or build it again with `fsbplay build`"),
         ))
     }
 
@@ -70,7 +70,9 @@ impl Frames<'_> {
                 .in_track(self.track)
                 .in_stem(stems[0])
                 .effect(format!("{named} will play {way}, and drift from the others"))
-                .fix(format!("resample every stem to {stated} Hz before encoding")),
+                .fix(format!(
+                    "build it again with `fsbplay build`, which gives every stem one rate"
+                )),
         )
     }
 
@@ -170,7 +172,7 @@ impl Frames<'_> {
                 "it plays as {} of silence, on every pass of a loop from the start, and all that follows is as late",
                 self.length(rows)
             ))
-            .fix("encode with `lame -t`")
+            .fix("build it again with `fsbplay build`, which writes no Info frame")
     }
 
     fn uneven_info_frames(&self) -> Finding {
@@ -184,7 +186,7 @@ impl Frames<'_> {
             .in_track(self.track)
             .in_stem(stems[0])
             .effect(format!("the stems play {} apart", self.length(1)))
-            .fix("encode every stem with `lame -t`")
+            .fix("build it again with `fsbplay build`, which writes no Info frame")
     }
 
     fn cut_start(&self, stream: &Stream) -> Option<Finding> {
@@ -196,7 +198,7 @@ impl Frames<'_> {
                     "FMOD drops the first {}, and all that follows is as early",
                     self.length(stream.cut_frames)
                 ))
-                .fix("cut the WAV and not the MP3, or encode with `lame --nores` before cutting")
+                .fix("cut the WAV and not the MP3, and build it again with `fsbplay build`")
         })
     }
 
@@ -211,7 +213,7 @@ impl Frames<'_> {
             Finding::error(Rule::MultichannelVbr, message)
                 .in_stem(stem)
                 .effect("above two channels, FMOD plays noise from there on")
-                .fix("encode every stem at a constant bitrate: `lame --cbr -b 160`")
+                .fix("build it again with `fsbplay build`, which keeps the bitrate constant")
         })
     }
 
@@ -225,7 +227,7 @@ impl Frames<'_> {
             Finding::error(Rule::CorruptFrame, format!("{frames} missing or damaged {at} {times}"))
                 .in_stem(self.stem(&self.survey.streams[group[0].stream]))
                 .effect("a dropout or a burst of noise, after which the track may be out of time")
-                .fix("copy the bank again, or build it again from the WAVs")
+                .fix("copy the bank again, or build it again with `fsbplay build`")
         };
         all.chunks(together).map(finding).collect()
     }
@@ -246,5 +248,5 @@ fn frame_padding(stated: usize, found: usize) -> Finding {
 fn id3_tag(warning: &Warning) -> Finding {
     Finding::warning(Rule::Id3Tag, warning.to_string())
         .effect("FMOD 4.44 skips a tag at the very start; a later tag, or an older FMOD, may give noise")
-        .fix("strip the tag before building, or encode from a WAV with no tag options")
+        .fix("build it again with `fsbplay build`, which writes no tag")
 }

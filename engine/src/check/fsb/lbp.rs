@@ -40,7 +40,7 @@ pub(super) fn format(bank: &FsbBank, track: &Facts, survey: Option<&Survey>) -> 
         let bitrate = if is_vbr { " and a variable bitrate" } else { "" };
         (
             format!("the track is {codec} at {rate} Hz{bitrate}, and the game's music is mp3 at 44100 Hz and a constant bitrate"),
-            "encode with `lame --cbr -b 160 --resample 44.1`",
+            "build it again with `fsbplay build`, whose defaults are the game's",
         )
     });
     let startpoints = match (track.info.index - bank.first_track, track.info.startpoints.len()) {

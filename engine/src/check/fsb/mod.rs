@@ -7,7 +7,6 @@ mod frames;
 mod lbp;
 pub(crate) mod repair;
 mod reservoir;
-mod seek;
 mod stream_count;
 mod survey;
 mod track;
@@ -65,11 +64,6 @@ pub(super) fn inspect(bank: &Bank, file: &FsbFile, profile: Option<Profile>) -> 
     if tracks.iter().any(|track| track.frame_samples.is_some()) {
         examined.push("every MPEG frame".into());
     }
-    if tracks.iter().any(|it| {
-        it.frame_samples.is_some() && it.unheard.is_none() && !seek::targets(it).is_empty()
-    }) {
-        examined.push("where FMOD's seeks land".into());
-    }
     let mended = mended.map(|(bank, _)| bank);
     Ok(Inspection {
         profile: Some(profile),
@@ -101,7 +95,7 @@ fn place(index: usize, file: &FsbFile) -> String {
 }
 
 fn judge_bank(bank: &FsbBank, is_last: bool, profile: Profile) -> Result<(Vec<Facts>, Verdicts)> {
-    let setting = track::Setting { bank, profile, is_layered: lbp::is_layered(bank, profile) };
+    let setting = track::Setting { bank, profile };
     let (mut tracks, mut verdicts) = (Vec::new(), Verdicts::default());
     container::judge(bank, is_last, profile, &mut verdicts);
     let indexes = Vec::from_iter(bank.readable_tracks());
@@ -112,7 +106,7 @@ fn judge_bank(bank: &FsbBank, is_last: bool, profile: Profile) -> Result<(Vec<Fa
         verdicts.findings.extend(own.findings);
         verdicts.mends.extend(own.mends);
     }
-    if setting.is_layered {
+    if lbp::is_layered(bank, profile) {
         judge_layers(&tracks, profile, &mut verdicts);
     }
     if !is_last {
@@ -120,13 +114,17 @@ fn judge_bank(bank: &FsbBank, is_last: bool, profile: Profile) -> Result<(Vec<Fa
         let unreadable = bank.readable_tracks().end..bank.tracks().end;
         tracks.extend(unreadable.map(|track| Facts::stated(bank.info(track))));
     }
-    // Without all the entries, nothing says where the tracks really are. And if the header of a
-    // cut-off bank were given its entries' lengths, they would take in the next bank.
-    if bank.broken_entry.is_some() || !is_last && bank.missing_bytes() > 0 {
+    if !can_be_rewritten(bank, is_last) {
         verdicts.mends.clear();
         verdicts.findings.iter_mut().for_each(|finding| finding.mendable = false);
     }
     Ok((tracks, verdicts))
+}
+
+/// Without all the entries, the tracks' places are unknown. And if a cut-off bank's header were
+/// given its entries' lengths, its data would overlap the next bank.
+fn can_be_rewritten(bank: &FsbBank, is_last: bool) -> bool {
+    bank.broken_entry.is_none() && (is_last || bank.missing_bytes() == 0)
 }
 
 fn judge_layers(tracks: &[Facts], profile: Profile, verdicts: &mut Verdicts) {

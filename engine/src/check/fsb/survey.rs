@@ -75,6 +75,8 @@ pub(super) struct Survey {
     /// A walker at the first frame.
     start: FrameWalker,
     pub first: Header,
+    /// The header of the largest frame.
+    pub largest: Header,
     pub padding: Padding,
     pub warnings: Vec<Warning>,
     /// The number of frames, with the missing ones.
@@ -110,8 +112,12 @@ impl Survey {
             streams.push(Stream { channels: first..first + channels, ..Stream::default() });
         }
         let (count, mut slots, mut last_bad_slot) = (streams.len(), 0, 0);
-        let mut reader = SlotReader::new(start.clone());
+        let (mut reader, mut largest) = (SlotReader::new(start.clone()), start.first);
         while let Some(slot) = reader.next_slot()? {
+            largest = slot
+                .header
+                .filter(|it| it.frame_bytes() > largest.frame_bytes())
+                .unwrap_or(largest);
             let (row, stream) = (slots / count, slots % count);
             if streams[stream].follow(row, &slot) {
                 let is_joined = slots - last_bad_slot <= DAMAGE_REACH_ROWS * count
@@ -129,6 +135,7 @@ impl Survey {
         Ok(Some(Self {
             short_row: (stream > 0).then_some(short_row),
             first: start.first,
+            largest,
             padding: reader.walker.padding(),
             warnings: reader.walker.warnings().collect(),
             rotations: OnceCell::new(),
@@ -170,6 +177,10 @@ impl Survey {
 
     pub(super) fn samples(&self) -> u64 {
         self.sample_of(self.rows())
+    }
+
+    pub(super) fn uses_reservoir(&self) -> bool {
+        self.streams.iter().any(|stream| stream.uses_reservoir)
     }
 
     /// How many Info frames each stream begins with, if they all agree.

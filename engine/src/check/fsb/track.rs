@@ -8,8 +8,8 @@ use crate::base::limits;
 use crate::check::finding::{Finding, Rule};
 use crate::check::fsb::frames::Frames;
 use crate::check::fsb::survey::Survey;
-use crate::check::fsb::{Verdicts, entry, floats, lbp, seek};
-use crate::check::inspection::Facts;
+use crate::check::fsb::{Verdicts, entry, floats, lbp};
+use crate::check::inspection::{Facts, MpegStreams};
 use crate::check::report::Profile;
 use crate::format::description::{Content, Encoding, Storage};
 use crate::format::fsb::bank::FsbBank;
@@ -25,16 +25,12 @@ const MOST_VARIANTS: usize = 4;
 pub(super) struct Setting<'a> {
     pub bank: &'a FsbBank,
     pub profile: Profile,
-    /// Whether all tracks play together, and so start at the first one's startpoints.
-    pub is_layered: bool,
 }
 
 pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, Verdicts)> {
     let bank = setting.bank;
     let (mut tracks, mut verdicts) = (Vec::with_capacity(sharers.len()), Verdicts::default());
     let (mut surveys, mut variants) = (BTreeMap::new(), Vec::new());
-    // Like the surveys, by the entries' channel counts.
-    let mut seeks = BTreeMap::<usize, Vec<_>>::new();
     for &index in sharers {
         let entry = bank.entry(index);
         let has_frames =
@@ -46,10 +42,7 @@ pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, 
         };
         let facts = Facts::stated(bank.info(index));
         let mut track = Track { setting, facts, original: sharers[0] };
-        let targets = track.judge(survey, &mut verdicts)?;
-        if !targets.is_empty() {
-            seeks.entry(entry.channels).or_default().push((index, targets));
-        }
+        track.judge(survey, &mut verdicts)?;
         let mut facts = track.facts;
 
         let variant = (facts.audio, entry.mode.loop_mode(), facts.info.startpoints.is_empty());
@@ -66,11 +59,6 @@ pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, 
             facts.blemishes = Vec::new();
         }
         tracks.push(facts);
-    }
-    for (channels, seeks) in seeks {
-        if let Some(survey) = &surveys[&channels] {
-            verdicts.findings.extend(seek::landings(survey, &seeks)?);
-        }
     }
     // A small file may hold tens of thousands of faulty tracks.
     verdicts.findings.shrink_to_fit();
@@ -97,11 +85,10 @@ impl Track<'_> {
             && limits::RATE_HZ.contains(&rate.into())
     }
 
-    /// Returns the seeks whose landings are still to be judged.
-    fn judge(&mut self, survey: Option<&Survey>, verdicts: &mut Verdicts) -> Result<seek::Targets> {
-        let Setting { bank, profile, .. } = self.setting;
+    fn judge(&mut self, survey: Option<&Survey>, verdicts: &mut Verdicts) -> Result<()> {
+        let Setting { bank, profile } = self.setting;
         let index = self.facts.info.index;
-        let Some(stated) = self.facts.info.audio else { return Ok(Vec::new()) };
+        let Some(stated) = self.facts.info.audio else { return Ok(()) };
         let measured = match survey {
             Some(survey) => self.measure_frames(survey, stated, verdicts)?,
             None => self.measure_samples(stated, verdicts)?,
@@ -121,12 +108,12 @@ impl Track<'_> {
         if profile == Profile::LittleBigPlanet {
             verdicts.findings.extend(lbp::format(bank, &self.facts, survey));
         }
-        // Where FMOD cannot follow the frames at all, its seeks are no news.
-        let is_followed = self.facts.unheard.is_none() && !verdicts.findings.iter().any(derails);
-        let Some(survey) = survey.filter(|_| is_followed) else { return Ok(Vec::new()) };
-        verdicts.findings.extend(seek::reservoir(survey).map(|note| note.in_track(index)));
-        let lead = self.setting.is_layered.then(|| Facts::stated(bank.info(bank.first_track)));
-        Ok(seek::targets(lead.as_ref().unwrap_or(&self.facts)))
+        let is_followed = !verdicts.findings.iter().any(misleads_fmod);
+        self.facts.fmod_streams = survey.filter(|_| is_followed).map(|survey| MpegStreams {
+            count: survey.streams.len(),
+            use_reservoir: survey.uses_reservoir(),
+        });
+        Ok(())
     }
 
     /// The length and the rate of an MPEG track's frames, unless they cannot be told.
@@ -192,13 +179,15 @@ impl Track<'_> {
     }
 }
 
-fn derails(finding: &Finding) -> bool {
-    matches!(finding.rule, Rule::FramePadding | Rule::MultichannelVbr | Rule::CorruptFrame)
+/// Whether the fault is itself the cause of wrong seeks and wraps in FMOD.
+fn misleads_fmod(finding: &Finding) -> bool {
+    use Rule::{CorruptFrame, FramePadding, Id3Tag, Length, MultichannelVbr};
+    matches!(finding.rule, FramePadding | MultichannelVbr | CorruptFrame | Length | Id3Tag)
 }
 
 fn no_frames() -> Finding {
     Finding::error(Rule::CorruptFrame, "the entry says MPEG, but its data holds no MPEG frame")
         .in_stem(0)
         .effect("the track is silent, or fails to load")
-        .fix("build the bank again, from MP3 files")
+        .fix("build it again with `fsbplay build`")
 }

@@ -2,7 +2,7 @@
 
 mod click;
 mod dropout;
-mod excerpt;
+pub(super) mod excerpt;
 mod gap;
 mod onset;
 
@@ -85,10 +85,7 @@ impl<'a> Listener<'a> {
     }
 
     pub(super) fn close_up(&self, channels: &[usize]) -> CloseUp {
-        let Excerpt { wrap, .. } = self.near;
-        let side = self.near.samples_in_ms(CLOSE_UP_SIDE_MS).min(wrap);
-        let cut = |&channel: &usize| self.near.channels[channel][wrap - side..wrap + side].to_vec();
-        CloseUp { channels: channels.iter().map(cut).collect(), wrap: side }
+        self.near.close_up(channels, self.near.samples_in_ms(CLOSE_UP_SIDE_MS).min(self.near.wrap))
     }
 
     fn gap(&self, samples: usize) -> Finding {
@@ -118,9 +115,8 @@ impl<'a> Listener<'a> {
     fn cure_for_silence(&self) -> &'static str {
         match self.audio.codec.is_mpeg() {
             true => {
-                "an MP3 encoder adds silence at both ends; make the loop a multiple of 1152 samples, \
-                 put its last 3503 before it and its head after it, encode with `lame --nores -t`, \
-                 and keep only the loop's own frames, from the fifth on"
+                "build it again with `fsbplay build`, which leaves out the silence that an MP3 \
+                 encoder adds at both ends"
             }
             false => "trim the silence from the loop's ends, or move them in to the sound",
         }

@@ -5,6 +5,7 @@ mod fold;
 pub(crate) mod lag;
 mod length;
 mod offset;
+mod opening;
 mod signal;
 mod stretch;
 pub(crate) mod wav;
@@ -92,6 +93,7 @@ pub(super) fn judge(takes: &[Take], sources: &[SourceStem]) -> Result<(Vec<Lag>,
             unknown_lag(take, source, lag),
             stretch.map(|stretch| source_stretch(source, stretch, lag)),
             take.is_short(source, stretch, lag)?.then(|| source_length(take, source)),
+            opening::lost_opening(take, source, lag)?,
         ];
         findings
             .extend(own.into_iter().flatten().map(|it| it.in_track(take.track).in_stem(take.stem)));
@@ -138,7 +140,7 @@ fn source_stretch(source: &SourceStem, stretch: f64, lag: Lag) -> Finding {
         false => (Level::Note, "nothing, if all that plays with it is stretched alike".into()),
     };
     Finding::new(Rule::SourceStretch, level, message).effect(effect).fix(
-        "nothing, if it was stretched to fit the loop; otherwise encode it again at the source's own speed",
+        "nothing, if it was stretched to fit the loop; otherwise build it again with `fsbplay build --fit exact`",
     )
 }
 
@@ -149,7 +151,7 @@ fn source_length(take: &Take, source: &SourceStem) -> Finding {
     let message = format!("it lasts {own}, and {} {whole}", Printable(&source.name));
     Finding::warning(Rule::SourceLength, message)
         .effect("part of the music is never heard")
-        .fix("encode the whole source, and see that the bank states its whole length")
+        .fix("build it again from the whole source, with `fsbplay build`")
 }
 
 pub(super) fn not_compared(message: String) -> Finding {

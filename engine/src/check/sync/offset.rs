@@ -79,6 +79,6 @@ pub(super) fn stem_offset(takes: &[Take], lags: &[Lag]) -> Option<Finding> {
             .in_track(odd.track)
             .in_stem(odd.stem)
             .effect("the stems play out of time with each other")
-            .fix("encode every stem with the same encoder and the same options"),
+            .fix("build it again with `fsbplay build`, which encodes every stem alike"),
     )
 }

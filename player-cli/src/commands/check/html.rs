@@ -1,6 +1,6 @@
 //! The page that `--report` writes. It has no script and loads nothing; `maud` escapes all text.
 
-use fsbplay_engine::check::{Finding, Level, Report, Rule, StemReport, TrackReport};
+use fsbplay_engine::check::{CloseUp, Finding, Level, Report, Rule, StemReport, TrackReport};
 use fsbplay_engine::{Audio, Printable, Timestamp, counted, decibels};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -63,7 +63,7 @@ fn finding(finding: &Finding) -> Markup {
                 (finding.message)
             }
             dl {
-                dt { "in the game" } dd { (finding.effect) }
+                dt { "in the game" } dd { (with_code(&finding.effect)) }
                 dt { "to mend it" }
                 dd { @if finding.mendable { "run " code { "fsbplay repair" } ", or " } (with_code(&finding.fix)) }
             }
@@ -89,6 +89,8 @@ fn track(track: &TrackReport, findings: &[Finding]) -> Markup {
             .filter(is_of_seam)
             .find(|it| (it.track, it.stem) == (Some(index), Some(stem)))
     };
+    let has_fmod_fault =
+        findings.iter().any(|it| (it.rule, it.track) == (Rule::FmodLoop, Some(index)));
     html! {
         section {
             h2 { "Track " (index) " " bdi.name { (Printable(&track.info.name)) } }
@@ -99,7 +101,7 @@ fn track(track: &TrackReport, findings: &[Finding]) -> Markup {
                     "; " (counted(track.info.startpoints.len(), "startpoint"))
                 }
                 @for (n, it) in track.stems.iter().enumerate() {
-                    (stem(n, it, track, audio, seam_finding(n)))
+                    (stem(n, it, track, audio, seam_finding(n), has_fmod_fault))
                 }
             }
             @if let (Some(reason), []) = (&track.seam_skipped, &track.stems[..]) {
@@ -115,11 +117,22 @@ fn stem(
     track: &TrackReport,
     audio: Audio,
     seam: Option<&Finding>,
+    has_fmod_fault: bool,
 ) -> Markup {
-    let samples_per_ms = f64::from(audio.rate) / 1000.0;
     let zoom_side = (ZOOM_SIDE_MS * audio.rate as usize / 1000).max(16);
+    let level = seam.map_or("clean", |finding| finding.level.name());
+    let figure = |close_up: &CloseUp, side: usize, level: &str, caption: Markup| {
+        let ms = format!("{:.0} ms", side as f64 * 1000.0 / f64::from(audio.rate));
+        html! {
+            figure.(level) {
+                figcaption { (caption) }
+                (picture::close_up(close_up, side))
+                div.axis { span { "−" (ms) } span { "wrap" } span { "+" (ms) } }
+            }
+        }
+    };
     html! {
-        div.stem {
+        div.stem.compared[stem.fmod_close_up.is_some()] {
             figure {
                 figcaption {
                     b { "Stem " (index) }
@@ -131,14 +144,12 @@ fn stem(
                 div.axis { span { "0:00" } span { (Timestamp::new(audio.samples, audio.rate)) } }
             }
             @if let Some(close_up) = &stem.close_up {
-                @for (is_first, side) in [(true, close_up.wrap), (false, zoom_side.min(close_up.wrap))] {
-                    @let ms = format!("{:.0} ms", side as f64 / samples_per_ms);
-                    figure.(seam.map_or("clean", |finding| finding.level.name())) {
-                        figcaption { @if is_first { (seam_caption(stem, seam)) } @else { "Sample by sample" } }
-                        (picture::close_up(close_up, side))
-                        div.axis { span { "−" (ms) } span { "wrap" } span { "+" (ms) } }
-                    }
+                (figure(close_up, close_up.wrap, level, seam_caption(stem, seam)))
+                @if let Some(as_fmod) = &stem.fmod_close_up {
+                    @let (level, verdict) = fmod_verdict(track.fmod_drift, has_fmod_fault);
+                    (figure(as_fmod, as_fmod.wrap, level, html! { "As FMOD: " b { (verdict) } }))
                 }
+                (figure(close_up, zoom_side.min(close_up.wrap), level, html! { "Sample by sample" }))
             } @else if let Some(reason) = &stem.seam_skipped {
                 p.quiet.unheard { "Seam not listened to: " (reason) }
             }
@@ -154,5 +165,15 @@ fn seam_caption(stem: &StemReport, seam: Option<&Finding>) -> Markup {
             (None, Some(_)) => "not judged",
             (None, None) => b { "clean" },
         }
+    }
+}
+
+/// The class and the words for FMOD's wrap.
+fn fmod_verdict(drift: Option<i64>, has_fault: bool) -> (&'static str, String) {
+    match drift {
+        Some(0) if !has_fault => ("clean", "in time".into()),
+        Some(0) | None => ("warning", Rule::FmodLoop.to_string()),
+        Some(drift @ ..0) => ("warning", format!("{} samples early", -drift)),
+        Some(drift) => ("warning", format!("{drift} samples late")),
     }
 }

@@ -41,6 +41,8 @@ struct CheckedTrackJson<'a> {
     index: usize,
     name: &'a str,
     seam_skipped: Option<&'a str>,
+    /// In samples.
+    fmod_drift: Option<i64>,
     stems: Vec<StemJson<'a>>,
 }
 
@@ -78,6 +80,7 @@ fn track(track: &TrackReport) -> CheckedTrackJson<'_> {
         index: track.info.index,
         name: &track.info.name,
         seam_skipped: track.seam_skipped.as_deref(),
+        fmod_drift: track.fmod_drift,
         stems: track.stems.iter().map(stem).collect(),
     }
 }

@@ -10,8 +10,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use fsbplay_engine::Error;
 use fsbplay_engine::check::{Checker, Level, Report, SourceWav};
+use fsbplay_engine::{Error, MusicSettings};
 
 use crate::args::check::CheckArgs;
 use crate::args::files;
@@ -101,7 +101,8 @@ fn check_one(
     checker: &Checker,
 ) -> Option<CheckedFile> {
     let opened = candidate.open(opener);
-    let inputs = opened.as_ref().map(|bank| args.open.inputs(bank)).unwrap_or_default();
+    let mut inputs = opened.as_ref().map(|bank| args.open.inputs(bank)).unwrap_or_default();
+    inputs.extend(MusicSettings::path_beside(&candidate.path));
     let report = match opened {
         Ok(bank) => args.playing.apply(checker.clone(), &bank).and_then(|it| it.check(&bank)),
         Err(error) if candidate.is_unrelated(&error) => {

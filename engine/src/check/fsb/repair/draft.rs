@@ -45,6 +45,7 @@ impl<'a> Draft<'a> {
             Mend::SetPaddingFlag => self.edit.header.flags |= BankFlags::MPEG_PADDED_2,
             Mend::PadFrames { track, .. }
             | Mend::DropTag { track }
+            | Mend::ResizeFrames { track, .. }
             | Mend::DropInfoFrames { track } => {
                 let rewrite = self.rewrites.entry(track).or_default();
                 *rewrite = rewrite.with(mend);
@@ -88,6 +89,11 @@ impl<'a> Draft<'a> {
                 };
                 (Rule::FramePadding, Some(track), done)
             }
+            Mend::ResizeFrames { track, size } => (
+                Rule::FmodLoop,
+                Some(track),
+                format!("made every MPEG frame {} bytes long", size.bytes),
+            ),
             Mend::DropTag { track } => (Rule::Id3Tag, Some(track), "removed the tag".into()),
             Mend::DropInfoFrames { track } => {
                 let samples = new.entry(track).samples;

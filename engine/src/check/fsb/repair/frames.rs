@@ -3,8 +3,10 @@
 use std::io;
 
 use crate::base::source::Source;
+use crate::check::fsb::repair::frame_size::FrameSize;
 use crate::check::fsb::repair::{Mend, relayout};
 use crate::check::fsb::survey::Survey;
+use crate::codec::mpeg::header::Header;
 use crate::codec::mpeg::padding::Padding;
 use crate::stream::mpeg::walker::{Frame, FrameWalker};
 
@@ -14,6 +16,8 @@ pub(in crate::check::fsb) struct Rewrite {
     /// `None` keeps the padding that they have.
     padding: Option<Padding>,
     drops_info_frames: bool,
+    /// `None` keeps the size of each.
+    frame_size: Option<FrameSize>,
 }
 
 impl Rewrite {
@@ -22,6 +26,7 @@ impl Rewrite {
         match mend {
             Mend::PadFrames { multiple, .. } => Self { padding: Some(Padding(multiple)), ..self },
             Mend::DropInfoFrames { .. } => Self { drops_info_frames: true, ..self },
+            Mend::ResizeFrames { size, .. } => Self { frame_size: Some(size), ..self },
             _ => self,
         }
     }
@@ -38,9 +43,16 @@ impl Rewrite {
             dropped?;
         }
         loop {
-            let (old, new) = (next_present(&mut kept)?, next_present(&mut written)?);
-            if old != new || old.is_none() {
-                return Ok(old == new);
+            let (old, new) = match (next_present(&mut kept)?, next_present(&mut written)?) {
+                (Some(old), Some(new)) => (old, new),
+                (old, new) => return Ok(old.is_none() && new.is_none()),
+            };
+            let is_kept = match self.frame_size {
+                Some(size) => size.enlarge(old.header, old.bytes).is_some_and(|it| it == new.bytes),
+                None => old.bytes == new.bytes,
+            };
+            if !is_kept || old.missing_before != new.missing_before {
+                return Ok(false);
             }
         }
     }
@@ -51,18 +63,30 @@ impl Rewrite {
 
     pub(super) fn data(self, survey: &Survey) -> io::Result<Source> {
         let dropped_slots = self.dropped_rows(survey) * survey.streams.len();
-        relayout::data(survey, self.padding.unwrap_or(survey.padding), dropped_slots)
+        relayout::data(
+            survey,
+            self.padding.unwrap_or(survey.padding),
+            dropped_slots,
+            self.frame_size,
+        )
     }
 }
 
-/// The bytes of the next frame that is there, and how many are missing before it. Those missing
-/// behind the last one do not count, since they may be read as damage or as the end.
-fn next_present(walker: &mut FrameWalker) -> io::Result<Option<(usize, &[u8])>> {
+struct PresentFrame<'a> {
+    missing_before: usize,
+    header: Header,
+    bytes: &'a [u8],
+}
+
+/// Frames that are missing after the last one are not counted: they may be read as damage or as
+/// the track's end.
+fn next_present(walker: &mut FrameWalker) -> io::Result<Option<PresentFrame<'_>>> {
     let mut missing = 0;
     while let Some(frame) = walker.next().transpose()? {
         if let Frame::Present { offset, header, .. } = frame {
             let size = header.frame_bytes();
-            return Ok(Some((missing, &walker.bytes_at(offset, size)?[..size])));
+            let bytes = &walker.bytes_at(offset, size)?[..size];
+            return Ok(Some(PresentFrame { missing_before: missing, header, bytes }));
         }
         missing += 1;
     }

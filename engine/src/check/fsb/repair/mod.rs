@@ -1,18 +1,23 @@
 //! Mends a bank without decoding it: judge, apply the mends, write, read back, and judge again.
 
 mod draft;
+mod frame_size;
 pub(crate) mod frames;
+pub(crate) mod one_size;
 mod relayout;
 
+use std::collections::BTreeSet;
 use std::io::Read;
 
 use self::draft::Draft;
+use self::frame_size::FrameSize;
 use crate::base::error::{Error, InvalidKind, Result};
 use crate::check::checker::Checker;
 use crate::check::finding::{Finding, Rule};
 use crate::check::fsb::{judge, lbp, place};
 use crate::check::report::Profile;
 use crate::format::container::Container;
+use crate::format::fsb::bank::FsbBank;
 use crate::format::fsb::file::FsbFile;
 use crate::format::fsb::write;
 use crate::format::joined::SourceReader;
@@ -32,6 +37,7 @@ pub(super) enum Mend {
     PadFrames { track: usize, multiple: usize },
     DropTag { track: usize },
     DropInfoFrames { track: usize },
+    ResizeFrames { track: usize, size: FrameSize },
     SetLength { track: usize, samples: u64 },
     SetRate { track: usize, rate: u32 },
     ClampLoop { track: usize },
@@ -65,9 +71,9 @@ pub struct Repair<Bytes = Vec<u8>> {
     pub remaining: Vec<Finding>,
 }
 
-/// Mends every [mendable](Finding::mendable) finding of an FSB bank, and keeps the bytes of every
-/// audio frame, of every other bank in the file, and behind the last. With no `profile`, the bank's
-/// default is taken. The new file is held in memory: [`Repair::streamed`] takes one of any size.
+/// Mends every [mendable](Finding::mendable) finding of an FSB bank, and keeps its audio bit for
+/// bit. Other banks in the file, and the bytes behind the last, stay as they are. With no `profile`,
+/// the bank's default is taken. The new file is held in memory: [`Repair::streamed`] takes one of any size.
 ///
 /// # Errors
 /// If the bank is a Wii file, cannot be read, or would grow past the 4 GiB of an FSB.
@@ -88,42 +94,69 @@ impl Repair {
     pub fn streamed(bank: &Bank, profile: Option<Profile>) -> Result<Repair<impl Read + use<>>> {
         let original = fsb_of(bank)?;
         let profile = profile.unwrap_or_else(|| lbp::default_profile(original));
-        let (mended, changes) = mended(bank, profile)?;
-        let remaining = Checker::new().profile(profile).check(&mended)?.findings;
+        let (mut mended, mut changes) = mended(bank, profile)?;
+        let checker = Checker::new().profile(profile);
+        let mut remaining = checker.check(&mended)?.findings;
+        // Only a whole check finds `fmod-loop`, and only once the structure is sound.
+        for _ in 0..MOST_ROUNDS {
+            let mends = loop_mends(fsb_of(&mended)?, &remaining)?;
+            let Some(resized) = apply(fsb_of(&mended)?, mends, &mut changes)? else { break };
+            (remaining, mended) = (checker.check(&resized)?.findings, resized);
+        }
         let bytes = SourceReader(fsb_of(&mended)?.stored.clone());
         Ok(Repair { bytes, profile, changes, remaining })
     }
 }
 
+/// The bank with the faults in its structure mended.
 pub(super) fn mended(bank: &Bank, profile: Profile) -> Result<(Bank, Vec<Change>)> {
     let (mut bank, mut changes) = (bank.clone(), Vec::new());
     for _ in 0..MOST_ROUNDS {
         let old = fsb_of(&bank)?;
-        let judged = judge(old, profile)?;
-        if judged.iter().all(|(_, verdicts)| verdicts.mends.is_empty()) {
-            break;
-        }
-        let mut edits = Vec::new();
-        for (original, (_, verdicts)) in old.banks.iter().zip(judged) {
-            let mut draft = Draft::of(original);
-            for mut change in draft.apply(verdicts.mends)? {
-                if change.track.is_none() && old.banks.len() > 1 {
-                    change.description += &format!(" (in {})", place(edits.len(), old));
-                }
-                changes.push(change);
-            }
-            edits.push(draft.edit);
-        }
-        let new = FsbFile::open(write::file(old, &edits)?, old.key.as_deref())?;
-        if new.len() != old.len() {
-            return Err(Error::invalid(
-                InvalidKind::Output,
-                "mending one of its banks would hide those that follow",
-            ));
-        }
-        bank = Bank::new(Box::new(new), None, 0);
+        let mends = judge(old, profile)?.into_iter().map(|(_, verdicts)| verdicts.mends).collect();
+        let Some(new) = apply(old, mends, &mut changes)? else { break };
+        bank = new;
     }
     Ok((bank, changes))
+}
+
+/// For each bank of `file`, the mends of its `fmod-loop` among `findings`.
+fn loop_mends(file: &FsbFile, findings: &[Finding]) -> Result<Vec<Vec<Mend>>> {
+    let mendable = findings.iter().filter(|it| it.rule == Rule::FmodLoop && it.mendable);
+    let tracks = BTreeSet::from_iter(mendable.filter_map(|finding| finding.track));
+    let mends_of = |bank: &FsbBank| {
+        // A duplicate and its original share their data, and so one mend.
+        let owners = tracks.range(bank.tracks()).map(|&track| one_size::data_owner(bank, track));
+        let mends = BTreeSet::from_iter(owners).into_iter().map(|it| one_size::mend(bank, it));
+        mends.filter_map(Result::transpose).map(|found| Ok(found?.0)).collect()
+    };
+    file.banks.iter().map(mends_of).collect()
+}
+
+/// The file with each bank's `mends` applied, or `None` if there are none.
+fn apply(old: &FsbFile, mends: Vec<Vec<Mend>>, changes: &mut Vec<Change>) -> Result<Option<Bank>> {
+    if mends.iter().all(Vec::is_empty) {
+        return Ok(None);
+    }
+    let mut edits = Vec::new();
+    for (original, mends) in old.banks.iter().zip(mends) {
+        let mut draft = Draft::of(original);
+        for mut change in draft.apply(mends)? {
+            if change.track.is_none() && old.banks.len() > 1 {
+                change.description += &format!(" (in {})", place(edits.len(), old));
+            }
+            changes.push(change);
+        }
+        edits.push(draft.edit);
+    }
+    let new = FsbFile::open(write::file(old, &edits)?, old.key.as_deref())?;
+    if new.len() != old.len() {
+        return Err(Error::invalid(
+            InvalidKind::Output,
+            "mending one of its banks would hide those that follow",
+        ));
+    }
+    Ok(Some(Bank::new(Box::new(new), None, 0)))
 }
 
 fn fsb_of(bank: &Bank) -> Result<&FsbFile> {

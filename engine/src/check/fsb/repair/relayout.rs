@@ -1,4 +1,4 @@
-//! Lays a track's MPEG frames out afresh, with every frame's bytes as they were.
+//! Gives a track's MPEG frames new padding or a new size, without changing their audio.
 //!
 //! The new data is never stored. A read walks the old frames from the nearest checkpoint.
 
@@ -8,6 +8,7 @@ use std::ops::Range;
 use parking_lot::Mutex;
 
 use crate::base::source::{Source, Store};
+use crate::check::fsb::repair::frame_size::FrameSize;
 use crate::check::fsb::survey::Survey;
 use crate::codec::mpeg::padding::Padding;
 use crate::format::fsb::DATA_ALIGNMENT;
@@ -17,7 +18,13 @@ use crate::stream::mpeg::walker::{Frame, FrameWalker};
 const CHECKPOINT_BYTES: u64 = 1 << 20;
 
 /// The frames of `survey` with this `padding`, and without tags or the first `dropped_slots`.
-pub(super) fn data(survey: &Survey, padding: Padding, dropped_slots: usize) -> io::Result<Source> {
+/// Those that can be enlarged to `frame_size` are.
+pub(super) fn data(
+    survey: &Survey,
+    padding: Padding,
+    dropped_slots: usize,
+    frame_size: Option<FrameSize>,
+) -> io::Result<Source> {
     let walker = survey.walker();
     let mut cursor = Cursor {
         old_offset: walker.lead.end,
@@ -26,6 +33,7 @@ pub(super) fn data(survey: &Survey, padding: Padding, dropped_slots: usize) -> i
         old_padding: survey.padding,
         new_padding: padding,
         dropped_slots,
+        frame_size,
         slot: 0,
         new_offset: 0,
         pending_frame: None,
@@ -47,6 +55,8 @@ pub(super) fn data(survey: &Survey, padding: Padding, dropped_slots: usize) -> i
 struct Piece {
     old: Range<u64>,
     new_bytes: u64,
+    /// The frame that is written in place of the old bytes.
+    enlarged: Option<Vec<u8>>,
 }
 
 /// A place in the walk over both layouts.
@@ -57,6 +67,7 @@ struct Cursor {
     old_padding: Padding,
     new_padding: Padding,
     dropped_slots: usize,
+    frame_size: Option<FrameSize>,
     /// The number of the walker's next frame.
     slot: usize,
     /// Where the latest frame ends in the old data, with any tags behind it.
@@ -80,7 +91,7 @@ impl Cursor {
     }
 
     fn bytes_before_next_frame(&mut self) -> io::Result<Piece> {
-        const NOTHING: Piece = Piece { old: 0..0, new_bytes: 0 };
+        const NOTHING: Piece = Piece { old: 0..0, new_bytes: 0, enlarged: None };
         let (start, mut missing) = (self.old_offset, 0);
         while let Some(frame) = self.walker.next().transpose()? {
             let slot = self.slot;
@@ -89,13 +100,18 @@ impl Cursor {
                 missing += 1;
                 continue;
             };
-            let [old_stride, new_bytes] = self.strides(header.frame_bytes());
+            let size = header.frame_bytes();
+            let frame = &self.walker.bytes_at(offset, size)?[..size];
+            let enlarged = self.frame_size.and_then(|new| new.enlarge(header, frame));
+            let old_stride = self.old_padding.stride(size) as u64;
+            let new_bytes =
+                self.new_padding.stride(enlarged.as_ref().map_or(size, Vec::len)) as u64;
             self.old_offset = self.walker.after_tags(offset + old_stride)?;
             if slot < self.dropped_slots {
                 return Ok(NOTHING);
             }
             let old = offset..self.old_bytes.min(offset + old_stride);
-            self.pending_frame = Some(Piece { old, new_bytes });
+            self.pending_frame = Some(Piece { old, new_bytes, enlarged });
             return Ok(if slot == 0 { NOTHING } else { self.damage(start..offset, missing) });
         }
         self.is_done = true;
@@ -109,13 +125,10 @@ impl Cursor {
 
     /// Damage is carried over, and grows or shrinks as the frames that it stands for would have.
     fn damage(&self, old: Range<u64>, frames: u64) -> Piece {
-        let [old_stride, new_stride] = self.strides(self.walker.first.frame_bytes());
+        let stride = |padding: Padding| padding.stride(self.walker.first.frame_bytes()) as u64;
+        let (old_stride, new_stride) = (stride(self.old_padding), stride(self.new_padding));
         let grown = old.end.saturating_sub(old.start) + frames * new_stride;
-        Piece { old, new_bytes: grown.saturating_sub(frames * old_stride) }
-    }
-
-    fn strides(&self, frame_bytes: usize) -> [u64; 2] {
-        [self.old_padding, self.new_padding].map(|padding| padding.stride(frame_bytes) as u64)
+        Piece { old, new_bytes: grown.saturating_sub(frames * old_stride), enlarged: None }
     }
 
     fn is_zeros_from(&mut self, mut offset: u64) -> io::Result<bool> {
@@ -129,8 +142,14 @@ impl Cursor {
         Ok(true)
     }
 
-    /// Fills `into` from the `old` bytes, and with zeros behind them.
-    fn copy(&mut self, mut old: Range<u64>, mut into: &mut [u8]) -> io::Result<()> {
+    /// Fills `into` with the new bytes of `piece`, from `skipped` bytes into it.
+    fn copy(&mut self, piece: Piece, skipped: u64, mut into: &mut [u8]) -> io::Result<()> {
+        if let Some(mut frame) = piece.enlarged {
+            frame.resize(piece.new_bytes as usize, 0);
+            into.copy_from_slice(&frame[skipped as usize..][..into.len()]);
+            return Ok(());
+        }
+        let mut old = piece.old.start + skipped..piece.old.end;
         while !old.is_empty() && !into.is_empty() {
             let bytes = self.walker.bytes_at(old.start, 1)?;
             let count = (old.end - old.start).min(bytes.len().min(into.len()) as u64) as usize;
@@ -167,11 +186,11 @@ impl Store for Relayout {
                 (*self.recent.lock(), is_remembered) = (Some(cursor.clone()), true);
             }
             let start = cursor.new_offset;
-            let Piece { old, .. } = cursor.advance()?;
+            let piece = cursor.advance()?;
             let wanted = start.max(offset)..cursor.new_offset.min(end);
             if !wanted.is_empty() {
                 let own = (wanted.start - offset) as usize..(wanted.end - offset) as usize;
-                cursor.copy(old.start + (wanted.start - start)..old.end, &mut into[own])?;
+                cursor.copy(piece, wanted.start - start, &mut into[own])?;
             }
         }
         Ok(())

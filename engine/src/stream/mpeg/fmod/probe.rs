@@ -37,6 +37,11 @@ impl FmodProbe {
         self.land(self.stream.wrapping(&self.source.rules, sample))
     }
 
+    /// Whether the latest seek or wrap went to the track's first frame, which needs no reservoir.
+    pub(crate) fn is_at_first_frame(&self) -> bool {
+        self.stream.byte == 0
+    }
+
     /// Plays until the count reaches `end` or the bank ends, and returns the count.
     pub(crate) fn run_to(&mut self, end: u64) -> io::Result<u64> {
         let mut has_data = true;

@@ -1,0 +1,49 @@
+//! Rules on the `.mus` file beside a bank.
+
+use crate::base::text::{Printable, counted};
+use crate::check::finding::{Finding, Rule};
+use crate::check::report::Report;
+use crate::format::mus::MusicSettings;
+use crate::sound::bank::Bank;
+
+const FIX: &str = "correct the file, or write it again with `fsbplay build --mus`";
+
+pub(super) fn judge(bank: &Bank, report: &mut Report) {
+    // Only FSB banks have a profile.
+    let path = bank.path().filter(|_| report.profile.is_some());
+    let Some(path) = path.and_then(MusicSettings::path_beside) else { return };
+    let name = Printable(&path.file_name().unwrap_or_default().to_string_lossy()).to_string();
+    let finding = match MusicSettings::open(&path) {
+        Ok(settings) => stem_count(&name, &settings, bank, report),
+        Err(error) => Some(
+            Finding::warning(Rule::MusUnreadable, format!("{name} cannot be read: {error}"))
+                .effect("the game may refuse the song; the count of stems was not compared")
+                .fix(FIX),
+        ),
+    };
+    report.findings.extend(finding);
+    report.examined.push(name);
+}
+
+fn stem_count(
+    name: &str,
+    settings: &MusicSettings,
+    bank: &Bank,
+    report: &Report,
+) -> Option<Finding> {
+    // An unreadable entry has its own finding, and leaves the bank's count unknown.
+    let tracks = (0..bank.len())
+        .map(|track| Some(report.tracks.get(track)?.info.audio?.channels.div_ceil(2)));
+    let stems: usize = tracks.sum::<Option<_>>()?;
+    let claim = match (settings.stereo_pairs, settings.stems.len()) {
+        (stated, _) if stated != stems => format!("says StereoPairs {stated}"),
+        (_, described) if described != stems => format!("describes {}", counted(described, "stem")),
+        _ => return None,
+    };
+    let message = format!("{name} {claim}, but the bank has {}", counted(stems, "stem"));
+    Some(
+        Finding::error(Rule::MusStems, message)
+            .effect("the game's sliders do not match the stems (by the community's notes)")
+            .fix(FIX),
+    )
+}
