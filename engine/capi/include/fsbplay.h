@@ -439,6 +439,26 @@ typedef int32_t FsbplayProfile;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How MPEG tracks are streamed. Every other codec sounds the same both ways.
+enum FsbplayStreaming
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Every start, seek and wrap lands on its sample.
+  FSBPLAY_STREAMING_EXACT,
+  // As FMOD Ex 4.44 does, faults included: seeks and wraps may land off their sample, and stems
+  // may change places. Positions and events follow the sample that FMOD believes it is at.
+  FSBPLAY_STREAMING_FMOD,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayStreaming FsbplayStreaming;
+#else
+typedef int32_t FsbplayStreaming;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // A file of tracks.
 typedef struct FsbplayBank FsbplayBank;
 
@@ -714,6 +734,16 @@ typedef struct FsbplayDevice {
   // The name to show to a user. Several devices may share one.
   char name[FSBPLAY_TEXT_BYTES];
 } FsbplayDevice;
+
+// Whether a sound can be streamed as FMOD does.
+typedef struct FsbplayFmodSupport {
+  // sizeof this struct.
+  uint32_t size;
+  // If false, the sound plays the exact way even under FSBPLAY_STREAMING_FMOD.
+  bool is_supported;
+  // Why not, as a clause to show to a person.
+  char reason[FSBPLAY_TEXT_BYTES];
+} FsbplayFmodSupport;
 
 // A voice at this moment.
 typedef struct FsbplayVoiceInfo {
@@ -1133,6 +1163,36 @@ FsbplayStatus fsbplay_renderer_prepare(struct FsbplayRenderer *renderer, size_t 
 
 // Frees the renderer, which ends all of its engine's voices.
 void fsbplay_renderer_free(struct FsbplayRenderer *renderer);
+
+// Streams MPEG in this FsbplayStreaming way. The default is exact. For FMOD's sound at another
+// rate, also choose FSBPLAY_RESAMPLER_LINEAR.
+FsbplayStatus fsbplay_play_set_streaming(struct FsbplayPlay *play, int32_t streaming);
+
+// Uses this FsbplayResampler, overriding the engine's.
+FsbplayStatus fsbplay_play_set_resampler(struct FsbplayPlay *play, int32_t resampler);
+
+// Whether the sound would begin at 0 although `play` asks for a later place. As FMOD, a looping
+// sound cannot begin past its loop's end.
+FsbplayStatus fsbplay_play_ignores_start(const struct FsbplayPlay *play,
+                                         const struct FsbplaySound *sound,
+                                         bool *out);
+
+// Tells whether FMOD 4.44 opens the sound's bank.
+FsbplayStatus fsbplay_sound_fmod_support(const struct FsbplaySound *sound,
+                                         struct FsbplayFmodSupport *out);
+
+// The sample that is really being played, less the one that the voice's position gives. It is
+// negative where FMOD has landed early, and always 0 under FSBPLAY_STREAMING_EXACT.
+FsbplayStatus fsbplay_voice_drift(const struct FsbplayEngine *engine,
+                                  FsbplayVoice voice,
+                                  int64_t *out);
+
+// Whether a seek or a jump to this sample would do nothing. As FMOD, that is so past the loop's
+// end while the voice loops.
+FsbplayStatus fsbplay_voice_ignores_seek(const struct FsbplayEngine *engine,
+                                         FsbplayVoice voice,
+                                         uint64_t sample,
+                                         bool *out);
 
 // Starts a voice, and never waits for the disk. `play` may be NULL, to follow the bank. `out` may
 // be NULL: a voice plays to its end unattended.

@@ -24,6 +24,7 @@ mod offline;
 mod play;
 mod player;
 mod renderer;
+mod streaming;
 mod voice;
 
 mod check;

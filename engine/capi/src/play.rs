@@ -20,7 +20,7 @@ pub(crate) fn play_or_default(handle: Option<&FsbplayPlay>) -> Play {
     handle.map_or_else(Play::new, |play| play.0.clone())
 }
 
-fn set(
+pub(crate) fn set(
     handle: Option<&mut FsbplayPlay>,
     change: impl FnOnce(Play) -> Outcome<Play>,
 ) -> FsbplayStatus {

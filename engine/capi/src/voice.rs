@@ -11,7 +11,7 @@ use crate::play::{FsbplayPlay, play_or_default};
 use crate::sound::{FsbplaySound, sound_of};
 use crate::status::{FsbplayStatus, Outcome, call};
 
-fn voice_of(engine: Option<&FsbplayEngine>, voice: FsbplayVoice) -> Outcome<Voice> {
+pub(crate) fn voice_of(engine: Option<&FsbplayEngine>, voice: FsbplayVoice) -> Outcome<Voice> {
     Ok(required(engine, "engine")?.voice(voice)?)
 }
 

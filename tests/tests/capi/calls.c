@@ -503,6 +503,40 @@ static void a_sound_is_made_of_samples_or_of_a_wav(void) {
     hear_once(own, 0.25f);
 }
 
+// The MPEG track in early.fsb has frames of two sizes, and FMOD reaches its startpoint 2 early.
+static void as_fmod_a_seek_lands_early(void) {
+    FsbplayBank *mpeg_bank;
+    FsbplaySound *mpeg;
+    OK(fsbplay_bank_open("early.fsb", NULL, &mpeg_bank));
+    OK(fsbplay_bank_sound(mpeg_bank, 0, &mpeg));
+    FsbplayFmodSupport support = {.size = sizeof support};
+    OK(fsbplay_sound_fmod_support(mpeg, &support));
+    assert(support.is_supported && !support.reason[0]);
+
+    for (int as_fmod = 0; as_fmod < 2; as_fmod++) {
+        reset();
+        OK(fsbplay_play_set_streaming(play, as_fmod ? FSBPLAY_STREAMING_FMOD : FSBPLAY_STREAMING_EXACT));
+        OK(fsbplay_play_set_resampler(play, FSBPLAY_RESAMPLER_LINEAR));
+        OK(fsbplay_play_set_startpoint(play, 2));
+        OK(fsbplay_engine_play(engine, mpeg, play, &voice));
+        run(100);
+        int64_t drift;
+        OK(fsbplay_voice_drift(engine, voice, &drift));
+        assert(drift == (as_fmod ? -2304 : 0));
+
+        bool ignores_start, ignores_seek;
+        OK(fsbplay_play_set_loop_points(play, 0, 23039));
+        OK(fsbplay_play_set_passes(play, FSBPLAY_FOREVER));
+        OK(fsbplay_play_ignores_start(play, mpeg, &ignores_start));
+        OK(fsbplay_engine_play(engine, mpeg, play, &voice));
+        OK(fsbplay_voice_ignores_seek(engine, voice, 23040, &ignores_seek));
+        assert(ignores_start == as_fmod && ignores_seek == as_fmod);
+    }
+    FAILS(INVALID, fsbplay_play_set_streaming(play, 2));
+    FAILS(INVALID, fsbplay_play_set_resampler(play, 2));
+    fsbplay_sound_free(mpeg), fsbplay_bank_free(mpeg_bank);
+}
+
 int main(void) {
     OK(fsbplay_bank_open("bank.fsb", NULL, &bank));
     OK(fsbplay_bank_sound(bank, 0, &sound));
@@ -516,6 +550,7 @@ int main(void) {
     jumps_land_on_their_frame();
     an_event_can_wait_until_it_is_heard();
     a_replacement_goes_on_from_the_same_place();
+    as_fmod_a_seek_lands_early();
     groups_nest();
     a_voice_in_3d_follows_the_listener();
     an_offline_render_runs_to_the_end();

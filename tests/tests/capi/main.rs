@@ -123,6 +123,8 @@ fn every_call_does_what_the_header_says() {
     let track = track.with_loop(6000, 35_999);
     folder.write("bank.fsb", track.bank());
     folder.write("cut.fsb", &track.bank()[..100_000]);
+    let early = repository().join("tests/cases/as-fmod/startpoint_lands_early.fsb");
+    folder.write("early.fsb", fs::read(early).unwrap());
     folder.write("asound.conf", "");
     compile(&folder, &source, &["-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"]);
     // The threads that decode on every core live on, and look like possible leaks.
