@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum, ValueHint, value_parser};
 use fsbplay_engine::export::SampleFormat;
-use fsbplay_engine::{Bank, Layout, Resampler, Speakers};
+use fsbplay_engine::{Bank, Layout, Resampler, Speakers, Streaming};
 
 use crate::args::open::OpenArgs;
 use crate::args::time::{Time, TimeRange};
@@ -21,6 +21,7 @@ Examples:
   fsbplay song.fsb --startpoint 3             play from a startpoint
   fsbplay song.fsb --mix 1,0,0.5              set the stems' gains
   fsbplay song.fsb --seam --watch             hear the seam, and every rebuild
+  fsbplay song.fsb --as fmod                  hear it as the game will play it
   fsbplay song.fsb --loops 2 --fade 8 -o a.wav
   fsbplay music/                              play every bank in a folder, in turn
   fsbplay game.brsar -t BGM_TITLE             play a Wii sound by name")]
@@ -36,6 +37,10 @@ pub struct PlayArgs {
     /// The track or Wii sound; repeat it to layer tracks in lockstep
     #[arg(short, long = "track", value_name = "N|NAME")]
     pub tracks: Vec<String>,
+
+    /// Stream MPEG exactly, or as FMOD Ex does, faults included
+    #[arg(long = "as", value_name = "WAY", default_value = "exact")]
+    pub streaming: StreamingName,
 
     /// Reload when the file is rebuilt, keeping the position and the mix
     #[arg(long, conflicts_with = "output")]
@@ -182,9 +187,9 @@ pub struct OutputArgs {
     #[arg(long, value_name = "HZ", value_parser = parse_rate)]
     pub rate: Option<u32>,
 
-    /// How to change the rate; linear is FMOD's way
-    #[arg(long, default_value = "sinc")]
-    pub resampler: ResamplerName,
+    /// How to change the rate; linear is FMOD's way [default: sinc, or linear with --as fmod]
+    #[arg(long)]
+    pub resampler: Option<ResamplerName>,
 
     /// Log startpoints, loops and the end as JSON Lines; - is stdout
     #[arg(long, value_name = "FILE")]
@@ -220,6 +225,7 @@ macro_rules! names {
 
 names!(FileFormat for SampleFormat: S16 = "s16", F32 = "f32");
 names!(ResamplerName for Resampler: Sinc = "sinc", Linear = "linear");
+names!(StreamingName for Streaming: Exact = "exact", Fmod = "fmod");
 names!(LayoutName for Layout:
     Surround = "surround", ProTools = "protools", Stems = "stems", MonoStems = "mono-stems");
 names!(SpeakersName for Speakers:

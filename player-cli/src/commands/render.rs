@@ -74,10 +74,7 @@ fn unless_closed<T>(written: Outcome<T>) -> Outcome<Option<T>> {
 fn start(plan: &Plan) -> Outcome<Offline> {
     let out = &plan.args.out;
     let rate = out.rate.unwrap_or(plan.sound.rate());
-    let config = Config::new(rate)
-        .speakers(plan.speakers().unwrap_or(Speakers::Stereo))
-        .resampler(out.resampler.into())
-        .voices(1);
+    let config = Config::new(rate).speakers(plan.speakers().unwrap_or(Speakers::Stereo)).voices(1);
     Offline::new(&plan.sound, plan.first_play(rate)?, config).about(plan.args.file())
 }
 

@@ -1,13 +1,14 @@
 //! Decides what to play and how, from the options and the bank.
 
 mod choices;
-mod warnings;
+mod labels;
+pub mod warnings;
 
 use std::time::Duration;
 
 use fsbplay_engine::{
-    Bank, Format, Layout, LoopMode, LoopPoints, Looping, Play, Seam, Sound, Speakers, Stem,
-    Timestamp, TrackKind, counted,
+    Bank, Format, Layout, LoopMode, LoopPoints, Looping, Play, Resampler, Seam, Sound, Speakers,
+    Stem, Streaming, Timestamp, TrackKind, counted,
 };
 
 use crate::args::play::PlayArgs;
@@ -65,13 +66,28 @@ impl Plan {
     /// The settings that do not depend on the output's rate or on where play begins.
     fn base_play(&self) -> Play {
         let (mix, play) = (&self.args.mix, Play::as_game(&self.sound));
-        (if mix.raw { play.raw() } else { play })
+        self.streamed(if mix.raw { play.raw() } else { play }, self.streaming())
             .looping(self.looping)
             .set_some(Play::layout, mix.layout.map(Layout::from))
             .set_some(Play::volume, mix.volume)
             .set_some(Play::pan, mix.pan)
             .set_some(Play::seed, self.args.seed)
             .set_some(Play::loop_points, self.loop_override)
+    }
+
+    /// The way of streaming that `--as` asks for.
+    pub fn streaming(&self) -> Streaming {
+        self.args.streaming.into()
+    }
+
+    /// `play` with this way of streaming, and the resampler that goes with it. A bank that FMOD
+    /// does not open plays exactly.
+    pub fn streamed(&self, play: Play, streaming: Streaming) -> Play {
+        let (streaming, usual) = match (streaming, self.sound.fmod_refusal()) {
+            (Streaming::Fmod, None) => (Streaming::Fmod, Resampler::Linear),
+            _ => (Streaming::Exact, Resampler::Sinc),
+        };
+        play.streaming(streaming).resampler(self.args.out.resampler.map_or(usual, Resampler::from))
     }
 
     /// The settings of every voice, at an output `rate`.

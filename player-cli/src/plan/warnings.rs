@@ -1,11 +1,13 @@
 //! Warnings about the bank, about options that did not fit it, and about clipping.
 
-use fsbplay_engine::{LoopPoints, Timestamp, TrackInfo};
+use fsbplay_engine::{LoopPoints, Play, Streaming, Timestamp, TrackInfo};
 
 use crate::args::play::FileFormat;
 use crate::base::words;
 use crate::base::words::of_track;
 use crate::plan::Plan;
+
+pub const IGNORED_SEEK: &str = "while it loops, FMOD ignores a seek past the loop's end";
 
 impl Plan {
     /// The bank's faults that are known so far, and the options that had to be adjusted.
@@ -18,7 +20,25 @@ impl Plan {
             format!("--loop-points reaches past the track, so the loop is {start}smp..{end}smp")
         }));
         warnings.extend(self.cut_layer());
+        warnings.extend(self.fmod_warning());
         warnings
+    }
+
+    /// Why `--as fmod` does not play as FMOD, or does not begin where it was asked to.
+    fn fmod_warning(&self) -> Option<String> {
+        let ignores_start = |play: Play| play.ignores_start(&self.sound);
+        match self.fmod_refusal() {
+            Some(refusal) => (self.streaming() == Streaming::Fmod).then_some(refusal),
+            None => self
+                .first_play(self.sound.rate())
+                .is_ok_and(ignores_start)
+                .then(|| format!("{IGNORED_SEEK}, so play begins at 0")),
+        }
+    }
+
+    /// Why the sound cannot be played as FMOD would.
+    pub fn fmod_refusal(&self) -> Option<String> {
+        self.sound.fmod_refusal().map(|reason| format!("{reason}, so it plays as under --as exact"))
     }
 
     /// A warning if the first layer, which gives the length, cuts a longer one short.

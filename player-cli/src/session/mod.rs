@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use fsbplay_engine::{
-    Device, EndReason, Event, EventKind, Looping, Play, Player, PlayerConfig, Printable, Voice,
-    counted,
+    Device, EndReason, Event, EventKind, Looping, Play, Player, PlayerConfig, Printable,
+    Scheduling, Streaming, Voice, counted,
 };
 
 use self::events::EventLog;
@@ -48,6 +48,8 @@ pub struct Session<'log> {
     pub voice: Voice,
     /// The user's choice by the `l` key. It overrides the plan's looping, for later voices too.
     looping_override: Option<Looping>,
+    /// As `--as` or the `f` key chose it, for later voices too.
+    streaming: Streaming,
     repeats_seam: bool,
     /// The sample in the voice's `End` event, once that has been logged.
     end_sample: Option<u64>,
@@ -72,6 +74,7 @@ impl<'log> Session<'log> {
             voice: player.play(&plan.sound, plan.first_play(player.rate())?).about(file)?,
             mix: Mix::new(plan.stems.len(), &plan.args.mix.gains),
             looping_override: None,
+            streaming: plan.streaming(),
             repeats_seam: plan.args.time.seam,
             end_sample: None,
             first_frame: None,
@@ -134,7 +137,11 @@ impl<'log> Session<'log> {
     fn faults(&self) -> Vec<String> {
         let (underruns, stats) = (self.player.underruns() as usize, self.player.stats());
         let starved_ms = (stats.starved_frames * 1000).div_ceil(self.player.rate().into());
-        let busy = "the machine was too busy; a larger --buffer helps";
+        let scheduling = match self.player.scheduling() {
+            Scheduling::Normal => ", and the mixer has only normal scheduling",
+            _ => "",
+        };
+        let busy = format!("the machine was too busy{scheduling}; a larger --buffer helps");
         let faults = [
             (underruns > 0).then(|| format!("{}: {busy}", counted(underruns, "underrun"))),
             (starved_ms > 0)
@@ -196,7 +203,7 @@ impl<'log> Session<'log> {
             ));
         }
         let plan = Plan::new(args.for_track(bank, track), bank.clone())?;
-        let play = plan.first_play(self.player.rate())?;
+        let play = plan.streamed(plan.first_play(self.player.rate())?, self.streaming);
         let voice = self.player.play(&plan.sound, play).about(args.file())?;
         self.replace_voice(voice).stop().ok();
         self.mix = Mix::new(plan.stems.len(), &[]);
@@ -218,10 +225,12 @@ impl<'log> Session<'log> {
         self.notices.push(Notice::NewSound);
     }
 
-    /// The settings of `plan` for a new voice, with the mix and the looping that the keys have set.
+    /// The settings of `plan` for a new voice, with what the keys have changed.
     fn play_for(&self, plan: &Plan) -> Play {
         let gains = self.mix.resized(plan.stems.len()).effective_gains();
-        plan.play(self.player.rate()).looping(self.looping_for(plan)).stem_gains(&gains)
+        plan.streamed(plan.play(self.player.rate()), self.streaming)
+            .looping(self.looping_for(plan))
+            .stem_gains(&gains)
     }
 
     fn notify(&mut self, text: impl ToString) {
@@ -255,7 +264,6 @@ fn player_config(plan: &Plan) -> PlayerConfig {
     PlayerConfig::new()
         .device(device.unwrap_or(Device::Default))
         .preferred_rate(plan.sound.rate())
-        .resampler(out.resampler.into())
         .set_some(PlayerConfig::rate, out.rate.or(plan.args.mix.raw.then(|| plan.sound.rate())))
         .set_some(PlayerConfig::speakers, plan.speakers())
         .set_some(PlayerConfig::buffer_frames, out.buffer)

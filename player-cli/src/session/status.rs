@@ -1,6 +1,6 @@
 //! The session's state as text, for the view and the status line.
 
-use fsbplay_engine::{Printable, Timestamp, counted, decibels};
+use fsbplay_engine::{Printable, Scheduling, Timestamp, counted, decibels};
 
 use crate::session::Session;
 
@@ -23,13 +23,24 @@ impl Session<'_> {
         }
     }
 
+    /// How far the sound is from its position: `52 ms early (2304 samples)`.
+    pub fn drift(&self) -> Option<String> {
+        let drift = Some(self.voice.drift()).filter(|&drift| drift != 0)?;
+        let (samples, way) = (drift.unsigned_abs(), if drift < 0 { "early" } else { "late" });
+        let ms = samples as f64 * 1000.0 / f64::from(self.plan.sound.rate());
+        Some(format!("{ms:.0} ms {way} ({})", counted(samples as usize, "sample")))
+    }
+
     pub fn has_clipped(&self) -> bool {
         self.player.stats().peak > 1.0
     }
 
     /// The underruns, and any clipping.
     pub fn health(&self) -> String {
-        let underruns = counted(self.player.underruns() as usize, "underrun");
+        let mut underruns = counted(self.player.underruns() as usize, "underrun");
+        if self.player.underruns() > 0 && self.player.scheduling() == Scheduling::Normal {
+            underruns += " (only normal scheduling)";
+        }
         let clipping = format!("clipping {:+.1} dB  ", decibels(self.player.stats().peak));
         if self.has_clipped() { clipping + &underruns } else { underruns }
     }

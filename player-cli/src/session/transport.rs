@@ -1,9 +1,10 @@
 //! Pausing, seeking, looping, and repeating the loop's seam.
 
-use fsbplay_engine::{Looping, Position, Sound, When};
+use fsbplay_engine::{Looping, Position, Sound, Streaming, When};
 
 use crate::base::failure::{About, Failure, Outcome};
 use crate::plan::Plan;
+use crate::plan::warnings::IGNORED_SEEK;
 use crate::session::{SMOOTHING, Session};
 
 impl Session<'_> {
@@ -80,6 +81,33 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// Switches between exact streaming and FMOD's, at the same place.
+    pub fn toggle_streaming(&mut self) -> Outcome<()> {
+        if let Some(refusal) = self.plan.fmod_refusal() {
+            return Err(Failure::Failed(refusal));
+        }
+        let other = if self.is_as_fmod() { Streaming::Exact } else { Streaming::Fmod };
+        if !self.has_ended() && !self.voice.is_finished() {
+            let sound = &self.plan.sound;
+            let play = self.plan.streamed(self.play_for(&self.plan), other);
+            let play = play.continuing(&self.voice, sound, SMOOTHING);
+            if play.ignores_start(sound) {
+                return Err(Failure::Failed(format!(
+                    "{IGNORED_SEEK}, so it cannot go on from here"
+                )));
+            }
+            let voice = self.player.play(sound, play).about(self.plan.args.file())?;
+            self.replace_voice(voice).fade_out(SMOOTHING).ok();
+            self.schedule_seam_repeat();
+        }
+        self.streaming = other;
+        Ok(())
+    }
+
+    pub fn is_as_fmod(&self) -> bool {
+        self.streaming == Streaming::Fmod && self.plan.sound.fmod_refusal().is_none()
+    }
+
     fn leave_seam(&mut self) {
         if self.repeats_seam {
             self.set_repeats_seam(false);
@@ -110,6 +138,8 @@ impl Session<'_> {
             let voice = self.player.play(&self.plan.sound, self.play_for(&self.plan).seek(sample));
             self.replace_voice(voice.about(self.plan.args.file())?);
             self.schedule_seam_repeat();
+        } else if self.voice.ignores_seek(sample) {
+            return Err(Failure::Failed(IGNORED_SEEK.into()));
         } else {
             self.command(|voice| voice.crossfade(Position::Sample(sample), When::Now, SMOOTHING));
         }

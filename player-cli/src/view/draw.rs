@@ -62,7 +62,8 @@ impl View<'_> {
 
         let stems = window(mix.stems.len(), mix.chosen, stem_rows as u16);
         let hints = vec![self.hints(width, stems.len() < mix.stems.len()); hint_rows];
-        let stems = stems.map(|stem| self.meters.row(mix, stem, width)).collect();
+        let stems =
+            stems.map(|stem| self.meters.row(mix, stem, &self.stem_labels, width)).collect();
         [title, choices, gap_1, timeline, status, gap_2, stems, gap_3, messages, filler, hints]
             .concat()
     }
@@ -81,6 +82,7 @@ impl View<'_> {
             (true, "←→ seek  "),
             (plan.can_loop(), "l loop  "),
             (plan.stems.len() > 1, "s solo  "),
+            (plan.sound.fmod_refusal().is_none(), "f exact/FMOD  "),
         ];
         let mut line = Line::from("? help  q quit").dim();
         for (_, hint) in hints.into_iter().filter(|(applies, _)| *applies) {
@@ -143,7 +145,8 @@ impl View<'_> {
     fn status(&self, width: usize) -> Lines {
         let session = &self.session;
         let looping = if session.is_looping_on() { "on" } else { "off" };
-        let looping = format!("looping {looping}");
+        let streaming = if session.is_as_fmod() { "as FMOD" } else { "exact" };
+        let looping = format!("looping {looping}  {streaming}");
         let mut progress =
             Line::from_iter([session.activity().bold(), format!("  {}", session.clock()).into()]);
         let health = if session.has_clipped() {
@@ -151,11 +154,17 @@ impl View<'_> {
         } else {
             session.health().into()
         };
-        if progress.width() + 2 + looping.len() + 2 + health.width() > width {
-            return vec![progress, spread(looping.into(), health, width)];
-        }
-        progress.push_span(format!("  {looping}"));
-        vec![spread(progress, health, width)]
+        let mut lines = if progress.width() + 2 + looping.len() + 2 + health.width() > width {
+            vec![progress, spread(looping.into(), health, width)]
+        } else {
+            progress.push_span(format!("  {looping}"));
+            vec![spread(progress, health, width)]
+        };
+        lines.extend(session.is_as_fmod().then(|| match session.drift() {
+            Some(drift) => format!("the sound is {drift}").yellow().into(),
+            None => "the sound is in time".dim().into(),
+        }));
+        lines
     }
 
     fn messages(&self, width: usize) -> Lines {

@@ -13,12 +13,13 @@ use crate::view::{Page, View};
 const SEEK_SECONDS: f64 = 5.0;
 
 /// For the help page and the man page.
-pub const KEYS: [(&str, &str); 14] = [
+pub const KEYS: [(&str, &str); 15] = [
     ("Space", "pause and resume; after the end, play again"),
     ("Left, Right", "seek 5 s"),
     ("[, ]", "previous and next startpoint"),
     ("l", "looping on or off"),
     ("e", "audition the loop's seam, until pressed again"),
+    ("f", "switch between exact streaming and FMOD's, at the same place"),
     ("0 to 9", "mute or unmute that stem"),
     ("Up, Down", "choose a stem"),
     ("+, -", "change its gain"),
@@ -59,6 +60,7 @@ impl View<'_> {
             KeyCode::Char(']') => session.seek_to_startpoint(Sound::next_startpoint)?,
             KeyCode::Char('l') => session.toggle_looping(),
             KeyCode::Char('e') => session.toggle_seam()?,
+            KeyCode::Char('f') => session.toggle_streaming()?,
             KeyCode::Char(digit @ '0'..='9') => {
                 session.change_mix(|mix| mix.toggle_mute(digit as usize - '0' as usize))
             }

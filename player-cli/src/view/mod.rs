@@ -81,6 +81,7 @@ struct View<'log> {
     session: Session<'log>,
     page: Page,
     meters: Meters,
+    stem_labels: Vec<String>,
     /// The notices about the sound that is playing.
     notices: Vec<Notice>,
     /// The response to the last key, or the latest `Info` notice.
@@ -102,17 +103,27 @@ enum Page {
 impl<'log> View<'log> {
     fn new(session: Session<'log>, stays_open: bool) -> Self {
         let (track, meters) = (session.plan.sound.info().index, Meters::new());
-        let (notices, message) = Default::default();
-        Self {
+        let (stem_labels, notices, message) = Default::default();
+        let mut view = Self {
             session,
             page: Page::Player,
             meters,
+            stem_labels,
             notices,
             message,
             track,
             stays_open,
             next_step: None,
-        }
+        };
+        view.read_stem_labels();
+        view
+    }
+
+    fn read_stem_labels(&mut self) {
+        self.stem_labels = self.session.plan.stem_labels().unwrap_or_else(|warning| {
+            self.notices.push(Notice::Warning(warning));
+            Vec::new()
+        });
     }
 
     fn run(mut self, mut screen: Screen) -> Outcome<NextStep> {
@@ -162,6 +173,7 @@ impl<'log> View<'log> {
         match notice {
             Notice::NewSound => {
                 self.notices.clear();
+                self.read_stem_labels();
                 self.stays_open = true;
                 self.track = self.session.plan.sound.info().index;
                 if let Page::Finder(finder) = &mut self.page {

@@ -5,6 +5,7 @@ use std::time::Instant;
 use fsbplay_engine::decibels;
 use ratatui::style::Stylize;
 use ratatui::text::Line;
+use unicode_width::UnicodeWidthStr;
 
 use crate::session::mix::Mix;
 
@@ -13,6 +14,7 @@ const FLOOR_DB: f32 = -54.0;
 const FALL_DB_PER_SECOND: f32 = 40.0;
 /// The columns of a row beside its meter.
 const TEXT_WIDTH: usize = 36;
+const MAX_LABEL_CHARS: usize = 12;
 
 /// Levels that rise at once, and fall slowly enough to be read.
 pub struct Meters {
@@ -34,12 +36,13 @@ impl Meters {
         }
     }
 
-    pub fn row(&self, mix: &Mix, stem: usize, width: usize) -> Line<'static> {
+    pub fn row(&self, mix: &Mix, stem: usize, labels: &[String], width: usize) -> Line<'static> {
         let level_db = self.levels_db.get(stem).copied().unwrap_or(FLOOR_DB);
-        let cells = width.saturating_sub(TEXT_WIDTH);
+        let name = label_column(labels, stem);
+        let cells = width.saturating_sub(TEXT_WIDTH + name.width());
         let lit = (((1.0 - level_db / FLOOR_DB) * cells as f32).round() as usize).min(cells);
         let meter = "█".repeat(lit);
-        let label = format!("{} stem {stem:<3}", if stem == mix.chosen { '>' } else { ' ' });
+        let label = format!("{} stem {stem:<3}{name}", if stem == mix.chosen { '>' } else { ' ' });
         let mut row = Line::from_iter([
             if stem == mix.chosen { label.bold() } else { label.into() },
             if level_db > 0.0 { meter.red() } else { meter.green() },
@@ -58,4 +61,16 @@ impl Meters {
         }
         row
     }
+}
+
+/// The label of `stem`, filled to the width of the widest one and a space.
+fn label_column(labels: &[String], stem: usize) -> String {
+    let shortened = |label: &String| match label.char_indices().nth(MAX_LABEL_CHARS - 1) {
+        Some((end, _)) if label.chars().count() > MAX_LABEL_CHARS => format!("{}…", &label[..end]),
+        _ => label.clone(),
+    };
+    let widest = labels.iter().map(|label| shortened(label).width()).max().unwrap_or(0);
+    let own = labels.get(stem).map(shortened).unwrap_or_default();
+    let filling = widest - own.width() + usize::from(widest > 0);
+    own + &" ".repeat(filling)
 }

@@ -15,6 +15,11 @@ fn the_output_is_fmods() {
 }
 
 #[test]
+fn as_fmod_the_output_has_fmods_faults() {
+    run_all("as-fmod");
+}
+
+#[test]
 fn banks_from_fan_builders_play_and_are_checked_and_repaired() {
     run_all("builders");
 }

@@ -1,5 +1,6 @@
 //! The `fsbplay` command, run as a user runs it.
 
+mod as_fmod;
 mod bad_input;
 mod cases;
 mod choices;

@@ -1,5 +1,6 @@
 //! The live view and `--watch`: the real player, in tmux.
 
+mod as_fmod;
 mod behaviour;
 mod heard;
 mod keys;
