@@ -9,6 +9,7 @@ mod offline;
 mod row;
 mod scale;
 mod voices;
+mod vorbis;
 mod wii;
 
 use std::process::ExitCode;
@@ -22,6 +23,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("render", offline::render),
     ("voices", voices::beside_mpg123),
     ("voices-growth", voices::growth),
+    ("vorbis", vorbis::voices_and_seek),
     ("starts", scale::starts),
     ("paused", scale::paused),
     ("sinc", blocks::sinc),

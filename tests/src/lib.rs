@@ -14,6 +14,7 @@
 pub mod adpcm;
 mod card;
 pub mod fsb;
+pub mod fsb5;
 pub mod fuzz;
 pub mod loose;
 pub mod mpeg;

@@ -132,6 +132,11 @@ pub enum Warning {
     #[error("another Ogg stream begins at byte {start}, and only the first is played")]
     #[non_exhaustive]
     ChainedStreams { start: u64 },
+
+    /// An FMOD Studio bank is cut off before the directory of one of its FSB5 banks ends.
+    #[error("the file is cut off, so the tracks of the FSB5 at byte {start} are not listed")]
+    #[non_exhaustive]
+    MissingBank { start: u64 },
 }
 
 impl Warning {
@@ -139,7 +144,10 @@ impl Warning {
     pub(crate) fn concerns_bank(&self) -> bool {
         matches!(
             self,
-            Self::DirectoryPadding { .. } | Self::TrailingBytes { .. } | Self::Misnamed { .. }
+            Self::DirectoryPadding { .. }
+                | Self::TrailingBytes { .. }
+                | Self::MissingBank { .. }
+                | Self::Misnamed { .. }
         )
     }
 }

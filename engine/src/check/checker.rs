@@ -12,7 +12,7 @@ use crate::check::inspection::Inspection;
 use crate::check::report::{Profile, Report};
 use crate::check::sync::Take;
 use crate::check::sync::wav::{SourceStem, SourceWav};
-use crate::check::{changed, fsb, loose, mus, sync, wii};
+use crate::check::{changed, fsb, fsb5, loose, mus, sync, wii};
 use crate::format::info::{Audio, Layout, LoopPoints, TrackKind};
 use crate::sound::bank::Bank;
 
@@ -112,6 +112,8 @@ impl Checker {
         let together = self.together(bank)?;
         let inspection = if let Some(file) = bank.container() {
             fsb::inspect(bank, file, self.profile)?
+        } else if let Some(file) = bank.container() {
+            fsb5::inspect(file, self.profile)?
         } else if let Some(file) = bank.container() {
             wii::inspect(bank, file)?
         } else if let Some(file) = bank.container() {

@@ -12,6 +12,7 @@ mod ensemble;
 mod finding;
 mod fmod;
 mod fsb;
+mod fsb5;
 mod inspection;
 mod levels;
 mod loose;

@@ -2,6 +2,7 @@
 
 pub(crate) mod block;
 pub(crate) mod dsp;
+pub(crate) mod fadpcm;
 #[cfg(feature = "flac")]
 pub(crate) mod flac;
 pub(crate) mod ima;

@@ -3,6 +3,7 @@
 use crate::base::error::Result;
 use crate::format::container::{Container, OpenRequest};
 use crate::format::fsb::file::FsbFile;
+use crate::format::fsb5::file::Fsb5File;
 use crate::format::loose::LooseFile;
 use crate::format::refusal::refusal;
 use crate::format::wii::WiiFile;
@@ -10,7 +11,8 @@ use crate::format::wii::WiiFile;
 type Opener = fn(&OpenRequest) -> Result<Option<Box<dyn Container>>>;
 
 /// Tried in this order. FSB is last, because an encrypted bank has no recognisable magic.
-const CONTAINERS: &[Opener] = &[opener::<WiiFile>, opener::<LooseFile>, opener::<FsbFile>];
+const CONTAINERS: &[Opener] =
+    &[opener::<WiiFile>, opener::<Fsb5File>, opener::<LooseFile>, opener::<FsbFile>];
 
 fn opener<C: Container>(request: &OpenRequest) -> Result<Option<Box<dyn Container>>> {
     Ok(C::open(request)?.map(|container| Box::new(container) as _))

@@ -6,6 +6,7 @@ use crate::base::source::Source;
 use crate::base::warning::Warning;
 use crate::codec::block::BlockCodec;
 use crate::codec::dsp::{DspAdpcm, DspChannel};
+use crate::codec::fadpcm::Fadpcm;
 use crate::codec::ima::Ima;
 use crate::codec::ima_aifc::AifcIma;
 use crate::codec::ima_wav::WavIma;
@@ -88,6 +89,7 @@ pub(crate) enum ChannelCodec {
     WavIma(WavIma),
     AifcIma,
     MsAdpcm(MsAdpcm),
+    Fadpcm,
 }
 
 impl ChannelCodec {
@@ -99,6 +101,7 @@ impl ChannelCodec {
             Self::Vag => Box::new(Vag),
             Self::Dsp(channels) => Box::new(DspAdpcm(channels.clone())),
             Self::WavIma(codec) => Box::new(*codec),
+            Self::Fadpcm => Box::new(Fadpcm),
             Self::AifcIma => Box::new(AifcIma),
             Self::MsAdpcm(codec) => Box::new(codec.clone()),
         }

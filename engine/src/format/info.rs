@@ -33,6 +33,8 @@ pub enum Format {
     Flac,
     /// An Ogg Vorbis file.
     Ogg,
+    /// An FSB5 bank, bare or inside an FMOD Studio `.bank`.
+    Fsb5,
 }
 
 impl Format {
@@ -51,6 +53,7 @@ impl Format {
             Self::Mp3 => "MP3",
             Self::Flac => "FLAC",
             Self::Ogg => "Ogg",
+            Self::Fsb5 => "FSB5",
         }
     }
 

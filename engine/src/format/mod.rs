@@ -7,6 +7,7 @@ pub(crate) mod container;
 pub(crate) mod containers;
 pub(crate) mod description;
 pub(crate) mod fsb;
+pub(crate) mod fsb5;
 pub(crate) mod game;
 pub(crate) mod info;
 pub(crate) mod joined;

@@ -14,11 +14,8 @@ pub(crate) fn refusal(source: &Source) -> Error {
         [b'F', b'S', b'B', version @ b'1'..=b'9', ..] => {
             let version = char::from(version);
             return Error::unsupported(format!(
-                "this is an FSB{version} bank, and fsbplay reads only FSB4 and FSB3"
+                "this is an FSB{version} bank, and fsbplay reads only FSB3, FSB4 and FSB5"
             ));
-        }
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'F', b'E', b'V', ..] => {
-            "it is an FMOD Studio bank, whose audio is FSB5"
         }
         [b'F', b'E', b'V', b'1', ..] => {
             "it is an FMOD event file; the audio is in the .fsb beside it"

@@ -31,14 +31,12 @@ impl Candidate {
     /// Whether `error` only means that this is some other file in the folder, such as a part of an
     /// archive that cannot be played alone.
     pub fn is_unrelated(&self, error: &Error) -> bool {
-        !self.is_expected
-            && matches!(
-                error,
-                Error::NotABank { .. }
-                    | Error::Unsupported { .. }
-                    | Error::NeedsKey
-                    | Error::WrongKey
-            )
+        match error {
+            _ if self.is_expected => false,
+            // Many of FMOD Studio's banks hold no audio, so of these only a missing key is reported.
+            Error::NeedsKey | Error::WrongKey => !has_extension(&self.path, &["bank"]),
+            _ => matches!(error, Error::NotABank { .. } | Error::Unsupported { .. }),
+        }
     }
 }
 

@@ -12,18 +12,21 @@ pub use commands::{Dice, command, play};
 pub use seeds::seeds;
 
 use crate::fsb::Entry;
-use crate::signal;
+use crate::fsb5::{self, Track, codec};
 use crate::wii::{self, Coding, Instrument, Program, Wave};
+use crate::{Pcm, signal};
 
 /// The key that the fuzzed banks are opened with, if they turn out to need one.
-const KEY: &[u8] = b"fuzzing";
+const KEY: &[u8] = fsb5::KEY;
 
 /// Takes any bytes, and panics only at a fault of the engine's.
 pub type Target = fn(&[u8]);
 
 /// Each target, by the name that cargo-fuzz knows it by.
-pub const TARGETS: [(&str, Target); 7] = [
+pub const TARGETS: [(&str, Target); 9] = [
     ("fsb", bank),
+    ("fsb5", bank),
+    ("vorbis", vorbis),
     ("wii", bank),
     ("loose", loose),
     ("sequence", sequence),
@@ -73,6 +76,26 @@ fn listen(bank: &Bank, track: usize, frames: u64) -> Result<()> {
     }
     sound.warnings();
     Ok(())
+}
+
+/// Plays the bytes as a setup header's CRC, a channel count and FSB5's Vorbis packets. A seek must
+/// give what playing from the start gives, whatever the packets hold.
+fn vorbis(bytes: &[u8]) {
+    let Some((&[crc @ .., channels], packets)) = bytes.split_first_chunk::<5>() else { return };
+    let silence = Pcm::from_fn(48_000, usize::from(channels % 8) + 1, 0, |_, _| 0);
+    let track = Track { samples: 20_000, ..Track::new(codec::VORBIS, packets.into(), silence) };
+    let Ok(sound) = open(&track.with_chunk(11, crc).bank()).unwrap().sound(0) else { return };
+    let from = |sample| {
+        let (mut offline, mut all) =
+            (Offline::raw(&sound, Play::new().seek(sample)).unwrap(), vec![]);
+        while let Some(block) = offline.next_block().unwrap() {
+            all.extend_from_slice(block);
+        }
+        all
+    };
+    let whole = from(0);
+    assert!(whole.iter().all(|sample| sample.is_finite()));
+    assert!(whole.ends_with(&from(sound.samples().unwrap() / 2)));
 }
 
 /// Plays the bytes as a sequence's commands, on instruments of each kind.

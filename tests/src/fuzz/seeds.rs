@@ -6,7 +6,7 @@ use crate::fsb::{
 };
 use crate::mpeg::Encoder;
 use crate::wii::{self, Archive, Coding, Detail, File, Instrument, Sound, Wave, WaveEntry};
-use crate::{Pcm, loose, signal};
+use crate::{Pcm, fsb5, loose, signal};
 
 const SONG: &str = "FE 0003  88 01 @other  C7 00  top: A0 81 0000 0001  A3 C1 40 0010  D4 03  3C 7F 05  80 02  FC \
     8A @call  F0 81 00 0001  F0 92 00 0009  A2 FF  89 @top  call: C9 30  CF 08  40 60 00  FD \
@@ -16,9 +16,11 @@ const SONG: &str = "FE 0003  88 01 @other  C7 00  top: A0 81 0000 0001  A3 C1 40
 pub fn seeds(name: &str) -> Vec<Vec<u8>> {
     match name {
         "fsb" => banks(),
+        "fsb5" => fsb5::every_form(),
+        "vorbis" => vorbis_tracks(),
         "wii" => wii_files(),
         "loose" => loose_files(),
-        "check" => [banks(), wii_files()].concat(),
+        "check" => [banks(), fsb5::every_form(), wii_files()].concat(),
         // The commands stand between the file's headers and its labels.
         "sequence" => vec![wii::rseq(SONG)[0x2C..].to_vec()],
         "source_wav" => vec![source().to_wav(), source().pick(&[0, 0]).to_wav()],
@@ -67,6 +69,14 @@ fn banks() -> Vec<Vec<u8>> {
 fn loose_files() -> Vec<Vec<u8>> {
     let kinds = loose::every_kind(&signal::music(22_050, 2, 1_600, 1));
     kinds.into_iter().map(|(_, file)| file).collect()
+}
+
+fn vorbis_tracks() -> Vec<Vec<u8>> {
+    let of = |(rate, channels): (u32, u8)| {
+        let stream = fsb5::vorbis::Stream::encode(&signal::music(rate, channels.into(), 6_000, 1));
+        [&stream.setup_crc.to_le_bytes()[..], &[channels - 1], &stream.track().data].concat()
+    };
+    [(32_000, 1), (44_100, 2), (48_000, 2), (48_000, 5)].map(of).into()
 }
 
 fn waves() -> [Wave; 3] {

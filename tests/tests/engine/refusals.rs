@@ -24,7 +24,7 @@ fn a_file_that_is_no_bank_is_named_for_what_it_is() {
     let files = [
         (Vec::new(), "empty"),
         (vec![0; 5000], "zeros"),
-        ([&b"FSB5"[..], &[1; 100]].concat(), "FSB5"),
+        ([&b"FSB2"[..], &[1; 100]].concat(), "FSB2"),
         (music.to_wav(), "WAV"),
         (Encoder::mp3(128).encode(&music).bytes(), "MP3"),
         (song(2, 5000).with_tag(100).data, "MP3"),

@@ -27,7 +27,7 @@ fn a_refusal_is_one_line_with_the_file_and_the_cause_and_leaves_the_old_output()
     let refusals = [
         (Vec::new(), "", "empty"),
         (track.decoded.to_wav()[..30].to_vec(), "", "WAV"),
-        ([b"FSB5", &bank[4..]].concat(), "", "FSB5"),
+        ([b"FSB6", &bank[4..]].concat(), "", "FSB6"),
         (bank[..200].to_vec(), "", "directory"),
         (bank[..bank.len() - 4000].to_vec(), "", "track 0"),
         (counted(5000), "", "5000"),

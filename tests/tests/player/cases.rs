@@ -24,6 +24,11 @@ fn banks_from_fan_builders_play_and_are_checked_and_repaired() {
     run_all("builders");
 }
 
+#[test]
+fn fsb5_banks_play_as_in_fmod() {
+    run_all("fsb5");
+}
+
 /// A failed case does not hide the ones after it.
 fn run_all(name: &str) {
     let folder = repository().join("tests/cases").join(name);

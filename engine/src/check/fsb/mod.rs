@@ -7,6 +7,7 @@ mod frames;
 mod lbp;
 pub(crate) mod repair;
 mod reservoir;
+pub(super) mod shared_rules;
 mod stream_count;
 mod survey;
 mod track;

@@ -27,7 +27,12 @@ pub(crate) struct Vorbis {
 impl Vorbis {
     /// Takes a stream's first and third packets. Returns `None` if either is broken.
     pub(crate) fn new(identification: &[u8], setup: &[u8]) -> Option<Self> {
-        Self::with_floor_bytes(identification, setup, FLOOR_0_BYTES.max(FLOOR_1_BYTES))
+        Self::with_floor_bytes(identification, setup, FLOOR_0_BYTES)
+    }
+
+    /// The same for a setup header that is known to have no floor 0, whose decoders need less memory.
+    pub(crate) fn without_floor_0(identification: &[u8], setup: &[u8]) -> Option<Self> {
+        Self::with_floor_bytes(identification, setup, FLOOR_1_BYTES)
     }
 
     fn with_floor_bytes(identification: &[u8], setup: &[u8], floor_bytes: usize) -> Option<Self> {

@@ -15,6 +15,8 @@ use crate::format::fsb::header::{BankHeader, Version};
 use crate::format::fsb::placement::DataPlacement;
 use crate::format::fsb::zeros::is_zeros;
 use crate::format::fsb::{DATA_ALIGNMENT, entry, read_part};
+use crate::format::info::Audio;
+use crate::format::joined::{Joined, repeated};
 use crate::format::mpeg_lead::Found;
 use crate::format::refusal::refusal;
 
@@ -113,6 +115,53 @@ impl FsbBank {
             placement,
             searches: Mutex::default(),
         })
+    }
+
+    /// A bank of one track, numbered `track`, that holds the MPEG `data` of an FSB5's track. The two
+    /// formats store frames alike, so the same rules can judge them.
+    pub(crate) fn of_mpeg_track(track: usize, audio: Audio, data: Source) -> Self {
+        let (version, data_bytes) = (Version::V4, data.len());
+        let entry_bytes = version.entry_bytes();
+        let header = BankHeader {
+            version,
+            version_field: version.field(),
+            tracks: 1,
+            directory_bytes: entry_bytes as u64,
+            data_bytes,
+            flags: BankFlags::MPEG_PADDED_4,
+        };
+        let entry = Entry {
+            record: 0..entry_bytes,
+            extras: entry_bytes..entry_bytes,
+            is_basic: false,
+            samples: audio.samples as u32,
+            data_bytes: data_bytes as u32,
+            loop_points: audio.loop_points,
+            mode: Mode::MPEG,
+            rate: audio.rate,
+            volume: 255,
+            pan: 128,
+            priority: 128,
+            channels: audio.channels,
+            distances: None,
+        };
+        let mut bytes = Joined::default();
+        bytes.push(repeated(vec![0], header.stated_data_start()));
+        bytes.push(data);
+        Self {
+            source: bytes.finish(),
+            start: 0,
+            first_track: track,
+            cipher: None,
+            header,
+            directory: vec![0; entry_bytes],
+            entries: vec![entry],
+            broken_entry: None,
+            data_start: header.stated_data_start(),
+            placement: DataPlacement::Aligned,
+            data_ranges: std::iter::once(0..data_bytes).collect(),
+            searches: Mutex::default(),
+        }
     }
 
     fn is_whole(&self) -> bool {

@@ -16,7 +16,7 @@ pub(crate) struct Cipher {
 impl Cipher {
     /// The ciphers for `key` that decrypt the start of `source` to an FSB magic. Both orders do so
     /// if the key's first four bytes are unchanged by bit reversal.
-    pub(super) fn candidates(source: &Source, key: &[u8]) -> io::Result<Vec<Self>> {
+    pub(crate) fn candidates(source: &Source, key: &[u8]) -> io::Result<Vec<Self>> {
         let start = source.read_up_to(0..4)?;
         let mut pads = vec![key.to_vec(), key.iter().map(|byte| byte.reverse_bits()).collect()];
         pads.dedup();
@@ -53,7 +53,7 @@ impl Cipher {
     }
 
     /// The plain bytes of `encrypted`.
-    pub(super) fn decrypted(&self, encrypted: Source) -> Source {
+    pub(crate) fn decrypted(&self, encrypted: Source) -> Source {
         self.applied(encrypted, Self::decrypt)
     }
 

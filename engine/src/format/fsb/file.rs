@@ -102,6 +102,11 @@ impl Container for FsbFile {
     }
 }
 
+/// Where the zeros end that begin at `offset` of `source`.
+pub(crate) fn skip_zeros(source: &Source, offset: u64) -> Result<u64> {
+    Ok(offset + leading_zeros(&source.window(offset..u64::MAX))?)
+}
+
 /// The bank that comes after `bank`, if one does.
 fn next_bank(stored: &Source, bank: &FsbBank, key: Option<&[u8]>) -> Result<Option<FsbBank>> {
     let first_track = bank.tracks().end;
@@ -118,7 +123,7 @@ fn next_bank(stored: &Source, bank: &FsbBank, key: Option<&[u8]>) -> Result<Opti
         }
         // The file may have been encrypted as a whole, its zeros too.
         if let Some(cipher) = &bank.cipher {
-            let start = end + leading_zeros(&bank.source.window(end..u64::MAX))?;
+            let start = skip_zeros(&bank.source, end)?;
             let next = FsbBank::open(bank.source.window(start..u64::MAX), None, first_track);
             if let Some(next) = bank_or_none(next)? {
                 let cipher = Some(cipher.continued_at(start));

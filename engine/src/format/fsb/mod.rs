@@ -4,7 +4,7 @@
 
 pub(crate) mod bank;
 mod blank;
-mod cipher;
+pub(crate) mod cipher;
 mod describe;
 pub(crate) mod entry;
 mod fields;

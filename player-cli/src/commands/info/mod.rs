@@ -114,7 +114,9 @@ fn picked_labels(file: &Path, bank: &Bank, picks: &[Pick]) -> Vec<Label> {
 /// The warning for the track that a truncated FSB or audio file ends in. Later tracks are listed as
 /// broken, so only the last playable track needs a look.
 fn cut_off(bank: &Bank, tracks: &[usize]) -> Option<String> {
-    if !matches!(bank.format(), Format::Fsb3 | Format::Fsb4) && !bank.format().is_loose_audio() {
+    if !matches!(bank.format(), Format::Fsb3 | Format::Fsb4 | Format::Fsb5)
+        && !bank.format().is_loose_audio()
+    {
         return None;
     }
     let has_sound = |info: TrackInfo| {

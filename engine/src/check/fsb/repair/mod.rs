@@ -20,6 +20,7 @@ use crate::format::container::Container;
 use crate::format::fsb::bank::FsbBank;
 use crate::format::fsb::file::FsbFile;
 use crate::format::fsb::write;
+use crate::format::info::Format;
 use crate::format::joined::SourceReader;
 use crate::sound::bank::Bank;
 
@@ -162,9 +163,10 @@ fn apply(old: &FsbFile, mends: Vec<Vec<Mend>>, changes: &mut Vec<Change>) -> Res
 fn fsb_of(bank: &Bank) -> Result<&FsbFile> {
     let what = match bank.format() {
         format if format.is_loose_audio() => format!("{format} audio"),
+        Format::Fsb5 => "FSB5".into(),
         _ => "a Wii file".into(),
     };
     bank.container().ok_or_else(|| {
-        Error::unsupported(format!("only FSB banks can be repaired, and this is {what}"))
+        Error::unsupported(format!("only FSB3 and FSB4 banks can be repaired, and this is {what}"))
     })
 }
