@@ -21,6 +21,17 @@ fn a_cut_off_file_plays_what_is_left_with_a_warning() {
     }
 }
 
+#[test]
+fn a_file_that_lacks_only_its_last_bytes_is_cut_off_too() {
+    for (kind, file) in every_kind(&music(2, 10_000)) {
+        let found = warnings(&open(&file[..file.len() - 140]));
+        assert!(
+            found.iter().any(|it| matches!(it, Warning::Truncated { .. })),
+            "{kind}: {found:?}"
+        );
+    }
+}
+
 /// Harms the headers, the marks at the end, or anything.
 fn harm(file: &mut Vec<u8>, rng: &mut Rng) {
     let at = match rng.u8(..4) {

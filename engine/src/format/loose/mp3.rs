@@ -72,7 +72,7 @@ pub(super) fn read(file: &Source) -> Result<Contents> {
     let extent = match stated {
         Some((frames, size)) if size + ID3V1_BYTES >= bytes.len() => {
             // Some encoders count the tags too, so a file is short only if frames are missing.
-            let is_short = size > bytes.len() && Extent::walk(&bytes, first)?.frames < frames;
+            let is_short = size > bytes.len() && Extent::walk(&bytes, first)?.frames <= frames;
             let missing_bytes = if is_short { size - bytes.len() } else { 0 };
             Extent { frames: 1 + frames, bytes: bytes.len(), missing_bytes }
         }
