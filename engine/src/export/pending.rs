@@ -18,7 +18,8 @@ static TEMPORARY_FILES: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()
 ///
 /// Symbolic links are followed. A pipe or a device cannot be replaced, so it is written directly.
 /// The process's own standard output or error, under any name, is written through the descriptor
-/// that is already open, so a file that the shell appends to keeps its contents.
+/// that is already open, so a file that the shell appends to keeps its contents. So does one that
+/// is named as `/dev/fd/N`.
 ///
 /// Writes are unbuffered and block. Any thread but the audio thread may use it.
 #[derive(Debug)]
@@ -182,10 +183,19 @@ fn is_named(stream: &File, path: &Path) -> bool {
     path.is_file() && Handle::from_path(path).is_ok_and(|named| named == stream)
 }
 
+/// Whether `path` is a descriptor that the shell has opened, as in `/dev/fd/3 3>> log`.
+fn is_descriptor(path: &Path) -> bool {
+    let folder = path.parent().and_then(|folder| fs::canonicalize(folder).ok());
+    folder.is_some() && folder == fs::canonicalize("/dev/fd").ok()
+}
+
 fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
     let mut streams = [duplicate(io::stdout()), duplicate(io::stderr())].into_iter().flatten();
     if let Some(stream) = streams.find(|stream| is_named(stream, path)) {
         return Ok((stream, None));
+    }
+    if is_descriptor(path) {
+        return Ok((File::options().append(true).open(path)?, None));
     }
     // Opening the existing file also rejects a folder or a write-protected file.
     let (to, permissions) = match File::options().write(true).open(path) {

@@ -54,7 +54,7 @@ fn the_standard_streams_are_appended_to_under_any_name() {
     let folder = folder_with(noise(2, 10).bank());
     let outputs =
         ["- >>log", "/dev/stdout >>log", "/dev/fd/1 >>log", "/dev/stderr 2>>log", "log >>log"];
-    for output in outputs {
+    for output in outputs.into_iter().chain(["/dev/fd/3 3>>log"]) {
         folder.write("log", "\"old\"\n");
         folder.shell(&format!("fsbplay bank.fsb -q -o out.wav --events {output}")).succeeded();
         let lines = json_lines(&folder.read("log"));
