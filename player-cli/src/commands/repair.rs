@@ -21,7 +21,9 @@ pub fn run(args: &RepairArgs) -> Outcome {
     copy(&mut repair.bytes, &mut file, args)?;
     file.commit().about(&args.output)?;
     warn_of_other_bytes(&bank, args);
-    stdio::print_report(stdio::is_stdout(&args.output), |out| write_summary(out, args, &repair))?;
+    stdio::print_report(stdio::is_stdout(&args.output), |out| {
+        write_summary(out, args, bank.offset(), &repair)
+    })?;
     let has_error = repair.remaining.iter().any(|finding| finding.level == Level::Error);
     Ok(ExitCode::from(u8::from(has_error)))
 }
@@ -55,12 +57,19 @@ fn warn_of_other_bytes(bank: &Bank, args: &RepairArgs) {
     }
 }
 
-fn write_summary<B>(out: &mut dyn Write, args: &RepairArgs, repair: &Repair<B>) -> io::Result<()> {
+fn write_summary<B>(
+    out: &mut dyn Write,
+    args: &RepairArgs,
+    offset: u64,
+    repair: &Repair<B>,
+) -> io::Result<()> {
     let (input, output, profile) = (shown(&args.file), shown(&args.output), repair.profile);
     if repair.changes.is_empty() {
+        let part = if offset > 0 { format!(" from byte {offset} on") } else { String::new() };
         writeln!(
             out,
-            "{input}: nothing that repair can mend (profile {profile}); {output} is an exact copy"
+            "{input}: nothing that repair can mend (profile {profile}); \
+             {output} is an exact copy{part}"
         )?;
     } else {
         writeln!(out, "{input}: mended as {output} (profile {profile})")?;

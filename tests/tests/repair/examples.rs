@@ -188,4 +188,8 @@ fn the_bytes_around_a_bank_at_an_offset_are_accounted_for() {
     let ran = folder.fsbplay("repair in.pak --offset 123 -o out.fsb").succeeded();
     ran.said(&["lacks the 123 bytes before it", "9 bytes behind the bank"]);
     assert!(folder.read("out.fsb") == [&right.bank()[..], b"the index"].concat());
+
+    folder.write("in.pak", [&[7; 123][..], &right.bank()].concat());
+    let text = folder.fsbplay("repair in.pak --offset 123 -o out.fsb").succeeded().text();
+    assert!(text.contains("is an exact copy from byte 123 on"), "{text}");
 }
