@@ -17,3 +17,4 @@ pub(crate) mod mus;
 pub(crate) mod packets;
 mod refusal;
 pub(crate) mod wii;
+mod zeros;

@@ -132,3 +132,23 @@ fn a_stream_of_version_0_1_plays_and_checks_as_one_of_1_0_does() {
         folder.fsbplay("check old.brstm").succeeded();
     }
 }
+
+#[test]
+fn bytes_behind_a_file_get_a_warning_unless_they_are_zeros() {
+    let folder = scratch();
+    let stream = noise(Coding::Dsp, 2, 5_000).stream();
+    for file in [stream.rstm(), stream.rstm_0_1(), plain_song("3C 7F 01  FF").build()] {
+        folder.write("two", file.repeat(2));
+        let words = format!("{0} bytes behind the bank, from byte {0}", file.len());
+        for command in ["info two", "two -t 0 -o out.wav", "export two -o out"] {
+            let said = folder.fsbplay(command).succeeded().stderr;
+            assert_eq!(said.matches(&words).count(), 1, "{command}: {said}");
+        }
+        folder.write("padded", [file, vec![0; 99]].concat());
+        assert_eq!(folder.fsbplay("info padded").succeeded().stderr, "");
+    }
+    let mut understated = stream.rstm();
+    set_word(&mut understated, 8, 0x40);
+    folder.write("understated", understated);
+    assert_eq!(folder.fsbplay("info understated").succeeded().stderr, "");
+}

@@ -13,12 +13,12 @@ use crate::format::fsb::entry::Entry;
 use crate::format::fsb::flags::{BankFlags, Mode};
 use crate::format::fsb::header::{BankHeader, Version};
 use crate::format::fsb::placement::DataPlacement;
-use crate::format::fsb::zeros::is_zeros;
 use crate::format::fsb::{DATA_ALIGNMENT, entry, read_part};
 use crate::format::info::Audio;
 use crate::format::joined::{Joined, repeated};
 use crate::format::mpeg_lead::Found;
 use crate::format::refusal::refusal;
+use crate::format::zeros::is_zeros;
 
 /// Where the header's version field is.
 const VERSION_OFFSET: u64 = 0x10;

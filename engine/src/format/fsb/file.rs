@@ -8,8 +8,8 @@ use crate::base::warning::Warning;
 use crate::format::container::{Container, OpenRequest};
 use crate::format::description::Description;
 use crate::format::fsb::bank::FsbBank;
-use crate::format::fsb::zeros::{is_zeros, leading_zeros};
 use crate::format::info::{Format, TrackInfo};
+use crate::format::zeros::{is_zeros, leading_zeros};
 
 const MAGIC_BYTES: u64 = 4;
 

@@ -14,7 +14,6 @@ mod game;
 pub(crate) mod header;
 pub(crate) mod placement;
 pub(crate) mod write;
-mod zeros;
 
 use std::ops::Range;
 

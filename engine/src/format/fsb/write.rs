@@ -13,8 +13,8 @@ use crate::format::fsb::entry::Entry;
 use crate::format::fsb::file::FsbFile;
 use crate::format::fsb::flags::BankFlags;
 use crate::format::fsb::header::BankHeader;
-use crate::format::fsb::zeros::is_zeros;
 use crate::format::joined::Joined;
+use crate::format::zeros::is_zeros;
 
 const ALIGNMENT: usize = DATA_ALIGNMENT as usize;
 

@@ -30,10 +30,12 @@ use self::symbols::Item;
 use self::wave::{Wave, WaveSet};
 use crate::base::error::{Error, Result};
 use crate::base::source::Source;
+use crate::base::warning::Warning;
 use crate::dsp::envelope::EnvelopeShape;
 use crate::format::container::{Container, OpenRequest};
 use crate::format::description::Description;
 use crate::format::info::{Format, TrackInfo};
+use crate::format::zeros::is_zeros;
 
 const MAGICS: [&[u8]; 7] = [b"RSAR", b"RSTM", b"RWAV", b"RWAR", b"RSEQ", b"RBNK", b"RWSD"];
 /// The names that error messages use for the opened file.
@@ -47,6 +49,7 @@ pub(crate) struct WiiFile {
     name: String,
     stated_bytes: u64,
     bytes: u64,
+    trailing_warning: Option<Warning>,
 }
 
 enum WiiContent {
@@ -62,8 +65,8 @@ impl WiiFile {
         let name = place.name.clone();
         let header =
             WiiBlock { place: "the header".into(), body: source.read(0..12, "the header")? };
-        let (stated_bytes, bytes) = (header.at(0).u32(8)?.into(), source.len());
-        let part = Part::whole(LOOSE_FILE, source);
+        let (stated_bytes, bytes) = (u64::from(header.at(0).u32(8)?), source.len());
+        let part = Part::whole(LOOSE_FILE, source.clone());
         let lacks = |what, lack| {
             Err(Error::unsupported(format!(
                 "this is a loose {what}, which cannot sound by itself: it lacks {lack}; open the \
@@ -82,7 +85,12 @@ impl WiiFile {
                 WiiContent::Archive(Box::new(Archive::open(part, place)?))
             }
         };
-        Ok(Self { body, name, stated_bytes, bytes })
+        // Converters get the file's size wrong, so its blocks have a say in where it ends.
+        let start = stated_bytes.max(sections::end_of_blocks(&source)?);
+        let has_more = start < bytes && !is_zeros(&source.window(start..bytes))?;
+        let trailing_warning =
+            has_more.then(|| Warning::TrailingBytes { start, bytes: bytes - start });
+        Ok(Self { body, name, stated_bytes, bytes, trailing_warning })
     }
 
     pub(crate) fn archive(&self) -> Option<ArchiveInfo> {
@@ -159,7 +167,13 @@ impl Container for WiiFile {
     }
 
     fn describe(&self, index: usize) -> Result<Description> {
-        self.describe_track(index)
+        let mut description = self.describe_track(index)?;
+        description.warnings.extend(self.warnings());
+        Ok(description)
+    }
+
+    fn warnings(&self) -> Vec<Warning> {
+        Vec::from_iter(self.trailing_warning.clone())
     }
 }
 

@@ -8,6 +8,7 @@ use crate::format::wii::record::{BLOCK_HEADER_BYTES, WiiBlock};
 
 /// Enough for the three slots of the largest header.
 const HEADER_BYTES: u64 = 0x28;
+const HEADER_SIZE_FIELD: usize = 0x0C;
 /// Where the slots begin, or the first block in a file that has none.
 const FIRST_SLOT: usize = 0x10;
 
@@ -115,4 +116,15 @@ impl Sections {
     pub(super) fn block(&self, slot: usize, tag: &str) -> Result<WiiBlock> {
         self.optional_block(slot, tag)?.ok_or_else(|| self.lacks(tag))
     }
+}
+
+/// Where the last block that a file's header points to ends. A header with no slots gives 0.
+pub(super) fn end_of_blocks(file: &Source) -> Result<u64> {
+    let place = String::from("the header");
+    let header = WiiBlock { body: file.read(0..HEADER_BYTES, &place)?, place };
+    let header_end = usize::from(header.at(0).u16(HEADER_SIZE_FIELD)?).min(header.body.len());
+    (FIRST_SLOT..header_end).step_by(8).try_fold(0, |end: u64, slot| {
+        let slot = header.at(slot);
+        Ok(end.max(u64::from(slot.u32(0)?) + u64::from(slot.u32(4)?)))
+    })
 }
