@@ -5,6 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use fsbplay_engine::{Device, Play, Player, PlayerConfig};
+use fsbplay_tests::fsb::Entry;
 use fsbplay_tests::program::{self, repository, stdout_of};
 use fsbplay_tests::{Card, Pcm, Ran, Scratch, scratch, signal};
 
@@ -50,6 +51,19 @@ fn the_demo_plays_with_any_buffer_and_by_an_unlisted_name() {
         Ran::of(play.args(options.split_whitespace())).succeeded();
         let frames = recording(folder.path()).frames();
         assert!(frames > 14_000, "{options}: the card got {frames} frames");
+    }
+}
+
+/// `plug` lists these rates, but refuses them with the buffers that cpal asks for.
+#[test]
+fn a_track_plays_at_a_rate_that_the_card_lists_but_refuses() {
+    for rate in [11_025, 16_000, 22_050] {
+        let folder = scratch();
+        let track = Entry::pcm16(&signal::noise(rate, 2, rate as usize / 4, 1));
+        let mut play = command(&folder, program::fsbplay());
+        Ran::of(play.arg(folder.write("bank.fsb", track.bank()))).succeeded();
+        let frames = recording(folder.path()).frames();
+        assert!(frames > 11_500, "{rate} Hz: the card got {frames} frames");
     }
 }
 

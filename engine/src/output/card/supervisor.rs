@@ -41,7 +41,20 @@ pub(in crate::output) struct Supervisor {
 }
 
 impl Supervisor {
+    /// ALSA's `plug` lists every rate, but over a fixed period it may refuse some. A rate that is
+    /// only preferred then gives way to the card's own.
     pub fn open(config: &PlayerConfig) -> Result<(Self, MixerThread)> {
+        Self::try_open(config).or_else(|error| match (config.rate, config.preferred_rate) {
+            (None, Some(_)) => {
+                let mut at_own_rate = config.clone();
+                at_own_rate.preferred_rate = None;
+                Self::try_open(&at_own_rate)
+            }
+            _ => Err(error),
+        })
+    }
+
+    fn try_open(config: &PlayerConfig) -> Result<(Self, MixerThread)> {
         silence_alsa();
         let card = Card::find(&config.device)?;
         let capabilities = Capabilities::query(&card)?;
