@@ -103,7 +103,9 @@ impl Playback {
                 let wraps = (limit.is_none() && settings.passes.is_none()).then_some(1);
                 let max_samples = limit.map_or(u64::MAX, |limit| limit.saturating_add(start + 1));
                 let (samples, outcome) = Sequencer::measure(song, settings, wraps, max_samples);
-                (outcome != Outcome::Looped).then_some(samples.saturating_sub(start))
+                // A start past a fault still reads a sample, so that the fault is reported.
+                let least = u64::from(outcome == Outcome::Stuck);
+                (outcome != Outcome::Looped).then_some(samples.saturating_sub(start).max(least))
             }
         };
         samples.map(|samples| self.frames_for(samples)).into_iter().chain(self.limit_frames).min()

@@ -111,7 +111,7 @@ fn the_root_option_names_the_games_folder() {
 fn a_sequence_that_hangs_fails_and_leaves_no_file() {
     let folder = scratch();
     folder.write("game.brsar", plain_song("3C 7F 20  top: 89 @top").build());
-    for options in ["", "--loop --duration 9", "--seek 5"] {
+    for options in ["", "--loop --duration 9", "--seek 5", "--seek 5 --fade 1"] {
         folder
             .fsbplay(&format!("game.brsar -t SONG -o out.wav {options}"))
             .exited(1)
