@@ -58,7 +58,7 @@ pub enum Warning {
     DamagedFrames { frames: usize, stream: usize, sample: u64, rate: u32 },
 
     /// Bytes that are neither a bank nor zeros follow the last bank in the file.
-    #[error("{bytes} bytes behind the bank, from byte {start}, are no bank and are not played")]
+    #[error("{bytes} bytes behind the bank, from byte {start}, are not played")]
     #[non_exhaustive]
     TrailingBytes { start: u64, bytes: u64 },
 

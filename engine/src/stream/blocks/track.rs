@@ -20,6 +20,8 @@ use crate::stream::transport::Run;
 
 /// The least size of a block, which is rounded up to whole frames of the codec.
 const BLOCK_SAMPLES: usize = 448;
+/// A huge track gets longer blocks, so that it has no more checkpoints than this: 16 MiB of them.
+const MAX_CHECKPOINTS: u64 = 2 << 20;
 /// Blocks indexed at a time, so that a far seek does not hold up the loader's other voices.
 const BATCH_BLOCKS: u64 = 256;
 
@@ -57,10 +59,11 @@ impl BlockTrack {
         let channels = audio.channels;
         let deinterleaver = Deinterleaver::new(interleave, channels, chunks.source().len());
         let samples = codec.samples_in(deinterleaver.playable_bytes()).min(audio.samples);
-        let block_frames = BLOCK_SAMPLES.div_ceil(codec.frame_samples());
+        let initial = Vec::from_iter((0..channels).filter_map(|it| codec.initial_state(it)));
+        let least_samples = (samples * initial.len() as u64 / MAX_CHECKPOINTS) as usize;
+        let block_frames = BLOCK_SAMPLES.max(least_samples).div_ceil(codec.frame_samples());
         let block_samples = block_frames * codec.frame_samples();
 
-        let initial = Vec::from_iter((0..channels).filter_map(|it| codec.initial_state(it)));
         let blocks = samples.div_ceil(block_samples as u64).max(1) as usize;
         let checkpoints = AppendOnlyIndex::with_capacity(blocks * initial.len());
         initial.into_iter().for_each(|state| checkpoints.push(bytemuck::cast(state)));
