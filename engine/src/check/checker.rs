@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use crate::base::error::{Error, InvalidKind, Result};
 use crate::base::text::counted;
 use crate::check::beats::Tempo;
-use crate::check::ensemble::{Choices, Ensemble, Heard};
 use crate::check::inspection::Inspection;
+use crate::check::layers::{Choices, GroupReport, LayerGroup};
 use crate::check::report::{Profile, Report};
-use crate::check::sync::Take;
+use crate::check::sync::ComparedStem;
 use crate::check::sync::wav::{SourceStem, SourceWav};
 use crate::check::{changed, fsb, fsb5, loose, mus, sync, wii};
 use crate::format::info::{Audio, Layout, LoopPoints, TrackKind};
@@ -43,7 +43,8 @@ pub struct Checker {
 }
 
 impl Checker {
-    /// Judges each bank by the profile that it seems made for, and listens to the loops that a game would play.
+    /// Judges each bank by the profile that it seems made for, and listens to the loops that a game
+    /// would play.
     pub fn new() -> Self {
         Self::default()
     }
@@ -69,7 +70,8 @@ impl Checker {
         Self { layout: Some(layout), ..self }
     }
 
-    /// Where the game loops the tracks that play together, overriding the bank's loop and loop mode.
+    /// Where the game loops the tracks that play together, overriding the bank's loop and loop
+    /// mode.
     pub fn loop_points(self, loop_points: LoopPoints) -> Self {
         Self { loop_points: Some(loop_points), ..self }
     }
@@ -81,7 +83,8 @@ impl Checker {
         self
     }
 
-    /// Requires each loop to be a whole number of beats at this tempo, and each startpoint to be on one.
+    /// Requires each loop to be a whole number of beats at this tempo, and each startpoint to be on
+    /// one.
     pub fn bpm(self, bpm: f64) -> Self {
         Self { bpm: Some(bpm), ..self }
     }
@@ -101,7 +104,9 @@ impl Checker {
     ///
     /// # Errors
     ///
-    /// If the bank or a source cannot be read, or the options do not fit the bank.
+    /// [`Error::Io`] if the bank or a source cannot be read, [`Error::NoSuchIndex`] for a track
+    /// that it lacks, and [`Error::Invalid`] if the tempo, tracks, layout, loop or sources do not
+    /// fit it.
     pub fn check(&self, bank: &Bank) -> Result<Report> {
         if let Some(bpm) = self.bpm.filter(|bpm| !(bpm.is_finite() && *bpm > 0.0)) {
             return Err(Error::invalid(
@@ -123,22 +128,22 @@ impl Checker {
         };
         let (order, layers) = listening_order(together, inspection.tracks.len());
         self.require_loop(&inspection, &order)?;
-        let all_heard = self.listen(bank, &inspection, &order, layers)?;
+        let groups = self.listen(bank, &inspection, &order, layers)?;
 
         let Inspection { profile, findings, examined, .. } = inspection;
         let mut report = Report { profile, findings, examined, tracks: Vec::new() };
-        let (mut takes, mut loops) = (Vec::new(), Vec::new());
-        if all_heard.iter().any(|heard| heard.has_followed_fmod) {
+        let (mut compared, mut loops) = (Vec::new(), Vec::new());
+        if groups.iter().any(|group| group.has_followed_fmod) {
             report.examined.push("where FMOD's seeks and wraps land".into());
         }
-        for heard in all_heard {
-            report.tracks.extend(heard.tracks);
-            report.findings.extend(heard.findings);
-            takes.extend(heard.takes);
-            loops.extend(heard.lead);
+        for group in groups {
+            report.tracks.extend(group.tracks);
+            report.findings.extend(group.findings);
+            compared.extend(group.compared);
+            loops.extend(group.lead);
         }
         report.tracks.sort_by_key(|track| track.info.index);
-        self.compare_sources(&takes, &order, layers, &mut report)?;
+        self.compare_sources(&compared, &order, layers, &mut report)?;
         self.count_beats(&loops, &mut report);
         self.compare_original(bank, &mut report)?;
         mus::judge(bank, &mut report);
@@ -191,23 +196,23 @@ impl Checker {
         inspection: &Inspection,
         order: &[usize],
         layers: usize,
-    ) -> Result<Vec<Heard>> {
+    ) -> Result<Vec<GroupReport>> {
         let (is_picked, layout) = (!self.tracks.is_empty(), self.layout);
         let together = (0..layers, Choices { is_picked, layout, loop_points: self.loop_points });
         let usual = Choices { layout: layout.filter(|_| !is_picked), ..Choices::default() };
         let alone = (layers..order.len()).into_par_iter().map(|rank| (rank..rank + 1, usual));
-        let ensembles = (layers > 0).then_some(together).into_par_iter().chain(alone);
-        ensembles
+        let groups = (layers > 0).then_some(together).into_par_iter().chain(alone);
+        groups
             .map(|(ranks, choices)| {
                 let (rank, tracks) = (ranks.start, &order[ranks]);
-                Ensemble { checker: self, bank, inspection, tracks, rank, choices }.listen()
+                LayerGroup { checker: self, bank, inspection, tracks, rank, choices }.listen()
             })
             .collect()
     }
 
     fn compare_sources(
         &self,
-        takes: &[Take],
+        compared: &[ComparedStem],
         order: &[usize],
         layers: usize,
         report: &mut Report,
@@ -236,15 +241,15 @@ impl Checker {
                 format!("{given} for {stems}: give one for each stem, in order"),
             ));
         }
-        let (lags, findings) = sync::judge(&takes[..given], &self.sources)?;
-        for (take, lag) in takes.iter().zip(lags) {
-            report.tracks[take.track].stems[take.stem].lag = Some(lag);
+        let (lags, findings) = sync::judge(&compared[..given], &self.sources)?;
+        for (stem, lag) in compared.iter().zip(lags) {
+            report.tracks[stem.track].stems[stem.stem].lag = Some(lag);
         }
         report.findings.extend(findings);
         Ok(())
     }
 
-    /// Where no track is marked to loop, a tempo can only be meant for them all.
+    /// If no track is marked to loop, the tempo applies to every track's loop.
     fn count_beats(&self, loops: &[(usize, Audio, bool)], report: &mut Report) {
         let Some(bpm) = self.bpm else { return };
         let any_loops = loops.iter().any(|&(_, _, loops)| loops);

@@ -25,7 +25,8 @@ pub(super) struct Waveforms {
 }
 
 impl Waveforms {
-    /// Decodes all of `sound`, which is `samples` long. Its stereo pairs are summed at `pair_volumes`.
+    /// Decodes all of `sound`, which is `samples` long. Its stereo pairs are summed at
+    /// `pair_volumes`.
     pub(super) fn measure(sound: &Sound, samples: u64, pair_volumes: &[f32]) -> Result<Self> {
         let mut offline = Offline::raw(sound, Play::new().looping(Looping::Off))?;
         let (width, column_frames) = (sound.channels(), samples.div_ceil(WAVEFORM_COLUMNS).max(1));
@@ -103,7 +104,7 @@ pub(super) fn clipping(sound: &Sound, play: Play) -> Result<Option<Finding>> {
     if stems.len() < 2 {
         return Ok(None);
     }
-    // A downmix is the console's doing, and no fault of the bank.
+    // Clipping in the console's downmix is no fault of the bank.
     let is_surround = stems.iter().any(|stem| stem.channels.len() > 2);
     let speakers = if is_surround { Speakers::Surround71 } else { Speakers::Stereo };
     let config = Config::new(sound.rate()).speakers(speakers);

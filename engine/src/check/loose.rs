@@ -12,7 +12,7 @@ pub(super) fn inspect(bank: &Bank, file: &LooseFile) -> Result<Inspection> {
     }
     let mut inspection = Inspection::without_rules(bank)?;
     if file.is_cut_off() {
-        inspection.tracks[0].unheard = Some("it is cut off".into());
+        inspection.tracks[0].skip_reason = Some("it is cut off".into());
     }
     Ok(inspection)
 }

@@ -1,19 +1,18 @@
 //! Tells whether a bank will load, loop and stay in sync, and mends what can be mended.
 //!
-//! A [`Checker`] works in two stages. A format's own rules read the bank's structure, and end in an
-//! inspection: their findings, and what is really true of each track. The rest know no format. They
-//! listen to what the engine renders, and keep away from audio that a known fault has spoiled, so
-//! that one cause gives one finding.
+//! A [`Checker`] works in two stages. First a format's own rules read the bank's structure, and
+//! measure each track. The other rules apply to every format: they analyse what the engine renders.
+//! They skip audio that a known fault has spoiled, so that one cause gives one finding.
 
 mod beats;
 mod changed;
 mod checker;
-mod ensemble;
 mod finding;
 mod fmod;
 mod fsb;
 mod fsb5;
 mod inspection;
+mod layers;
 mod levels;
 mod loose;
 mod mus;
@@ -35,7 +34,7 @@ use crate::format::info::Codec;
 
 /// -80 dBFS: above a dither's peaks.
 const SILENCE: f32 = 1e-4;
-/// How late a Layer III decoder's output is. Until then it depends on the frame before the first.
+/// How late a Layer III decoder's output is. Earlier samples depend on a frame before the first.
 const DECODER_LAG_SAMPLES: usize = 1105;
 
 /// The samples that a decoder gives before the first one that was encoded.

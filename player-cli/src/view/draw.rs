@@ -82,7 +82,7 @@ impl View<'_> {
             (true, "←→ seek  "),
             (plan.can_loop(), "l loop  "),
             (plan.stems.len() > 1, "s solo  "),
-            (plan.sound.fmod_refusal().is_none(), "f exact/FMOD  "),
+            (plan.sound.fmod_refusal().is_none(), "f FMOD  "),
         ];
         let mut line = Line::from("? help  q quit").dim();
         for (_, hint) in hints.into_iter().filter(|(applies, _)| *applies) {

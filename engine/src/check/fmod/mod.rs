@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::text::Printable;
 use crate::check::finding::Finding;
 use crate::check::fsb::repair::one_size;
-use crate::check::inspection::Facts;
+use crate::check::inspection::MeasuredTrack;
 use crate::check::timeline;
 use crate::check::words::duration;
 use crate::format::info::{Audio, LoopPoints, StartpointInfo};
@@ -20,7 +20,7 @@ use crate::stream::mpeg::fmod::source::Landing;
 /// One track, and how the game plays it.
 pub(super) struct GamePlay<'a> {
     pub bank: &'a Bank,
-    pub facts: &'a Facts,
+    pub measured: &'a MeasuredTrack,
     pub sound: &'a Sound,
     /// With the loop that it follows.
     pub audio: Audio,
@@ -47,8 +47,8 @@ pub(super) struct FmodOutcome {
 impl GamePlay<'_> {
     pub(super) fn judge(&self) -> Result<FmodOutcome> {
         let mut outcome = FmodOutcome::default();
-        let Some(frame_samples) = self.facts.frame_samples else { return Ok(outcome) };
-        let (track, points) = (self.facts.info.index, self.audio.loop_points);
+        let Some(frame_samples) = self.measured.frame_samples else { return Ok(outcome) };
+        let (track, points) = (self.measured.info.index, self.audio.loop_points);
         let gives_loop = self.loops && track == self.layers[0];
         let probe = self.sound.fmod_probe()?;
         if probe.is_none() && self.sound.fmod_refusal().is_none() {
@@ -58,7 +58,7 @@ impl GamePlay<'_> {
             outcome.wrap = self.loops.then(|| FirstWrap::exact(points));
             return Ok(outcome);
         }
-        if let Some((mut probe, streams)) = probe.zip(self.facts.fmod_streams) {
+        if let Some((mut probe, streams)) = probe.zip(self.measured.fmod_streams) {
             outcome.wrap = self.loops.then(|| FirstWrap::follow(&mut probe, points)).transpose()?;
             outcome.findings = seeks::judge(self, streams, &mut probe)?;
             outcome.is_examined = self.loops || !self.startpoints.is_empty();

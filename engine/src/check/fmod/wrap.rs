@@ -73,7 +73,7 @@ impl FirstWrap {
             message +=
                 &format!("; the bank then ends before the loop, so a pass is {cut} samples short");
         }
-        if play.facts.fmod_streams.is_some_and(|streams| streams.use_reservoir) {
+        if play.measured.fmod_streams.is_some_and(|streams| streams.use_reservoir) {
             message += "; the landing is not certain, since the frames use the bit reservoir";
         }
         let (time, command) = (Timestamp::new(self.after_samples, rate), play.command("--loop"));

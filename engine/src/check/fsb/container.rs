@@ -2,7 +2,7 @@
 
 use crate::check::finding::{Finding, Level, Rule};
 use crate::check::fsb::repair::Mend;
-use crate::check::fsb::{COMMUNITY_NOTES, Verdicts};
+use crate::check::fsb::{COMMUNITY_NOTES, Diagnostics};
 use crate::check::report::Profile;
 use crate::check::words::numbered;
 use crate::format::fsb::DATA_ALIGNMENT;
@@ -13,19 +13,24 @@ use crate::format::fsb::header::Version;
 use crate::format::fsb::placement::DataPlacement;
 
 /// `is_last` is whether no other bank follows it in the file.
-pub(super) fn judge(bank: &FsbBank, is_last: bool, profile: Profile, verdicts: &mut Verdicts) {
-    verdicts.findings.extend(truncated(bank, is_last));
-    verdicts.findings.extend(bank.broken_entry.as_ref().and_then(Finding::of_error));
-    verdicts.mendable(version(bank), Mend::SetVersion);
-    verdicts.mendable(data_offset(bank), Mend::CountDirectoryPadding);
-    verdicts.mendable(track_alignment(bank, profile), Mend::AlignTracks);
+pub(super) fn judge(
+    bank: &FsbBank,
+    is_last: bool,
+    profile: Profile,
+    diagnostics: &mut Diagnostics,
+) {
+    diagnostics.findings.extend(truncated(bank, is_last));
+    diagnostics.findings.extend(bank.broken_entry.as_ref().and_then(Finding::of_error));
+    diagnostics.mendable(version(bank), Mend::SetVersion);
+    diagnostics.mendable(data_offset(bank), Mend::CountDirectoryPadding);
+    diagnostics.mendable(track_alignment(bank, profile), Mend::AlignTracks);
     if profile == Profile::LittleBigPlanet {
         if may_have_uncounted_padding(bank) {
-            verdicts.findings.extend(data_alignment(bank));
+            diagnostics.findings.extend(data_alignment(bank));
         } else {
-            verdicts.mendable(data_alignment(bank), Mend::AlignData);
+            diagnostics.mendable(data_alignment(bank), Mend::AlignData);
         }
-        verdicts.mendable(padding_flag(bank), Mend::SetPaddingFlag);
+        diagnostics.mendable(padding_flag(bank), Mend::SetPaddingFlag);
     }
 }
 

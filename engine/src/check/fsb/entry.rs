@@ -1,7 +1,7 @@
 //! Rules on one directory entry, against the data that it describes.
 
 use crate::check::finding::{Finding, Rule};
-use crate::check::fsb::Verdicts;
+use crate::check::fsb::Diagnostics;
 use crate::check::fsb::repair::Mend;
 use crate::check::timeline;
 use crate::check::words::duration;
@@ -10,7 +10,7 @@ use crate::format::fsb::flags::Mode;
 use crate::format::info::{Audio, TrackInfo};
 
 /// `real` has the length and the rate that the data bears out.
-pub(super) fn judge(bank: &FsbBank, info: &TrackInfo, real: Audio, verdicts: &mut Verdicts) {
+pub(super) fn judge(bank: &FsbBank, info: &TrackInfo, real: Audio, diagnostics: &mut Diagnostics) {
     let (track, Some(stated)) = (info.index, info.audio) else { return };
     let entry = bank.entry(track);
     let table = entry.startpoint_table(&bank.directory);
@@ -25,10 +25,10 @@ pub(super) fn judge(bank: &FsbBank, info: &TrackInfo, real: Audio, verdicts: &mu
         ),
     ];
     for (finding, mend) in mendable {
-        verdicts.mendable(finding.map(|finding| finding.in_track(track)), mend);
+        diagnostics.mendable(finding.map(|finding| finding.in_track(track)), mend);
     }
     let past_end = timeline::startpoint_range(&table.unwrap_or_default(), real);
-    verdicts.findings.extend(past_end.map(|finding| finding.in_track(track)));
+    diagnostics.findings.extend(past_end.map(|finding| finding.in_track(track)));
 }
 
 fn length(stated: Audio, real: Audio) -> Option<Finding> {

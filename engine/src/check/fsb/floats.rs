@@ -1,4 +1,5 @@
-//! Finds NaN and infinities in a float track. The engine plays them as silence, so listening cannot.
+//! Finds NaN and infinities in a float track. The engine plays them as silence, so listening
+//! cannot.
 
 use std::io;
 use std::ops::Range;
@@ -6,7 +7,7 @@ use std::ops::Range;
 use crate::base::source::Source;
 use crate::base::text::{Timestamp, counted};
 use crate::check::finding::{Finding, Rule};
-use crate::check::inspection::Blemish;
+use crate::check::inspection::KnownFault;
 use crate::codec::pcm::PcmFormat;
 use crate::format::description::{ChannelCodec, Interleave};
 use crate::format::info::{Audio, Layout, TrackInfo};
@@ -76,8 +77,8 @@ impl BadSamples {
             .fix("export the sound again without the effect that made them, or as 16-bit PCM")
     }
 
-    pub(super) fn blemish(&self) -> Blemish {
-        Blemish {
+    pub(super) fn known_fault(&self) -> KnownFault {
+        KnownFault {
             channels: 0..usize::MAX,
             samples: self.samples.clone(),
             delay_samples: 0,

@@ -8,13 +8,13 @@ use crate::base::warning::Warning;
 use crate::check::finding::{Finding, Rule};
 use crate::check::fsb::repair::Mend;
 use crate::check::fsb::repair::frames::Rewrite;
-use crate::check::fsb::survey::{Damage, Stream, Survey};
-use crate::check::fsb::{Verdicts, entry, stream_count};
-use crate::check::inspection::Blemish;
+use crate::check::fsb::survey::{Damage, StreamSummary, Survey};
+use crate::check::fsb::{Diagnostics, entry, stream_count};
+use crate::check::inspection::KnownFault;
 use crate::check::words::{duration, listed, numbered};
 use crate::format::info::Layout;
 
-/// More pieces of damage than this in one track are told as one.
+/// More pieces of damage than this in one track share one finding.
 const MOST_DAMAGE_FINDINGS: usize = 4;
 
 /// A track's frames, seen through its entry.
@@ -70,13 +70,11 @@ impl Frames<'_> {
                 .in_track(self.track)
                 .in_stem(stems[0])
                 .effect(format!("{named} will play {way}, and drift from the others"))
-                .fix(format!(
-                    "build it again with `fsbplay build`, which gives every stem one rate"
-                )),
+                .fix("build it again with `fsbplay build`, which gives every stem one rate"),
         )
     }
 
-    pub(super) fn judge(&self, verdicts: &mut Verdicts) -> io::Result<()> {
+    pub(super) fn judge(&self, diagnostics: &mut Diagnostics) -> io::Result<()> {
         let (track, mut faults) = (self.track, Vec::new());
         for warning in &self.survey.warnings {
             let (finding, mend) = match *warning {
@@ -91,24 +89,24 @@ impl Frames<'_> {
         match self.survey.info_rows() {
             Some(0) => {}
             Some(rows) => faults.push((self.info_frames(rows), Mend::DropInfoFrames { track })),
-            None => verdicts.findings.push(self.uneven_info_frames()),
+            None => diagnostics.findings.push(self.uneven_info_frames()),
         }
         let rewrite = faults.iter().fold(Rewrite::default(), |all, &(_, mend)| all.with(mend));
         if !faults.is_empty() && rewrite.succeeds(self.survey)? {
-            faults.into_iter().for_each(|(finding, mend)| verdicts.mendable(finding, mend));
+            faults.into_iter().for_each(|(finding, mend)| diagnostics.mendable(finding, mend));
         } else {
-            verdicts.findings.extend(faults.into_iter().map(|(finding, _)| finding));
+            diagnostics.findings.extend(faults.into_iter().map(|(finding, _)| finding));
         }
         let per_stream = self.survey.streams.iter().filter_map(|stream| self.cut_start(stream));
         let others = per_stream.chain(self.variable_bitrate()).chain(self.corrupt_frames());
-        verdicts.findings.extend(others.map(|finding| finding.in_track(track)));
+        diagnostics.findings.extend(others.map(|finding| finding.in_track(track)));
         Ok(())
     }
 
     /// The damage that is heard: spare bytes behind the track's last sample are none.
     pub(super) fn damage(&self) -> impl Iterator<Item = &Damage> {
         let is_played = |row: usize| self.survey.sample_of(row) < self.claimed_samples;
-        // A frame that is gone without a trace leaves the entry's last row short.
+        // A frame whose bytes were removed leaves the entry's last row short.
         let lost = self.survey.short_row.iter().filter(|row| {
             !self.is_cut
                 && self.survey.damage.is_empty()
@@ -117,20 +115,20 @@ impl Frames<'_> {
         self.survey.damage.iter().chain(lost).filter(move |damage| is_played(damage.rows.start))
     }
 
-    pub(super) fn blemishes(&self) -> Vec<Blemish> {
+    pub(super) fn known_faults(&self) -> Vec<KnownFault> {
         let survey = self.survey;
         // A frame's samples overlap those of the next.
-        let spoiled = |channels: Range<usize>, rows: Range<usize>, cause| Blemish {
+        let spoiled = |channels: Range<usize>, rows: Range<usize>, cause| KnownFault {
             channels,
             samples: survey.sample_of(rows.start)..survey.sample_of(rows.end + 1),
             delay_samples: 0,
             cause,
             is_mended: false,
         };
-        let mut blemishes = Vec::new();
-        for Stream { channels, info_frames, cut_frames, .. } in &survey.streams {
+        let mut known_faults = Vec::new();
+        for StreamSummary { channels, info_frames, cut_frames, .. } in &survey.streams {
             if *info_frames > 0 {
-                blemishes.push(Blemish {
+                known_faults.push(KnownFault {
                     delay_samples: survey.sample_of(*info_frames),
                     is_mended: survey.info_rows().is_some(),
                     ..spoiled(channels.clone(), 0..*info_frames, "an Info frame")
@@ -138,17 +136,17 @@ impl Frames<'_> {
             }
             if *cut_frames > 0 {
                 let rows = 0..info_frames + cut_frames;
-                blemishes.push(spoiled(channels.clone(), rows, "a frame without its reservoir"));
+                known_faults.push(spoiled(channels.clone(), rows, "a frame without its reservoir"));
             }
         }
-        blemishes.extend(
+        known_faults.extend(
             self.damage()
                 .map(|damage| spoiled(0..usize::MAX, damage.rows.clone(), "a damaged frame")),
         );
-        blemishes
+        known_faults
     }
 
-    fn stem(&self, stream: &Stream) -> usize {
+    fn stem(&self, stream: &StreamSummary) -> usize {
         stream.channels.start / if self.layout == Layout::MonoStems { 1 } else { 2 }
     }
 
@@ -160,7 +158,7 @@ impl Frames<'_> {
         duration(self.survey.sample_of(rows) as f64, self.survey.first.rate)
     }
 
-    /// Damage may throw the rotation out, and then every stream seems to change.
+    /// Damage may shift frames to the wrong streams, after which every stream seems to change.
     fn precedes_damage(&self, row: usize) -> bool {
         self.survey.damage.first().is_none_or(|damage| row < damage.rows.start)
     }
@@ -189,7 +187,7 @@ impl Frames<'_> {
             .fix("build it again with `fsbplay build`, which writes no Info frame")
     }
 
-    fn cut_start(&self, stream: &Stream) -> Option<Finding> {
+    fn cut_start(&self, stream: &StreamSummary) -> Option<Finding> {
         (stream.cut_frames > 0).then(|| {
             let message = "the first MPEG frame needs bytes of earlier frames, which were cut off";
             Finding::warning(Rule::MissingReservoir, message)

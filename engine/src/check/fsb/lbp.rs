@@ -3,7 +3,7 @@
 use crate::check::finding::{Finding, Rule};
 use crate::check::fsb::COMMUNITY_NOTES;
 use crate::check::fsb::survey::Survey;
-use crate::check::inspection::Facts;
+use crate::check::inspection::MeasuredTrack;
 use crate::check::report::Profile;
 use crate::format::fsb::bank::FsbBank;
 use crate::format::fsb::file::FsbFile;
@@ -21,8 +21,8 @@ pub(super) fn default_profile(file: &FsbFile) -> Profile {
     if file.banks.iter().all(is_for_the_game) { Profile::LittleBigPlanet } else { Profile::Fmod }
 }
 
-/// Whether all tracks play together. For the game's own music they are judged so even while their
-/// startpoints are wrong, or one fault would hide another.
+/// Whether all tracks play together. The game's music counts as layered even if its startpoints are
+/// wrong, so that this fault does not hide others.
 pub(super) fn is_layered(bank: &FsbBank, profile: Profile) -> bool {
     match profile {
         Profile::LittleBigPlanet => bank.is_meant_as_layers(),
@@ -30,9 +30,13 @@ pub(super) fn is_layered(bank: &FsbBank, profile: Profile) -> bool {
     }
 }
 
-pub(super) fn format(bank: &FsbBank, track: &Facts, survey: Option<&Survey>) -> Vec<Finding> {
+pub(super) fn format(
+    bank: &FsbBank,
+    track: &MeasuredTrack,
+    survey: Option<&Survey>,
+) -> Vec<Finding> {
     let Some(Audio { codec, rate, .. }) = track.audio else { return Vec::new() };
-    // With more streams than one, `multichannel-vbr` has said it.
+    // With several streams, `multichannel-vbr` reports it.
     let is_vbr = survey.is_some_and(
         |survey| matches!(&survey.streams[..], [only] if only.bitrate_change.is_some()),
     );
@@ -64,7 +68,7 @@ pub(super) fn format(bank: &FsbBank, track: &Facts, survey: Option<&Survey>) -> 
 }
 
 /// How `layer` differs from the track that it plays with.
-pub(super) fn layer_length(lead: &Facts, layer: &Facts) -> Option<Finding> {
+pub(super) fn layer_length(lead: &MeasuredTrack, layer: &MeasuredTrack) -> Option<Finding> {
     let (first, own) = (lead.audio?, layer.audio?);
     let points = |audio: Audio| format!("{}..{}", audio.loop_points.start, audio.loop_points.end);
     let is_whole =
@@ -90,6 +94,6 @@ pub(super) fn layer_length(lead: &Facts, layer: &Facts) -> Option<Finding> {
 }
 
 /// The track's length without its Info frames.
-pub(super) fn net_samples(track: &Facts) -> Option<u64> {
+pub(super) fn net_samples(track: &MeasuredTrack) -> Option<u64> {
     Some(track.audio?.samples.saturating_sub(track.delay_samples(0)))
 }

@@ -11,13 +11,13 @@ const MOST_PAIRS: usize = 288;
 
 /// What a frame takes from its stream's reservoir, and what it leaves there.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Claim {
+pub(super) struct ReservoirUse {
     pub borrowed_bytes: usize,
     payload_bytes: usize,
     used_bytes: usize,
 }
 
-impl Claim {
+impl ReservoirUse {
     /// `None` if the side information is impossible.
     pub(super) fn of(header: Header, frame: &[u8]) -> Option<Self> {
         let channels = header.channels;
@@ -40,12 +40,12 @@ impl Claim {
             }
             used_bits += field(block, 12);
         }
-        let claim = Self {
+        let usage = Self {
             borrowed_bytes: header.reservoir_bytes(frame),
             payload_bytes: header.payload_bytes(),
             used_bytes: used_bits.div_ceil(8),
         };
-        (claim.used_bytes <= claim.borrowed_bytes + claim.payload_bytes).then_some(claim)
+        (usage.used_bytes <= usage.borrowed_bytes + usage.payload_bytes).then_some(usage)
     }
 }
 
@@ -55,11 +55,11 @@ pub(super) struct Reservoir(usize);
 
 impl Reservoir {
     /// Whether the frame decodes. `None` is a frame that is broken or missing.
-    pub(super) fn admit(&mut self, claim: Option<Claim>) -> bool {
-        let decodes = claim.is_some_and(|claim| claim.borrowed_bytes <= self.0);
-        let left = match claim {
-            Some(claim) if decodes => claim.borrowed_bytes + claim.payload_bytes - claim.used_bytes,
-            Some(claim) => self.0 + claim.payload_bytes,
+    pub(super) fn admit(&mut self, usage: Option<ReservoirUse>) -> bool {
+        let decodes = usage.is_some_and(|usage| usage.borrowed_bytes <= self.0);
+        let left = match usage {
+            Some(usage) if decodes => usage.borrowed_bytes + usage.payload_bytes - usage.used_bytes,
+            Some(usage) => self.0 + usage.payload_bytes,
             None => 0,
         };
         self.0 = left.min(RESERVOIR_BYTES);

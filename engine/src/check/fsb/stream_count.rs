@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::check::fsb::reservoir::Reservoir;
-use crate::check::fsb::survey::{Slot, Survey};
+use crate::check::fsb::survey::{FrameRecord, Survey};
 use crate::codec::mpeg::header::Header;
 use crate::codec::mpeg::padding::Padding;
 
@@ -23,7 +23,7 @@ pub(super) fn other_than_stated(
     let is_suspect =
         is_padded_for_more || !survey.damage.is_empty() && !survey.rotations()?.of(stated).decodes;
     let claimed_rows = claimed_samples.div_ceil(survey.sample_of(1)) as usize;
-    // Less than a row too many or too few is no other rotation.
+    // A difference of less than a row does not suggest another number of streams.
     let is_misfit = is_whole && slots.abs_diff(claimed_rows * stated) >= stated;
     for count in (1..=MOST_STREAMS).filter(|&count| count != stated) {
         let samples = survey.sample_of(slots / count);
@@ -53,7 +53,7 @@ fn is_likelier_than_a_wrong_length(survey: &Survey, rotations: &Rotations, count
     }
 }
 
-/// How a track's frames fare when they are dealt out to each possible number of streams.
+/// Whether a track's frames decode when they are split into each possible number of streams.
 pub(super) struct Rotations {
     by_count: Vec<Rotation>,
     slots: usize,
@@ -80,14 +80,14 @@ impl Rotations {
         Self { by_count, slots: 0, previous: None }
     }
 
-    /// Takes in the next slot.
-    pub(super) fn follow(&mut self, slot: &Slot) {
+    /// Records the next frame.
+    pub(super) fn follow(&mut self, slot: &FrameRecord) {
         let is_like_previous = self.previous.zip(slot.header).is_none_or(|(a, b)| {
             (a.kbps, a.rate) != (b.kbps, b.rate) || a.frame_bytes() == b.frame_bytes()
         });
         for rotation in &mut self.by_count {
             let stream = self.slots % rotation.reservoirs.len();
-            rotation.decodes &= rotation.reservoirs[stream].admit(slot.claim);
+            rotation.decodes &= rotation.reservoirs[stream].admit(slot.usage);
             rotation.is_in_step &= stream == 0 || is_like_previous;
         }
         (self.slots, self.previous) = (self.slots + 1, slot.header);

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::base::source::Source;
 use crate::base::warning::Warning;
-use crate::check::fsb::reservoir::{Claim, Reservoir};
+use crate::check::fsb::reservoir::{Reservoir, ReservoirUse};
 use crate::check::fsb::stream_count::Rotations;
 use crate::codec::mpeg::header::{Header, Layer, MAX_FRAME_SAMPLES};
 use crate::codec::mpeg::minimp3::{DecodeResult, Decoder, FramePcm};
@@ -21,12 +21,12 @@ const DAMAGE_REACH_ROWS: usize = 10;
 /// Damage in more places than this is counted with the last of them.
 const MOST_DAMAGE_RUNS: usize = 10_000;
 
-/// One place in the rotation over a track's streams.
+/// What is known of one frame, which may be missing.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Slot {
+pub(super) struct FrameRecord {
     /// `None` if the frame is missing.
     pub header: Option<Header>,
-    pub claim: Option<Claim>,
+    pub usage: Option<ReservoirUse>,
     is_info: bool,
     /// Bytes that are no frame stand before it, though too few to be a missing one.
     follows_stray_bytes: bool,
@@ -34,7 +34,7 @@ pub(super) struct Slot {
 
 /// One of a track's independent MPEG streams.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Stream {
+pub(super) struct StreamSummary {
     /// The track's channels that it holds.
     pub channels: Range<usize>,
     /// The rate of its first frame.
@@ -82,7 +82,7 @@ pub(super) struct Survey {
     /// The number of frames, with the missing ones.
     pub slots: usize,
     rotations: OnceCell<Rotations>,
-    pub streams: Vec<Stream>,
+    pub streams: Vec<StreamSummary>,
     pub damage: Vec<Damage>,
     /// The frames that an incomplete last row lacks.
     pub short_row: Option<Damage>,
@@ -106,13 +106,16 @@ impl Survey {
         let Some(start) = FrameWalker::new(data.clone(), channels, samples, padding)? else {
             return Ok(None);
         };
-        let (mut streams, mut damage) = (Vec::<Stream>::new(), Vec::<Damage>::new());
+        let (mut streams, mut damage) = (Vec::<StreamSummary>::new(), Vec::<Damage>::new());
         for &channels in &start.stream_channels {
             let first = streams.last().map_or(0, |previous| previous.channels.end);
-            streams.push(Stream { channels: first..first + channels, ..Stream::default() });
+            streams.push(StreamSummary {
+                channels: first..first + channels,
+                ..StreamSummary::default()
+            });
         }
         let (count, mut slots, mut last_bad_slot) = (streams.len(), 0, 0);
-        let (mut reader, mut largest) = (SlotReader::new(start.clone()), start.first);
+        let (mut reader, mut largest) = (FrameReader::new(start.clone()), start.first);
         while let Some(slot) = reader.next_slot()? {
             largest = slot
                 .header
@@ -153,13 +156,14 @@ impl Survey {
         self.start.clone()
     }
 
-    /// How the frames would fare in other numbers of streams. The first call walks them again.
+    /// Whether the frames would decode as other numbers of streams. The first call walks them
+    /// again.
     pub(super) fn rotations(&self) -> io::Result<&Rotations> {
         if let Some(known) = self.rotations.get() {
             return Ok(known);
         }
         let mut rotations = Rotations::new(self.streams.len());
-        let mut reader = SlotReader::new(self.walker());
+        let mut reader = FrameReader::new(self.walker());
         while let Some(slot) = reader.next_slot()? {
             rotations.follow(&slot);
         }
@@ -191,7 +195,7 @@ impl Survey {
 }
 
 /// Reads what the rules need of each frame.
-struct SlotReader {
+struct FrameReader {
     walker: FrameWalker,
     decoder: Decoder,
     pcm: Box<FramePcm>,
@@ -199,30 +203,32 @@ struct SlotReader {
     expected_start: Option<u64>,
 }
 
-impl SlotReader {
+impl FrameReader {
     fn new(walker: FrameWalker) -> Self {
         let pcm = Box::new([Default::default(); 2 * MAX_FRAME_SAMPLES]);
         Self { walker, decoder: Decoder::new(), pcm, expected_start: None }
     }
 
-    fn next_slot(&mut self) -> io::Result<Option<Slot>> {
+    fn next_slot(&mut self) -> io::Result<Option<FrameRecord>> {
         let Some(frame) = self.walker.next().transpose()? else { return Ok(None) };
         let expected = self.expected_start.take();
-        let Frame::Present { offset, header, .. } = frame else { return Ok(Some(Slot::default())) };
+        let Frame::Present { offset, header, .. } = frame else {
+            return Ok(Some(FrameRecord::default()));
+        };
         let size = header.frame_bytes();
         let bytes = &self.walker.bytes_at(offset, size)?[..size];
         let is_info = is_info_frame(header, bytes);
-        let claim = match header.layer {
-            _ if is_info => Some(Claim::default()),
-            Layer::Three => Claim::of(header, bytes),
+        let usage = match header.layer {
+            _ if is_info => Some(ReservoirUse::default()),
+            Layer::Three => ReservoirUse::of(header, bytes),
             // Layer II has no side information to go by, but its frames stand alone.
             Layer::Two => (self.decoder.decode(bytes, &mut self.pcm) == DecodeResult::Decoded)
-                .then(Claim::default),
+                .then(ReservoirUse::default),
         };
         let end = offset + self.walker.padding().stride(size) as u64;
         self.expected_start = Some(self.walker.after_tags(end)?);
         let follows_stray_bytes = expected.is_some_and(|expected| expected != offset);
-        Ok(Some(Slot { header: Some(header), claim, is_info, follows_stray_bytes }))
+        Ok(Some(FrameRecord { header: Some(header), usage, is_info, follows_stray_bytes }))
     }
 }
 
@@ -234,18 +240,18 @@ fn is_info_frame(header: Header, frame: &[u8]) -> bool {
         && (has(36, b"VBRI") || places.iter().any(|&at| has(at, b"Xing") || has(at, b"Info")))
 }
 
-impl Stream {
-    /// Takes in the stream's `slot` of this `row`, and says whether it is damaged.
-    fn follow(&mut self, row: usize, slot: &Slot) -> bool {
+impl StreamSummary {
+    /// Records the stream's frame in this `row`. Returns whether it is damaged.
+    fn follow(&mut self, row: usize, slot: &FrameRecord) -> bool {
         if slot.is_info && row == self.info_frames {
             self.info_frames += 1;
             return false;
         }
-        let decodes = self.reservoir.admit(slot.claim);
-        let is_cut = !decodes && slot.claim.is_some() && row == self.info_frames + self.cut_frames;
+        let decodes = self.reservoir.admit(slot.usage);
+        let is_cut = !decodes && slot.usage.is_some() && row == self.info_frames + self.cut_frames;
         self.cut_frames += usize::from(is_cut);
-        if let (Some(header), Some(claim)) = (slot.header, slot.claim) {
-            self.uses_reservoir |= claim.borrowed_bytes > 0;
+        if let (Some(header), Some(usage)) = (slot.header, slot.usage) {
+            self.uses_reservoir |= usage.borrowed_bytes > 0;
             self.rate.get_or_insert(header.rate);
             let kbps = *self.first_kbps.get_or_insert(header.kbps);
             if header.kbps != kbps {

@@ -8,8 +8,8 @@ use crate::base::limits;
 use crate::check::finding::{Finding, Rule};
 use crate::check::fsb::frames::Frames;
 use crate::check::fsb::survey::Survey;
-use crate::check::fsb::{Verdicts, entry, floats, lbp};
-use crate::check::inspection::{Facts, MpegStreams};
+use crate::check::fsb::{Diagnostics, entry, floats, lbp};
+use crate::check::inspection::{MeasuredTrack, MpegStreams};
 use crate::check::report::Profile;
 use crate::format::description::{Content, Encoding, Storage};
 use crate::format::fsb::bank::FsbBank;
@@ -20,16 +20,19 @@ use crate::stream::blocks::track::samples_held;
 /// the checker a whole decode.
 const MOST_VARIANTS: usize = 4;
 
-/// What holds for every track of a bank.
+/// What all the tracks of a bank share.
 #[derive(Clone, Copy)]
-pub(super) struct Setting<'a> {
+pub(super) struct BankContext<'a> {
     pub bank: &'a FsbBank,
     pub profile: Profile,
 }
 
-pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, Verdicts)> {
-    let bank = setting.bank;
-    let (mut tracks, mut verdicts) = (Vec::with_capacity(sharers.len()), Verdicts::default());
+pub(super) fn judge(
+    context: BankContext,
+    sharers: &[usize],
+) -> Result<(Vec<MeasuredTrack>, Diagnostics)> {
+    let bank = context.bank;
+    let (mut tracks, mut diagnostics) = (Vec::with_capacity(sharers.len()), Diagnostics::default());
     let (mut surveys, mut variants) = (BTreeMap::new(), Vec::new());
     for &index in sharers {
         let entry = bank.entry(index);
@@ -40,116 +43,121 @@ pub(super) fn judge(setting: Setting, sharers: &[usize]) -> Result<(Vec<Facts>, 
             Occupied(known) => Option::as_ref(known.into_mut()),
             Vacant(place) => place.insert(Survey::of(bank, index)?).as_ref(),
         };
-        let facts = Facts::stated(bank.info(index));
-        let mut track = Track { setting, facts, original: sharers[0] };
-        track.judge(survey, &mut verdicts)?;
-        let mut facts = track.facts;
+        let measured = MeasuredTrack::stated(bank.info(index));
+        let mut track = TrackCheck { context, measured, original: sharers[0] };
+        track.judge(survey, &mut diagnostics)?;
+        let mut measured = track.measured;
 
-        let variant = (facts.audio, entry.mode.loop_mode(), facts.info.startpoints.is_empty());
+        let variant =
+            (measured.audio, entry.mode.loop_mode(), measured.info.startpoints.is_empty());
         if let Some((twin, _)) = variants.iter().find(|(_, other)| *other == variant) {
-            facts.unheard.get_or_insert(format!("it is a duplicate of track {twin}"));
+            measured.skip_reason.get_or_insert(format!("it is a duplicate of track {twin}"));
         } else if variants.len() > MOST_VARIANTS {
-            facts
-                .unheard
+            measured
+                .skip_reason
                 .get_or_insert(format!("it is one of many duplicates of track {}", sharers[0]));
         } else {
             variants.push((index, variant));
         }
-        if facts.unheard.is_some() && index != sharers[0] {
-            facts.blemishes = Vec::new();
+        if measured.skip_reason.is_some() && index != sharers[0] {
+            measured.known_faults = Vec::new();
         }
-        tracks.push(facts);
+        tracks.push(measured);
     }
     // A small file may hold tens of thousands of faulty tracks.
-    verdicts.findings.shrink_to_fit();
-    verdicts.mends.shrink_to_fit();
-    Ok((tracks, verdicts))
+    diagnostics.findings.shrink_to_fit();
+    diagnostics.mends.shrink_to_fit();
+    Ok((tracks, diagnostics))
 }
 
-struct Track<'a> {
-    setting: Setting<'a>,
-    facts: Facts,
+struct TrackCheck<'a> {
+    context: BankContext<'a>,
+    measured: MeasuredTrack,
     /// The track that owns its data: itself, unless it is a duplicate.
     original: usize,
 }
 
-impl Track<'_> {
-    /// Faults in the data are told once, of the track that owns it.
+impl TrackCheck<'_> {
+    /// Faults in the data are reported once, for the track that owns it.
     fn is_original(&self) -> bool {
-        self.facts.info.index == self.original
+        self.measured.info.index == self.original
     }
 
     /// Whether it is a duplicate that plays its original at another pitch.
     fn is_pitched(&self, rate: u32) -> bool {
-        rate != self.setting.bank.entry(self.original).rate
+        rate != self.context.bank.entry(self.original).rate
             && limits::RATE_HZ.contains(&rate.into())
     }
 
-    fn judge(&mut self, survey: Option<&Survey>, verdicts: &mut Verdicts) -> Result<()> {
-        let Setting { bank, profile } = self.setting;
-        let index = self.facts.info.index;
-        let Some(stated) = self.facts.info.audio else { return Ok(()) };
-        let measured = match survey {
-            Some(survey) => self.measure_frames(survey, stated, verdicts)?,
-            None => self.measure_samples(stated, verdicts)?,
+    fn judge(&mut self, survey: Option<&Survey>, diagnostics: &mut Diagnostics) -> Result<()> {
+        let BankContext { bank, profile } = self.context;
+        let index = self.measured.info.index;
+        let Some(stated) = self.measured.info.audio else { return Ok(()) };
+        let found = match survey {
+            Some(survey) => self.measure_frames(survey, stated, diagnostics)?,
+            None => self.measure_samples(stated, diagnostics)?,
         };
         // A cut-off file explains any shortfall.
-        let real = match measured {
+        let real = match found {
             Some(real) if bank.is_cut(index) => Audio { samples: stated.samples, ..real },
             Some(real) => Audio { samples: real.samples.min(stated.samples), ..real },
             None => stated,
         };
         if bank.is_cut(index) {
-            self.facts.unheard = Some("it is cut off".into());
+            self.measured.skip_reason = Some("it is cut off".into());
         }
-        entry::judge(bank, &self.facts.info, real, verdicts);
-        self.facts.audio =
+        entry::judge(bank, &self.measured.info, real, diagnostics);
+        self.measured.audio =
             Some(Audio { loop_points: real.loop_points.clamped(real.samples), ..real });
         if profile == Profile::LittleBigPlanet {
-            verdicts.findings.extend(lbp::format(bank, &self.facts, survey));
+            diagnostics.findings.extend(lbp::format(bank, &self.measured, survey));
         }
-        let is_followed = !verdicts.findings.iter().any(misleads_fmod);
-        self.facts.fmod_streams = survey.filter(|_| is_followed).map(|survey| MpegStreams {
+        let is_followed = !diagnostics.findings.iter().any(misleads_fmod);
+        self.measured.fmod_streams = survey.filter(|_| is_followed).map(|survey| MpegStreams {
             count: survey.streams.len(),
             use_reservoir: survey.uses_reservoir(),
         });
         Ok(())
     }
 
-    /// The length and the rate of an MPEG track's frames, unless they cannot be told.
+    /// The length and the rate of an MPEG track's frames, if they can be measured.
     fn measure_frames(
         &mut self,
         survey: &Survey,
         stated: Audio,
-        verdicts: &mut Verdicts,
+        diagnostics: &mut Diagnostics,
     ) -> Result<Option<Audio>> {
-        let (track, layout) = (self.facts.info.index, self.facts.info.layout);
-        let is_cut = self.setting.bank.is_cut(track);
+        let (track, layout) = (self.measured.info.index, self.measured.info.layout);
+        let is_cut = self.context.bank.is_cut(track);
         let frames = Frames { track, survey, layout, claimed_samples: stated.samples, is_cut };
         if let Some(finding) = frames.channels(stated.channels)? {
-            verdicts.findings.push(finding);
-            self.facts.unheard = Some("its frames do not fit its channels".into());
+            diagnostics.findings.push(finding);
+            self.measured.skip_reason = Some("its frames do not fit its channels".into());
             return Ok(None);
         }
         if self.is_original() {
-            frames.judge(verdicts)?;
+            frames.judge(diagnostics)?;
         }
-        self.facts.frame_samples = Some(survey.sample_of(1));
-        self.facts.blemishes = frames.blemishes();
-        // Where bytes were lost, so may a frame have been.
+        self.measured.frame_samples = Some(survey.sample_of(1));
+        self.measured.known_faults = frames.known_faults();
+        // Each damaged place may have lost a frame.
         let explained = survey.samples() + survey.sample_of(frames.damage().count());
         let samples = if explained >= stated.samples { explained } else { survey.samples() };
         // No rate in the entry would be right for all of the stems.
         let mixed_rates = frames.mixed_rates(stated.rate);
         let keeps_rate = mixed_rates.is_some() || self.is_pitched(stated.rate);
         let rate = if keeps_rate { stated.rate } else { survey.first.rate };
-        verdicts.findings.extend(mixed_rates.filter(|_| self.is_original()));
+        diagnostics.findings.extend(mixed_rates.filter(|_| self.is_original()));
         Ok(Some(Audio { samples, rate, ..stated }))
     }
 
-    /// The length of any other track's data, unless it cannot be told.
-    fn measure_samples(&mut self, stated: Audio, verdicts: &mut Verdicts) -> Result<Option<Audio>> {
-        let (bank, index) = (self.setting.bank, self.facts.info.index);
+    /// The length of any other track's data, if it can be measured.
+    fn measure_samples(
+        &mut self,
+        stated: Audio,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Option<Audio>> {
+        let (bank, index) = (self.context.bank, self.measured.info.index);
         let finding = match bank.describe(index).map(|description| description.content) {
             Ok(Content::Samples(Storage {
                 bytes,
@@ -159,22 +167,22 @@ impl Track<'_> {
                 if self.is_original()
                     && let Some(bad) = floats::scan(&bytes, &codec, &interleave, stated)?
                 {
-                    verdicts.findings.push(bad.finding(&self.facts.info, stated.rate));
-                    self.facts.blemishes.push(bad.blemish());
+                    diagnostics.findings.push(bad.finding(&self.measured.info, stated.rate));
+                    self.measured.known_faults.push(bad.known_fault());
                 }
                 let samples = samples_held(&codec, interleave, stated.channels, bytes.len());
                 return Ok(Some(Audio { samples, ..stated }));
             }
             Ok(_) => None,
             Err(Error::Corrupt { .. }) if stated.codec.is_mpeg() => {
-                self.facts.unheard = Some("it holds no MPEG frames".into());
+                self.measured.skip_reason = Some("it holds no MPEG frames".into());
                 self.is_original().then(no_frames)
             }
             Err(Error::Truncated { .. }) => None,
             Err(cause @ Error::Io(_)) => return Err(cause),
             Err(problem) => Finding::of_error(&problem),
         };
-        verdicts.findings.extend(finding.map(|finding| finding.in_track(index)));
+        diagnostics.findings.extend(finding.map(|finding| finding.in_track(index)));
         Ok(None)
     }
 }

@@ -23,8 +23,8 @@ pub(super) fn inspect(file: &Fsb5File, profile: Option<Profile>) -> Result<Inspe
         findings.extend(truncated(bank));
         findings.extend(bank.broken_entry().as_ref().and_then(Finding::of_error));
         let judged = bank.tracks().into_par_iter().map(|index| track::judge(bank, index));
-        for (facts, own) in judged.collect::<Result<Vec<_>>>()? {
-            tracks.push(facts);
+        for (measured, own) in judged.collect::<Result<Vec<_>>>()? {
+            tracks.push(measured);
             findings.extend(own);
         }
     }
@@ -38,7 +38,7 @@ pub(super) fn inspect(file: &Fsb5File, profile: Option<Profile>) -> Result<Inspe
         banks => format!("the headers of {banks} banks"),
     };
     let mut examined = vec![format!("{headers} and {}", counted(tracks.len(), "track"))];
-    let mut heard = tracks.iter().filter(|it| it.unheard.is_none()).filter_map(|it| it.audio);
+    let mut heard = tracks.iter().filter(|it| it.skip_reason.is_none()).filter_map(|it| it.audio);
     if heard.clone().any(|audio| audio.codec.is_mpeg()) {
         examined.push("every MPEG frame".into());
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::base::source::Source;
 use crate::base::text::{Timestamp, counted};
 use crate::check::finding::{Finding, Rule};
-use crate::check::inspection::Blemish;
+use crate::check::inspection::KnownFault;
 use crate::codec::mpeg::window::Window;
 use crate::format::packets::Packets;
 
@@ -50,8 +50,8 @@ impl Survey {
         })
     }
 
-    pub(super) fn blemish(&self) -> Option<Blemish> {
-        (self.bad_packets > 0).then(|| Blemish {
+    pub(super) fn known_fault(&self) -> Option<KnownFault> {
+        (self.bad_packets > 0).then(|| KnownFault {
             channels: 0..usize::MAX,
             samples: self.spoiled.clone(),
             delay_samples: 0,

@@ -1,8 +1,8 @@
 //! Finds a discontinuity at a seam.
 //!
-//! A linear predictor learns the sound on both sides, and what it fails to predict is the
-//! *surprise*. A click is one spike of surprise. A drum's noise keeps surprising for many
-//! milliseconds, and a sawtooth or a hard attack spikes elsewhere in the music too.
+//! A linear predictor learns the sound on both sides, and its error is the *residual*. A click is
+//! one spike in the residual. A drum's noise keeps the residual high for many milliseconds, and a
+//! sawtooth or a hard attack spikes elsewhere in the music too.
 
 use std::f64::consts::PI;
 use std::ops::Range;
@@ -19,7 +19,7 @@ const FLOOR_DB: f64 = -30.0;
 const SIDE_MS: f64 = 25.0;
 /// A spike's own width, to each side.
 const SPIKE_MS: f64 = 1.0;
-/// A spike is this many times any other surprise within `SIDE_MS`.
+/// A spike is this many times any other residual within `SIDE_MS`.
 const PROMINENCE: f32 = 2.5;
 /// The least jump on the very sample of the wrap, as a share of the sound's RMS level. Two
 /// encodings of the same sound differ by less.
@@ -50,19 +50,19 @@ fn in_channel(excerpt: &Excerpt, samples: &[f32]) -> Option<Click> {
     // A short loop's other seams must stay out of the comparison.
     let reach = loop_samples - width - 1;
     let side = excerpt.samples_in_ms(SIDE_MS).max(4 * width).min(reach);
-    let surprise = Surprise { samples, filter: whitening_filter(samples, wrap, side), width, side };
+    let residual = Residual { samples, filter: whitening_filter(samples, wrap, side), width, side };
 
     let zone = wrap.saturating_sub(width / 2)..wrap + width / 2 + 1 + decoder_lag.min(reach / 2);
-    let spike = surprise.largest(zone).filter(|&spike| surprise.stands_alone(spike))?;
+    let spike = residual.largest(zone).filter(|&spike| residual.stands_alone(spike))?;
     let level = excerpt.power(wrap.saturating_sub(side)..wrap + side).sqrt() as f32;
-    let is_large = surprise.at(wrap) >= LEAST_JUMP * level || spike.size >= LEAST_SPIKE * level;
+    let is_large = residual.at(wrap) >= LEAST_JUMP * level || spike.size >= LEAST_SPIKE * level;
     if !is_large || spike.size < AUDIBLE {
         return None;
     }
 
     let before = spike.at.saturating_sub(reach)..spike.at.saturating_sub(side);
     let after = spike.at + side..(spike.at + reach).min(samples.len());
-    // A hit's spike is no excuse for one that brings no hit with it.
+    // Spikes at hits elsewhere do not explain a spike that has no hit.
     let rise = |Click { at, .. }| {
         excerpt.power(at..at + side)
             / (excerpt.power(at.saturating_sub(side)..at) + f64::MIN_POSITIVE)
@@ -70,21 +70,21 @@ fn in_channel(excerpt: &Excerpt, samples: &[f32]) -> Option<Click> {
     let recurs = [before, after].into_iter().any(|stretch| {
         let starts = stretch.clone().step_by(side);
         starts
-            .filter_map(|start| surprise.largest(start..(start + side).min(stretch.end)))
-            .filter(|other| other.size >= spike.size / 2.0 && surprise.stands_alone(*other))
+            .filter_map(|start| residual.largest(start..(start + side).min(stretch.end)))
+            .filter(|other| other.size >= spike.size / 2.0 && residual.stands_alone(*other))
             .any(|other| rise(other) <= rise(spike) * power_ratio(HIT_DB))
     });
     (!recurs).then_some(spike)
 }
 
-struct Surprise<'a> {
+struct Residual<'a> {
     samples: &'a [f32],
     filter: [f32; ORDER + 1],
     width: usize,
     side: usize,
 }
 
-impl Surprise<'_> {
+impl Residual<'_> {
     fn at(&self, n: usize) -> f32 {
         let past = n.checked_sub(ORDER).and_then(|first| self.samples.get(first..=n));
         let terms = past.unwrap_or_default().iter().rev().zip(self.filter);
@@ -103,7 +103,7 @@ impl Surprise<'_> {
 
 /// The filter that leaves what cannot be predicted of the `side` samples on each side of `wrap`.
 fn whitening_filter(samples: &[f32], wrap: usize, side: usize) -> [f32; ORDER + 1] {
-    // Each side is tapered alone, so that the seam itself teaches the predictor nothing.
+    // Each side is tapered alone, so that the seam does not affect the predictor.
     let (before, after) = samples.split_at(wrap);
     let mut correlation = [0.0; ORDER + 1];
     for part in [&before[wrap.saturating_sub(side)..], &after[..side.min(after.len())]] {

@@ -12,7 +12,8 @@ const SHORTEST_MS: usize = 10;
 /// The last moment of sound before a hole.
 const EDGE_MS: usize = 5;
 /// A sound has been fading if its last so many milliseconds are so many decibels below the so many
-/// milliseconds before them. One look alone is fooled by the beating of a chord, or by a long tail.
+/// milliseconds before them. A single comparison is misled by the beating of a chord, or by a long
+/// tail.
 const FADES: [(usize, f64, usize); 4] =
     [(EDGE_MS, 11.5, 45), (10, 12.0, 200), (20, 9.0, 50), (50, 12.0, 200)];
 /// Even a fading sound is cut off if its last millisecond is within this of its side, and

@@ -20,7 +20,7 @@ use crate::dsp::level::decibels;
 use crate::format::info::Audio;
 use crate::sound::handle::Sound;
 
-/// A shorter loop is a waveform, and has no seam that could be told from the rest of it.
+/// A shorter loop is a single-cycle waveform, whose seam cannot be judged.
 pub(super) const SHORTEST_LOOP_SAMPLES: u64 = 64;
 /// A longer hole is taken for a rest in the music.
 const LONGEST_GAP_MS: f64 = 100.0;
@@ -28,11 +28,11 @@ const LONGEST_GAP_MS: f64 = 100.0;
 const MOST_SIDE_SAMPLES: usize = 1 << 22;
 const CLOSE_UP_SIDE_MS: f64 = 125.0;
 
-/// Held with a far excerpt. One takes up to 32 MiB, which must not be multiplied by the cores.
+/// Lets only one thread hold a long excerpt, which takes up to 32 MiB.
 static FAR_EXCERPT: Mutex<()> = Mutex::new(());
 
 /// The seam of one track.
-pub(super) struct Listener<'a> {
+pub(super) struct SeamCheck<'a> {
     sound: &'a Sound,
     audio: Audio,
     near: Excerpt,
@@ -40,7 +40,7 @@ pub(super) struct Listener<'a> {
     far: Option<(Excerpt, MutexGuard<'static, ()>)>,
 }
 
-impl<'a> Listener<'a> {
+impl<'a> SeamCheck<'a> {
     /// `audio` has the clamped loop.
     pub(super) fn new(sound: &'a Sound, audio: Audio) -> Result<Self> {
         let loop_samples = audio.loop_points.end + 1 - audio.loop_points.start;
@@ -56,7 +56,7 @@ impl<'a> Listener<'a> {
         })
     }
 
-    /// What is wrong with the seam of the stem on `channels`. A gap's edges are no clicks.
+    /// What is wrong with the seam of the stem on `channels`. A gap's edges do not count as clicks.
     pub(super) fn judge(&mut self, channels: &[usize]) -> Result<Option<Finding>> {
         let near = self.near.pick(channels);
         let far_side = near.loop_samples.min(MOST_SIDE_SAMPLES / self.sound.channels());

@@ -124,7 +124,8 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    /// The energy of so many `samples` from `start`. Each end is in a kept range, or is the signal's.
+    /// The energy of so many `samples` from `start`. Each end is in a kept range, or is the
+    /// signal's.
     pub(super) fn within(&self, start: u64, samples: u64) -> f64 {
         let before = |position: u64| {
             let mut kept = self.kept.iter().filter(|(range, _)| range.contains(&position));

@@ -10,7 +10,7 @@ use crate::check::sync::signal::Signal;
 pub(super) const REACH_SAMPLES: usize = 1 << 19;
 /// A source explains at least this share of its stem's energy, where the two overlap.
 const LEAST_LIKENESS: f64 = 0.5;
-/// A lag is in the running if it explains this share of what the best one does.
+/// A lag is a candidate if it explains this share of what the best one does.
 const SHORTLIST: f64 = 0.8;
 /// One lag beats another if the other leaves this many times as much unexplained.
 const MARGIN: f64 = 1.5;
@@ -189,8 +189,8 @@ fn repeats(fits: &[Fit], slack: f64, rate: u32) -> impl Iterator<Item = i64> {
     })
 }
 
-/// The fit at each peak of the normalised correlation, of either polarity. What the source has opposite the
-/// stem's first `skipped` samples counts neither for a lag nor against it.
+/// The fit at each peak of the normalised correlation, of either polarity. What the source has
+/// opposite the stem's first `skipped` samples counts neither for a lag nor against it.
 fn peaks(correlation: &[f32], stem: &Meter, skipped: u64, source: &Meter) -> Vec<Fit> {
     let fit = |(index, &sum): (usize, &f32)| {
         let lag = index as i64 - (correlation.len() / 2) as i64;

@@ -28,7 +28,7 @@ const INAUDIBLE_CENTS: f64 = 10.0;
 const STRETCH_MARGIN: f64 = 1.1;
 
 /// A stem that has a source.
-pub(super) struct Take {
+pub(super) struct ComparedStem {
     pub track: usize,
     pub stem: usize,
     pub sound: Sound,
@@ -42,12 +42,13 @@ pub(super) struct Take {
     pub explained_samples: u64,
 }
 
-impl Take {
+impl ComparedStem {
     fn signal(&self, source: &SourceStem) -> Signal<'_> {
         Signal::new(&self.sound, &self.channels, source.fold, self.sound.rate())
     }
 
-    /// Compares it with `source` as that is, and at `stretch`. Returns the stretch if it fits better.
+    /// Compares it with `source` as that is, and at `stretch`. Returns the stretch if it fits
+    /// better.
     fn compare(
         &self,
         source: &SourceStem,
@@ -73,40 +74,44 @@ impl Take {
     }
 }
 
-/// Each take's lag behind the source in its place, and the findings. The takes are compared in
+/// Each stem's lag behind its source, and the findings. The stems are compared in
 /// turn, since each comparison needs some 100 MB.
-pub(super) fn judge(takes: &[Take], sources: &[SourceStem]) -> Result<(Vec<Lag>, Vec<Finding>)> {
-    let pairs = || zip(takes, sources);
+pub(super) fn judge(
+    stems: &[ComparedStem],
+    sources: &[SourceStem],
+) -> Result<(Vec<Lag>, Vec<Finding>)> {
+    let pairs = || zip(stems, sources);
     let estimates = pairs()
-        .map(|(take, source)| stretch::estimate(&take.signal(source), source, take.audio.rate));
+        .map(|(stem, source)| stretch::estimate(&stem.signal(source), source, stem.audio.rate));
     let estimates = estimates.collect::<Result<Vec<_>>>()?;
-    // Stems are stretched alike, so one that is too sparse to tell may have its neighbour's stretch.
+    // Stems are stretched alike, so one that is too sparse to measure is tried at another's
+    // stretch.
     let shared = estimates.iter().find_map(|&stretch| stretch);
     let compared =
-        zip(pairs(), &estimates).map(|((take, source), own)| take.compare(source, own.or(shared)));
+        zip(pairs(), &estimates).map(|((stem, source), own)| stem.compare(source, own.or(shared)));
     let (comparisons, stretches): (Vec<_>, Vec<_>) = compared.collect::<Result<_>>()?;
 
-    let lags = offset::choose(takes, &comparisons);
-    let mut findings = Vec::from_iter(offset::stem_offset(takes, &lags));
-    for ((take, source), (&lag, stretch)) in zip(pairs(), zip(&lags, stretches)) {
+    let lags = offset::choose(stems, &comparisons);
+    let mut findings = Vec::from_iter(offset::stem_offset(stems, &lags));
+    for ((stem, source), (&lag, stretch)) in zip(pairs(), zip(&lags, stretches)) {
         let own = [
-            unknown_lag(take, source, lag),
+            unknown_lag(stem, source, lag),
             stretch.map(|stretch| source_stretch(source, stretch, lag)),
-            take.is_short(source, stretch, lag)?.then(|| source_length(take, source)),
-            opening::lost_opening(take, source, lag)?,
+            stem.is_short(source, stretch, lag)?.then(|| source_length(stem, source)),
+            opening::lost_opening(stem, source, lag)?,
         ];
         findings
-            .extend(own.into_iter().flatten().map(|it| it.in_track(take.track).in_stem(take.stem)));
+            .extend(own.into_iter().flatten().map(|it| it.in_track(stem.track).in_stem(stem.stem)));
     }
     Ok((lags, findings))
 }
 
-fn unknown_lag(take: &Take, source: &SourceStem, lag: Lag) -> Option<Finding> {
+fn unknown_lag(stem: &ComparedStem, source: &SourceStem, lag: Lag) -> Option<Finding> {
     let name = Printable(&source.name);
     let finding = match lag {
         Lag::Samples(_) | Lag::Silent => return None,
         Lag::NoMatch => {
-            let reach = duration(lag::REACH_SAMPLES as f64, take.audio.rate);
+            let reach = duration(lag::REACH_SAMPLES as f64, stem.audio.rate);
             let message = format!("{name} does not match the stem at any lag within {reach}");
             Finding::warning(Rule::SourceMismatch, message)
                 .fix("give the files that were encoded, in the order of the stems")
@@ -144,10 +149,10 @@ fn source_stretch(source: &SourceStem, stretch: f64, lag: Lag) -> Finding {
     )
 }
 
-fn source_length(take: &Take, source: &SourceStem) -> Finding {
+fn source_length(stem: &ComparedStem, source: &SourceStem) -> Finding {
     let length =
         |(samples, rate)| format!("{} ({samples} samples)", duration(samples as f64, rate));
-    let (own, whole) = (length((take.audio.samples, take.audio.rate)), length(source.length()));
+    let (own, whole) = (length((stem.audio.samples, stem.audio.rate)), length(source.length()));
     let message = format!("it lasts {own}, and {} {whole}", Printable(&source.name));
     Finding::warning(Rule::SourceLength, message)
         .effect("part of the music is never heard")

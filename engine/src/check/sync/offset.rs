@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 
 use crate::check::finding::{Finding, Rule};
-use crate::check::sync::Take;
+use crate::check::sync::ComparedStem;
 use crate::check::sync::lag::{Comparison, Lag};
 use crate::check::words::{duration, listed};
 
 /// Stems whose lags differ by more than this are heard to flam or to comb.
 const TOLERANCE_MS: f64 = 1.0;
 
-impl Take {
+impl ComparedStem {
     fn unexplained_ms(&self, lag: i64) -> f64 {
         (lag as f64 - self.explained_samples as f64) * 1000.0 / f64::from(self.audio.rate)
     }
@@ -30,34 +30,34 @@ impl Take {
 }
 
 /// A stem that repeats fits at several lags, and takes the one on which the most stems agree.
-pub(super) fn choose(takes: &[Take], comparisons: &[Comparison]) -> Vec<Lag> {
-    let each = || takes.iter().zip(comparisons);
-    let known = || each().filter_map(|(take, it)| Some((take, it.lags.as_ref().ok()?)));
+pub(super) fn choose(stems: &[ComparedStem], comparisons: &[Comparison]) -> Vec<Lag> {
+    let each = || stems.iter().zip(comparisons);
+    let known = || each().filter_map(|(stem, it)| Some((stem, it.lags.as_ref().ok()?)));
     let candidates = known().flat_map(|(own, lags)| {
         lags.possible.iter().map(move |&lag| {
             let ms = own.unexplained_ms(lag);
-            let possible = known().filter_map(|(take, lags)| take.in_time(&lags.possible, ms));
-            let best = known().filter_map(|(take, lags)| take.in_time(&lags.best, ms));
+            let possible = known().filter_map(|(stem, lags)| stem.in_time(&lags.possible, ms));
+            let best = known().filter_map(|(stem, lags)| stem.in_time(&lags.best, ms));
             let votes = Reverse((possible.count(), best.count()));
             // Among equals, the stem with the fewest choices is the surest.
             ((votes, lags.possible.len(), lag.abs_diff(own.explained_samples as i64)), ms)
         })
     });
     let usual_ms = candidates.min_by_key(|&(rank, _)| rank).map_or(0.0, |(_, ms)| ms);
-    let chosen = each().map(|(take, comparison)| match &comparison.lags {
-        Ok(lags) => take
+    let chosen = each().map(|(stem, comparison)| match &comparison.lags {
+        Ok(lags) => stem
             .in_time(&lags.possible, usual_ms)
-            .or_else(|| take.nearest(&lags.best, usual_ms))
+            .or_else(|| stem.nearest(&lags.best, usual_ms))
             .map_or(Lag::NoMatch, Lag::Samples),
         Err(unknown) => *unknown,
     });
     chosen.collect()
 }
 
-pub(super) fn stem_offset(takes: &[Take], lags: &[Lag]) -> Option<Finding> {
-    let known = Vec::from_iter(takes.iter().zip(lags).filter_map(|(take, lag)| {
+pub(super) fn stem_offset(stems: &[ComparedStem], lags: &[Lag]) -> Option<Finding> {
+    let known = Vec::from_iter(stems.iter().zip(lags).filter_map(|(stem, lag)| {
         let &Lag::Samples(samples) = lag else { return None };
-        Some((take, samples, take.unexplained_ms(samples)))
+        Some((stem, samples, stem.unexplained_ms(samples)))
     }));
     let mut sorted_ms = Vec::from_iter(known.iter().map(|&(_, _, ms)| ms));
     sorted_ms.sort_by(f64::total_cmp);
@@ -65,7 +65,7 @@ pub(super) fn stem_offset(takes: &[Take], lags: &[Lag]) -> Option<Finding> {
         return None;
     }
     let usual_ms = sorted_ms[(sorted_ms.len() - 1) / 2];
-    let offsets = known.iter().map(|&(take, _, ms)| (take, ms - usual_ms));
+    let offsets = known.iter().map(|&(stem, _, ms)| (stem, ms - usual_ms));
     let (odd, offset_ms) = offsets.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
     let samples = offset_ms.abs() * f64::from(odd.audio.rate) / 1000.0;
     let way = if offset_ms > 0.0 { "late" } else { "early" };

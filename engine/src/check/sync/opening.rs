@@ -4,7 +4,7 @@ use crate::base::error::Result;
 use crate::base::text::Printable;
 use crate::check::finding::{Finding, Rule};
 use crate::check::lead_in_samples;
-use crate::check::sync::Take;
+use crate::check::sync::ComparedStem;
 use crate::check::sync::lag::Lag;
 use crate::check::sync::wav::SourceStem;
 use crate::check::words::duration;
@@ -21,9 +21,13 @@ const LEAST_DECAY: f32 = std::f32::consts::SQRT_2;
 /// -50 dBFS.
 const AUDIBLE: f32 = 0.003;
 
-pub(super) fn lost_opening(take: &Take, source: &SourceStem, lag: Lag) -> Result<Option<Finding>> {
-    let (Lag::Samples(lag), rate) = (lag, take.audio.rate) else { return Ok(None) };
-    let lead_in = lead_in_samples(take.audio.codec) as i64;
+pub(super) fn lost_opening(
+    stem: &ComparedStem,
+    source: &SourceStem,
+    lag: Lag,
+) -> Result<Option<Finding>> {
+    let (Lag::Samples(lag), rate) = (lag, stem.audio.rate) else { return Ok(None) };
+    let lead_in = lead_in_samples(stem.audio.codec) as i64;
     if lead_in == 0 || !(-SLACK_SAMPLES..lead_in - SLACK_SAMPLES).contains(&lag) {
         return Ok(None);
     }

@@ -69,7 +69,7 @@ pub(super) fn estimate(stem: &Signal, wav: &SourceStem, rate: u32) -> Result<Opt
             points.push((place + half / line.stretch, start + offset + half));
             line = Line::through(&points).unwrap_or(line);
         }
-        // The line is trusted no further ahead than it has been followed.
+        // Extrapolates the line no further than the length already measured.
         let [least, most] = [opening as f64, span as f64].map(|samples| samples / PROBES as f64);
         next = next_sound(place + ((place - first) / 2.0).clamp(least, most));
     }

@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::text::counted;
 use crate::base::warning::Warning;
 use crate::check::finding::Finding;
-use crate::check::inspection::{Facts, Inspection};
+use crate::check::inspection::{Inspection, MeasuredTrack};
 use crate::check::timeline;
 use crate::codec::dsp;
 use crate::format::container::Container;
@@ -34,7 +34,7 @@ pub(super) fn inspect(bank: &Bank, file: &WiiFile) -> Result<Inspection> {
     let mut inspector =
         Inspector { bank, file, causes, sequences: SequenceCache::new(file.budget()) };
     let tracks = (0..file.len()).map(|index| inspector.sound(index)).collect::<Result<Vec<_>>>()?;
-    let infos = Vec::from_iter(tracks.iter().map(|facts| &facts.info));
+    let infos = Vec::from_iter(tracks.iter().map(|measured| &measured.info));
     let findings = inspector.causes.into_findings(&infos);
     Ok(Inspection { findings, examined, tracks, ..Inspection::default() })
 }
@@ -47,17 +47,17 @@ struct Inspector<'a> {
 }
 
 impl Inspector<'_> {
-    fn sound(&mut self, index: usize) -> Result<Facts> {
-        let mut facts = Facts::stated(self.file.info(index));
+    fn sound(&mut self, index: usize) -> Result<MeasuredTrack> {
+        let mut measured = MeasuredTrack::stated(self.file.info(index));
         let judged = match self.file.as_archive() {
-            Some(archive) => self.archived(archive, &mut facts),
-            None => self.loose(&mut facts),
+            Some(archive) => self.archived(archive, &mut measured),
+            None => self.loose(&mut measured),
         };
         let findings = match judged {
             Ok(findings) => findings,
             Err(cause @ Error::Io(_)) => return Err(cause),
             Err(cause) => {
-                facts.unheard = Some(cause.to_string());
+                measured.skip_reason = Some(cause.to_string());
                 vec![finding_for(&cause)]
             }
         };
@@ -65,7 +65,7 @@ impl Inspector<'_> {
             let finding = root_cause(finding, || self.truncation(index));
             self.causes.add(finding, Some(index));
         }
-        Ok(facts)
+        Ok(measured)
     }
 
     /// The error, if a file that the sound needs is truncated.
@@ -80,12 +80,12 @@ impl Inspector<'_> {
         })
     }
 
-    fn loose(&self, facts: &mut Facts) -> Result<Vec<Finding>> {
+    fn loose(&self, measured: &mut MeasuredTrack) -> Result<Vec<Finding>> {
         if self.file.format() == Format::Rseq {
             let (score, mut budget) = (self.file.score(0)?, self.file.budget());
             return Ok(Vec::from_iter(sequence::commands(&score, &mut budget, |_| ())));
         }
-        let mut findings = self.samples(None, facts)?;
+        let mut findings = self.samples(None, measured)?;
         if let Some(found) = self.file.as_stream() {
             findings
                 .extend(stream::absent_channel(found).into_iter().chain(stream::loop_block(found)));
@@ -93,9 +93,13 @@ impl Inspector<'_> {
         Ok(findings)
     }
 
-    fn archived(&mut self, archive: &Archive, facts: &mut Facts) -> Result<Vec<Finding>> {
-        let sound = archive.sound(facts.info.index)?;
-        let mut findings = self.content(archive, &sound, facts)?;
+    fn archived(
+        &mut self,
+        archive: &Archive,
+        measured: &mut MeasuredTrack,
+    ) -> Result<Vec<Finding>> {
+        let sound = archive.sound(measured.info.index)?;
+        let mut findings = self.content(archive, &sound, measured)?;
         let no_player = sound.player.and_then(|player| archive.player(player).err());
         findings.extend(no_player.as_ref().map(finding_for));
         Ok(findings)
@@ -105,13 +109,13 @@ impl Inspector<'_> {
         &mut self,
         archive: &Archive,
         sound: &SoundRecord,
-        facts: &mut Facts,
+        measured: &mut MeasuredTrack,
     ) -> Result<Vec<Finding>> {
         match sound.detail {
-            Detail::Wave { .. } => self.samples(None, facts),
+            Detail::Wave { .. } => self.samples(None, measured),
             Detail::Stream { channels, track_mask } => {
                 let found = archive.stream(sound.file)?;
-                let mut findings = self.samples(Some(&found.name), facts)?;
+                let mut findings = self.samples(Some(&found.name), measured)?;
                 let of_stream = [
                     stream::size(&found, &archive.file_info(sound.file)?),
                     stream::tracks(&found, channels, track_mask)
@@ -128,7 +132,7 @@ impl Inspector<'_> {
                 let result = self
                     .sequences
                     .get(entry, read, |data, budget| Ok(sequence::judge(data, budget)));
-                facts.unheard = Some(match result {
+                measured.skip_reason = Some(match result {
                     Some(_) => "it is a sequence".into(),
                     None => {
                         "it is a sequence, and was not run: those before it took too long".into()
@@ -140,15 +144,19 @@ impl Inspector<'_> {
     }
 
     /// Checks a wave or a stream. `file_name` is given if the samples are a separate file.
-    fn samples(&self, file_name: Option<&str>, facts: &mut Facts) -> Result<Vec<Finding>> {
-        let index = facts.info.index;
+    fn samples(
+        &self,
+        file_name: Option<&str>,
+        measured: &mut MeasuredTrack,
+    ) -> Result<Vec<Finding>> {
+        let index = measured.info.index;
         let warnings = self.bank.sound(index)?.warnings();
         let name = file_name.map_or_else(|| format!("sound {index}"), String::from);
         let cut = warnings.iter().find_map(|(_, warning)| cut_off(&name, warning));
         if cut.is_some() {
-            facts.unheard = Some("it is cut off".into());
+            measured.skip_reason = Some("it is cut off".into());
         }
-        let looped = facts.info.audio.filter(|_| facts.info.loop_mode == LoopMode::Forward);
+        let looped = measured.info.audio.filter(|_| measured.info.loop_mode == LoopMode::Forward);
         let range = looped.and_then(timeline::loop_range).map(|finding| finding.in_track(index));
         Ok(range.into_iter().chain(cut).collect())
     }

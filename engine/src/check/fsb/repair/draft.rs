@@ -13,12 +13,12 @@ use crate::format::fsb::flags::{BankFlags, Mode};
 use crate::format::fsb::write::BankEdit;
 use crate::format::info::LoopPoints;
 
-pub(super) struct Draft<'a> {
+pub(super) struct MendedBank<'a> {
     pub edit: BankEdit<'a>,
     rewrites: BTreeMap<usize, Rewrite>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> MendedBank<'a> {
     pub(super) fn of(original: &'a FsbBank) -> Self {
         Self { edit: BankEdit::of(original), rewrites: BTreeMap::new() }
     }
@@ -64,7 +64,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Gives the values that are written, on which several mends may have worked.
+    /// Reports the final values, since several mends may change one field.
     fn describe(&self, mend: Mend) -> Change {
         let (old, new) = (self.edit.original, &self.edit);
         let (rule, track, description) = match mend {

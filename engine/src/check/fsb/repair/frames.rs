@@ -1,4 +1,4 @@
-//! The mends that move a track's MPEG frames, and whether they would take.
+//! The mends that rewrite a track's MPEG frames, and a trial of whether they succeed.
 
 use std::io;
 

@@ -9,7 +9,7 @@ mod relayout;
 use std::collections::BTreeSet;
 use std::io::Read;
 
-use self::draft::Draft;
+use self::draft::MendedBank;
 use self::frame_size::FrameSize;
 use crate::base::error::{Error, InvalidKind, Result};
 use crate::check::checker::Checker;
@@ -24,7 +24,7 @@ use crate::format::info::Format;
 use crate::format::joined::SourceReader;
 use crate::sound::bank::Bank;
 
-/// One mend can uncover another, as the padding flag does wrong padding; no chain is this long.
+/// One mend can reveal another fault: setting the padding flag may make the padding wrong.
 const MOST_ROUNDS: usize = 8;
 
 /// What to do about one finding.
@@ -73,11 +73,13 @@ pub struct Repair<Bytes = Vec<u8>> {
 }
 
 /// Mends every [mendable](Finding::mendable) finding of an FSB bank, and keeps its audio bit for
-/// bit. Other banks in the file, and the bytes behind the last, stay as they are. With no `profile`,
-/// the bank's default is taken. The new file is held in memory: [`Repair::streamed`] takes one of any size.
+/// bit. Other banks in the file, and the bytes behind the last, stay as they are. With no
+/// `profile`, the bank's default is taken. The new file is held in memory: [`Repair::streamed`]
+/// takes one of any size.
 ///
 /// # Errors
-/// If the bank is a Wii file, cannot be read, or would grow past the 4 GiB of an FSB.
+/// [`Error::Unsupported`] unless it is FSB3 or FSB4, [`Error::Io`] if it cannot be read, and
+/// [`Error::Invalid`] if it would grow past 4 GiB or hide a later bank in its file.
 pub fn repair(bank: &Bank, profile: Option<Profile>) -> Result<Repair> {
     let Repair { bytes: mut reader, profile, changes, remaining } =
         Repair::streamed(bank, profile)?;
@@ -114,7 +116,8 @@ pub(super) fn mended(bank: &Bank, profile: Profile) -> Result<(Bank, Vec<Change>
     let (mut bank, mut changes) = (bank.clone(), Vec::new());
     for _ in 0..MOST_ROUNDS {
         let old = fsb_of(&bank)?;
-        let mends = judge(old, profile)?.into_iter().map(|(_, verdicts)| verdicts.mends).collect();
+        let mends =
+            judge(old, profile)?.into_iter().map(|(_, diagnostics)| diagnostics.mends).collect();
         let Some(new) = apply(old, mends, &mut changes)? else { break };
         bank = new;
     }
@@ -141,7 +144,7 @@ fn apply(old: &FsbFile, mends: Vec<Vec<Mend>>, changes: &mut Vec<Change>) -> Res
     }
     let mut edits = Vec::new();
     for (original, mends) in old.banks.iter().zip(mends) {
-        let mut draft = Draft::of(original);
+        let mut draft = MendedBank::of(original);
         for mut change in draft.apply(mends)? {
             if change.track.is_none() && old.banks.len() > 1 {
                 change.description += &format!(" (in {})", place(edits.len(), old));

@@ -4,41 +4,41 @@ use crate::base::error::{Error, Result};
 use crate::check::checker::Checker;
 use crate::check::finding::{Finding, Rule};
 use crate::check::fmod::{FmodOutcome, GamePlay};
-use crate::check::inspection::{Facts, Inspection};
+use crate::check::inspection::{Inspection, MeasuredTrack};
 use crate::check::levels::Waveforms;
 use crate::check::report::{StemReport, TrackReport};
 use crate::check::seam::excerpt::Excerpt;
-use crate::check::seam::{Listener, SHORTEST_LOOP_SAMPLES};
-use crate::check::sync::Take;
+use crate::check::seam::{SHORTEST_LOOP_SAMPLES, SeamCheck};
+use crate::check::sync::ComparedStem;
 use crate::check::{levels, timeline};
 use crate::control::play::Play;
 use crate::format::info::{Audio, Layout, LoopMode, LoopPoints};
 use crate::sound::bank::Bank;
 use crate::sound::handle::Sound;
 
-/// A track shorter than this is a blip: its levels say nothing, and a bank may hold thousands.
+/// Shorter tracks get no findings on their levels: they mean little, and a bank may hold thousands.
 const SHORTEST_TRACK_SAMPLES: u64 = 2048;
-/// A blemish this near to a seam would be mistaken for the seam's own fault.
-const BLEMISH_REACH_MS: u64 = 100;
+/// A known fault this near to a seam would be mistaken for the seam's own fault.
+const FAULT_REACH_MS: u64 = 100;
 
 /// What listening adds to a report.
 #[derive(Default)]
-pub(super) struct Heard {
+pub(super) struct GroupReport {
     pub tracks: Vec<TrackReport>,
     pub findings: Vec<Finding>,
-    pub takes: Vec<Take>,
-    /// The loop that all the tracks follow, and whether they are meant to.
+    pub compared: Vec<ComparedStem>,
+    /// The track that gives the loop, its audio, and whether it loops.
     pub lead: Option<(usize, Audio, bool)>,
     pub has_followed_fmod: bool,
 }
 
-pub(super) struct Ensemble<'a> {
+pub(super) struct LayerGroup<'a> {
     pub checker: &'a Checker,
     pub bank: &'a Bank,
     pub inspection: &'a Inspection,
     /// The first gives the loop.
     pub tracks: &'a [usize],
-    /// How many tracks come before these, in the order in which they take the sources.
+    /// The number of tracks that are given sources before these.
     pub rank: usize,
     pub choices: Choices,
 }
@@ -53,52 +53,57 @@ pub(super) struct Choices {
 }
 
 /// A track that can be played.
-struct Member<'a> {
-    facts: &'a Facts,
+struct Layer<'a> {
+    measured: &'a MeasuredTrack,
     audio: Audio,
     sound: Sound,
-    /// Its stems are speakers: they are not summed, and may well be silent.
+    /// Its channels feed speakers, so they are not summed and may be silent.
     is_surround: bool,
     /// False for more channels than there are speakers, where nothing says what they mean.
     can_be_mixed: bool,
-    /// Its place in [`Heard::tracks`].
+    /// Its place in [`GroupReport::tracks`].
     place: usize,
 }
 
-impl<'a> Ensemble<'a> {
-    pub(super) fn listen(&self) -> Result<Heard> {
-        let mut heard = Heard { tracks: Vec::with_capacity(self.tracks.len()), ..Heard::default() };
-        let mut members = Vec::new();
+impl<'a> LayerGroup<'a> {
+    pub(super) fn listen(&self) -> Result<GroupReport> {
+        let mut group =
+            GroupReport { tracks: Vec::with_capacity(self.tracks.len()), ..GroupReport::default() };
+        let mut layers = Vec::new();
         for &track in self.tracks {
-            members.extend(self.open(&self.inspection.tracks[track], &mut heard)?);
+            layers.extend(self.open(&self.inspection.tracks[track], &mut group)?);
         }
-        let lead = members.first().filter(|first| first.place == 0);
+        let lead = layers.first().filter(|first| first.place == 0);
         let seam_skipped = match lead {
-            Some(lead) => self.judge_loop(lead, &mut heard),
+            Some(lead) => self.judge_loop(lead, &mut group),
             None => Some(format!("it follows track {}, which was not played", self.tracks[0])),
         };
-        for member in &members {
-            heard.tracks[member.place].loops = heard.lead.is_some_and(|(_, _, loops)| loops);
+        for layer in &layers {
+            group.tracks[layer.place].loops = group.lead.is_some_and(|(_, _, loops)| loops);
             match lead.filter(|_| seam_skipped.is_none()) {
-                Some(lead) => self.judge_seam(lead, member, &mut heard)?,
-                None => skip_seam(&mut heard.tracks[member.place], seam_skipped.clone()),
+                Some(lead) => self.judge_seam(lead, layer, &mut group)?,
+                None => skip_seam(&mut group.tracks[layer.place], seam_skipped.clone()),
             }
             if let Some(lead) = lead {
-                self.judge_as_fmod(lead, member, &mut heard)?;
+                self.judge_as_fmod(lead, layer, &mut group)?;
             }
         }
-        for member in members.iter().filter(|member| self.has_source(member)) {
-            let stems = heard.tracks[member.place].stems.iter().enumerate();
-            heard.takes.extend(stems.map(|(stem, it)| member.take(stem, &it.channels)));
+        for layer in layers.iter().filter(|layer| self.has_source(layer)) {
+            let stems = group.tracks[layer.place].stems.iter().enumerate();
+            group.compared.extend(stems.map(|(stem, it)| layer.compared_stem(stem, &it.channels)));
         }
-        self.judge_levels(&members, &mut heard)?;
-        Ok(heard)
+        self.judge_levels(&layers, &mut group)?;
+        Ok(group)
     }
 
-    /// Begins the track's report, and opens it if there is anything to hear.
-    fn open(&self, facts: &'a Facts, heard: &mut Heard) -> Result<Option<Member<'a>>> {
-        let (info, place) = (facts.info.clone(), heard.tracks.len());
-        let audio = facts.audio.map(|audio| match self.choices.loop_points {
+    /// Adds the track's report, and opens the track if it can be played.
+    fn open(
+        &self,
+        measured: &'a MeasuredTrack,
+        group: &mut GroupReport,
+    ) -> Result<Option<Layer<'a>>> {
+        let (info, place) = (measured.info.clone(), group.tracks.len());
+        let audio = measured.audio.map(|audio| match self.choices.loop_points {
             Some(points) => Audio { loop_points: points.clamped(audio.samples), ..audio },
             None => audio,
         });
@@ -106,16 +111,16 @@ impl<'a> Ensemble<'a> {
             info,
             audio,
             loops: false,
-            seam_skipped: facts.unheard.clone(),
+            seam_skipped: measured.skip_reason.clone(),
             fmod_drift: None,
             stems: Vec::new(),
         };
-        let mut member = None;
-        match audio.filter(|_| facts.unheard.is_none()) {
+        let mut layer = None;
+        match audio.filter(|_| measured.skip_reason.is_none()) {
             Some(audio) if audio.samples < SHORTEST_LOOP_SAMPLES => {
                 report.seam_skipped = Some("it is too short to have one".into());
             }
-            Some(audio) => match scanned(self.bank, facts.info.index) {
+            Some(audio) => match scanned(self.bank, measured.info.index) {
                 Ok(sound) => {
                     let mixed = self.play(&sound).stems(&sound);
                     let can_be_mixed = mixed.is_ok();
@@ -124,51 +129,55 @@ impl<'a> Ensemble<'a> {
                         None => mixed.or_else(|_| self.play(&sound).raw().stems(&sound))?,
                     };
                     let is_surround = stems.iter().any(|stem| stem.channels.len() > 2);
-                    // Surround is encoded in pairs, so each pair has faults and a source of its own.
+                    // Surround is encoded in pairs, so each pair has faults and a source of its
+                    // own.
                     let pairs = stems.iter().flat_map(|stem| stem.channels.chunks(2));
                     let blank = |channels| StemReport { channels, ..StemReport::default() };
                     report.stems = pairs.map(|pair| blank(pair.to_vec())).collect();
-                    member = Some(Member { facts, audio, sound, is_surround, can_be_mixed, place });
+                    layer =
+                        Some(Layer { measured, audio, sound, is_surround, can_be_mixed, place });
                 }
                 Err(cause @ Error::Io(_)) => return Err(cause),
                 Err(cause) => {
-                    heard
-                        .findings
-                        .extend(Finding::of_error(&cause).map(|it| it.in_track(facts.info.index)));
+                    group.findings.extend(
+                        Finding::of_error(&cause).map(|it| it.in_track(measured.info.index)),
+                    );
                     report.seam_skipped = Some(cause.to_string());
                 }
             },
             None => {}
         }
-        heard.tracks.push(report);
-        Ok(member)
+        group.tracks.push(report);
+        Ok(layer)
     }
 
-    /// Judges where the loop is. Returns why its seam is not to be listened to.
-    fn judge_loop(&self, lead: &Member, heard: &mut Heard) -> Option<String> {
-        let (track, audio) = (lead.facts.info.index, lead.audio);
+    /// Judges the loop's points. Returns the reason to skip its seam, if there is one.
+    fn judge_loop(&self, lead: &Layer, group: &mut GroupReport) -> Option<String> {
+        let (track, audio) = (lead.measured.info.index, lead.audio);
         let loops = self.checker.loops_every_track
             || self.choices.loop_points.is_some()
             || lead.sound.game_choices().loops;
         if let Some(loop_points) = self.choices.loop_points {
             let past_end = timeline::loop_range(Audio { loop_points, ..audio });
-            heard.findings.extend(past_end.map(|it| it.in_track(track)));
+            group.findings.extend(past_end.map(|it| it.in_track(track)));
         }
-        heard.lead = Some((track, audio, loops));
+        group.lead = Some((track, audio, loops));
         if !loops {
             return Some("the bank does not mark it to loop".into());
         }
-        if lead.facts.frame_samples.is_none() && lead.facts.info.loop_mode == LoopMode::PingPong {
+        if lead.measured.frame_samples.is_none()
+            && lead.measured.info.loop_mode == LoopMode::PingPong
+        {
             return Some("a ping-pong loop turns round, and has no seam".into());
         }
         let loop_samples = audio.loop_points.end + 1 - audio.loop_points.start;
         (loop_samples < SHORTEST_LOOP_SAMPLES).then(|| "its loop is too short to have one".into())
     }
 
-    fn judge_seam(&self, lead: &Member, member: &Member, heard: &mut Heard) -> Result<()> {
-        let (track, report) = (member.facts.info.index, &mut heard.tracks[member.place]);
-        let mut audio = Audio { loop_points: lead.audio.loop_points, ..member.audio };
-        let mut sound = member.sound.clone();
+    fn judge_seam(&self, lead: &Layer, layer: &Layer, group: &mut GroupReport) -> Result<()> {
+        let (track, report) = (layer.measured.info.index, &mut group.tracks[layer.place]);
+        let mut audio = Audio { loop_points: lead.audio.loop_points, ..layer.audio };
+        let mut sound = layer.sound.clone();
         // A repair moves the sound and not the loop's start, so only a start of 0 keeps its seam.
         let keeps_seam = audio.loop_points.start == 0 && self.choices.loop_points.is_none();
         let mended = self.inspection.mended.as_ref().filter(|_| keeps_seam);
@@ -194,49 +203,49 @@ impl<'a> Ensemble<'a> {
             return Ok(());
         }
 
-        let mut listener = Listener::new(&sound, audio)?;
+        let mut seam = SeamCheck::new(&sound, audio)?;
         for (index, stem) in report.stems.iter_mut().enumerate() {
             if self.draws(track) {
-                stem.close_up = Some(listener.close_up(&stem.channels));
+                stem.close_up = Some(seam.close_up(&stem.channels));
             }
             stem.seam_skipped =
-                blemish_at_seam(member.facts, &stem.channels, audio, mended.is_some());
+                fault_at_seam(layer.measured, &stem.channels, audio, mended.is_some());
             if stem.seam_skipped.is_none() {
-                let finding = listener.judge(&stem.channels)?;
-                heard.findings.extend(finding.map(|it| it.in_track(track).in_stem(index)));
+                let finding = seam.judge(&stem.channels)?;
+                group.findings.extend(finding.map(|it| it.in_track(track).in_stem(index)));
             }
         }
         Ok(())
     }
 
-    fn judge_as_fmod(&self, lead: &Member, member: &Member, heard: &mut Heard) -> Result<()> {
-        let audio = Audio { loop_points: lead.audio.loop_points, ..member.audio };
+    fn judge_as_fmod(&self, lead: &Layer, layer: &Layer, group: &mut GroupReport) -> Result<()> {
+        let audio = Audio { loop_points: lead.audio.loop_points, ..layer.audio };
         // A layer that does not fit the first track's loop has no wrap of its own to judge.
         if audio.rate != lead.audio.rate || audio.loop_points.end >= audio.samples {
             return Ok(());
         }
         let (report, Choices { is_picked, loop_points, .. }) =
-            (&mut heard.tracks[member.place], self.choices);
+            (&mut group.tracks[layer.place], self.choices);
         let play = GamePlay {
             bank: self.bank,
-            facts: member.facts,
-            sound: &member.sound,
+            measured: layer.measured,
+            sound: &layer.sound,
             audio,
             loops: report.loops,
             layers: self.tracks,
-            startpoints: &lead.facts.info.startpoints,
+            startpoints: &lead.measured.info.startpoints,
             loop_override: loop_points,
             is_default: lead.sound.game_choices().loops
                 && loop_points.is_none()
                 && (!is_picked || self.tracks == self.bank.game_tracks()),
         };
         let FmodOutcome { findings, wrap, is_examined } = play.judge()?;
-        heard.findings.extend(findings);
-        heard.has_followed_fmod |= is_examined;
+        group.findings.extend(findings);
+        group.has_followed_fmod |= is_examined;
         let Some(wrap) = wrap else { return Ok(()) };
         report.fmod_drift = wrap.drift();
         if let Some(side) = report.stems.iter().find_map(|it| Some(it.close_up.as_ref()?.wrap)) {
-            let excerpt = Excerpt::render_as_fmod(&member.sound, audio, wrap.after_samples, side)?;
+            let excerpt = Excerpt::render_as_fmod(&layer.sound, audio, wrap.after_samples, side)?;
             for stem in &mut report.stems {
                 stem.fmod_close_up = Some(excerpt.close_up(&stem.channels, side));
             }
@@ -244,73 +253,73 @@ impl<'a> Ensemble<'a> {
         Ok(())
     }
 
-    fn judge_levels(&self, members: &[Member], heard: &mut Heard) -> Result<()> {
+    fn judge_levels(&self, layers: &[Layer], group: &mut GroupReport) -> Result<()> {
         let Choices { is_picked, layout, .. } = self.choices;
         let mut summed = Vec::new();
-        for member in members {
-            let is_summed = self.is_judged(member) || is_picked || layout.is_some();
-            if is_summed && member.can_be_mixed {
-                summed.push(member);
-            } else if is_summed || self.draws(member.facts.info.index) || self.has_source(member) {
-                self.decode(&member.sound, &[member], heard)?;
+        for layer in layers {
+            let is_summed = self.is_judged(layer) || is_picked || layout.is_some();
+            if is_summed && layer.can_be_mixed {
+                summed.push(layer);
+            } else if is_summed || self.draws(layer.measured.info.index) || self.has_source(layer) {
+                self.decode(&layer.sound, &[layer], group)?;
             }
         }
-        let sounds = Vec::from_iter(summed.iter().map(|member| member.sound.clone()));
-        let shape = |member: &Member| (member.audio.rate, member.audio.samples);
+        let sounds = Vec::from_iter(summed.iter().map(|layer| layer.sound.clone()));
+        let shape = |layer: &Layer| (layer.audio.rate, layer.audio.samples);
         let are_alike = summed.iter().all(|it| shape(it) == shape(summed[0]));
         match Sound::layered(&sounds) {
             Ok(layered) if are_alike => {
-                let ceiling = self.decode(&layered, &summed, heard)?;
-                self.judge_sum(&layered, &summed, ceiling, heard)
+                let ceiling = self.decode(&layered, &summed, group)?;
+                self.judge_sum(&layered, &summed, ceiling, group)
             }
             layered if is_picked && !summed.is_empty() => {
                 // The first would cut the others short, so each is decoded alone.
                 let (layered, each) = (layered?, summed.iter());
                 let ceiling =
-                    each.map(|&it| self.decode(&it.sound, &[it], heard)).sum::<Result<_>>()?;
-                self.judge_sum(&layered, &summed, ceiling, heard)
+                    each.map(|&it| self.decode(&it.sound, &[it], group)).sum::<Result<_>>()?;
+                self.judge_sum(&layered, &summed, ceiling, group)
             }
-            // A game's layers that do not fit together have no one sum.
+            // Layers of different lengths or rates cannot be summed, so each is judged alone.
             _ => summed.iter().try_for_each(|&alone| {
-                let ceiling = self.decode(&alone.sound, &[alone], heard)?;
-                self.judge_sum(&alone.sound, &[alone], ceiling, heard)
+                let ceiling = self.decode(&alone.sound, &[alone], group)?;
+                self.judge_sum(&alone.sound, &[alone], ceiling, group)
             }),
         }
     }
 
-    /// Measures the stems of the `members` that make up `sound`. Returns a level that their mix
+    /// Measures the stems of the `layers` that make up `sound`. Returns a level that their mix
     /// cannot exceed at FMOD's gains.
-    fn decode(&self, sound: &Sound, members: &[&Member], heard: &mut Heard) -> Result<f32> {
-        let is_centred_stereo = |member: &&Member| {
-            let mut stems = heard.tracks[member.place].stems.iter();
-            !member.is_surround
-                && member.facts.info.pan == 0.0
+    fn decode(&self, sound: &Sound, layers: &[&Layer], group: &mut GroupReport) -> Result<f32> {
+        let is_centred_stereo = |layer: &&Layer| {
+            let mut stems = group.tracks[layer.place].stems.iter();
+            !layer.is_surround
+                && layer.measured.info.pan == 0.0
                 && stems.all(|it| it.channels.len() == 2)
         };
-        let are_plain_pairs = members.iter().all(is_centred_stereo);
-        let pairs = members.iter().filter(|_| are_plain_pairs);
-        let volumes = pairs.flat_map(|it| vec![it.facts.info.volume; it.audio.channels / 2]);
+        let are_plain_pairs = layers.iter().all(is_centred_stereo);
+        let pairs = layers.iter().filter(|_| are_plain_pairs);
+        let volumes = pairs.flat_map(|it| vec![it.measured.info.volume; it.audio.channels / 2]);
         let waveforms =
-            Waveforms::measure(sound, members[0].audio.samples, &Vec::from_iter(volumes))?;
+            Waveforms::measure(sound, layers[0].audio.samples, &Vec::from_iter(volumes))?;
 
         let (mut first_channel, mut sum_of_peaks) = (0, 0.0);
-        for member in members {
-            let track = member.facts.info.index;
-            for (stem, report) in heard.tracks[member.place].stems.iter_mut().enumerate() {
+        for layer in layers {
+            let track = layer.measured.info.index;
+            for (stem, report) in group.tracks[layer.place].stems.iter_mut().enumerate() {
                 let channels = Vec::from_iter(report.channels.iter().map(|it| first_channel + it));
                 let waveform = waveforms.of(&channels);
                 let peak = levels::peak(&waveform);
                 report.peak = Some(peak);
-                sum_of_peaks += member.facts.info.volume * peak;
+                sum_of_peaks += layer.measured.info.volume * peak;
                 let silent = levels::silent_stem(peak).filter(|_| {
-                    self.is_judged(member) && member.is_undamaged() && !member.is_surround
+                    self.is_judged(layer) && layer.is_undamaged() && !layer.is_surround
                 });
-                heard.findings.extend(silent.map(|note| note.in_track(track).in_stem(stem)));
+                group.findings.extend(silent.map(|note| note.in_track(track).in_stem(stem)));
                 if self.draws(track) {
                     report.waveform = waveform;
                 }
             }
-            first_channel += member.audio.channels;
+            first_channel += layer.audio.channels;
         }
         Ok(if are_plain_pairs { waveforms.sum_ceiling } else { sum_of_peaks })
     }
@@ -319,20 +328,20 @@ impl<'a> Ensemble<'a> {
     fn judge_sum(
         &self,
         sound: &Sound,
-        members: &[&Member],
+        layers: &[&Layer],
         ceiling: f32,
-        heard: &mut Heard,
+        group: &mut GroupReport,
     ) -> Result<()> {
         // The ceiling does not hold for the Wii, whose stems have gains of their own.
         let is_safe = self.inspection.judges_levels && ceiling <= 1.0;
-        if !is_safe && members.iter().all(|member| member.is_undamaged()) {
-            heard.findings.extend(levels::clipping(sound, self.play(sound))?);
+        if !is_safe && layers.iter().all(|layer| layer.is_undamaged()) {
+            group.findings.extend(levels::clipping(sound, self.play(sound))?);
         }
         Ok(())
     }
 
-    fn is_judged(&self, member: &Member) -> bool {
-        self.inspection.judges_levels && member.audio.samples >= SHORTEST_TRACK_SAMPLES
+    fn is_judged(&self, layer: &Layer) -> bool {
+        self.inspection.judges_levels && layer.audio.samples >= SHORTEST_TRACK_SAMPLES
     }
 
     fn play(&self, sound: &Sound) -> Play {
@@ -343,27 +352,27 @@ impl<'a> Ensemble<'a> {
         track < self.checker.pictured_tracks
     }
 
-    /// Every track has a stem, so no later one can be reached by the sources.
-    fn has_source(&self, member: &Member) -> bool {
-        self.rank + member.place < self.checker.sources.len()
+    /// Each track uses at least one source, so tracks past the number of sources have none.
+    fn has_source(&self, layer: &Layer) -> bool {
+        self.rank + layer.place < self.checker.sources.len()
     }
 }
 
-impl Member<'_> {
-    /// Damage decodes to anything, and has its own finding.
+impl Layer<'_> {
+    /// Damaged frames decode to noise, and have their own finding.
     fn is_undamaged(&self) -> bool {
-        self.facts.blemishes.iter().all(|blemish| blemish.delay_samples > 0)
+        self.measured.known_faults.iter().all(|fault| fault.delay_samples > 0)
     }
 
-    fn take(&self, stem: usize, channels: &[usize]) -> Take {
-        Take {
-            track: self.facts.info.index,
+    fn compared_stem(&self, stem: usize, channels: &[usize]) -> ComparedStem {
+        ComparedStem {
+            track: self.measured.info.index,
             stem,
             sound: self.sound.clone(),
             channels: channels.to_vec(),
             audio: self.audio,
-            unsettled_samples: self.facts.unsettled_samples(channels[0]),
-            explained_samples: self.facts.delay_samples(channels[0]),
+            unsettled_samples: self.measured.unsettled_samples(channels[0]),
+            explained_samples: self.measured.delay_samples(channels[0]),
         }
     }
 }
@@ -379,18 +388,18 @@ fn skip_seam(report: &mut TrackReport, reason: Option<String>) {
     report.seam_skipped = reason;
 }
 
-fn blemish_at_seam(
-    facts: &Facts,
+fn fault_at_seam(
+    measured: &MeasuredTrack,
     channels: &[usize],
     audio: Audio,
     is_mended: bool,
 ) -> Option<String> {
-    let (points, reach) = (audio.loop_points, BLEMISH_REACH_MS * u64::from(audio.rate) / 1000);
+    let (points, reach) = (audio.loop_points, FAULT_REACH_MS * u64::from(audio.rate) / 1000);
     let sides = [points.start..points.start + reach, points.end.saturating_sub(reach)..points.end];
-    let blemish = facts.blemishes.iter().find(|it| {
+    let fault = measured.known_faults.iter().find(|it| {
         !(is_mended && it.is_mended)
             && channels.iter().any(|channel| it.channels.contains(channel))
             && sides.iter().any(|side| side.start < it.samples.end && it.samples.start < side.end)
     })?;
-    Some(format!("{} lies on it", blemish.cause))
+    Some(format!("{} lies on it", fault.cause))
 }
