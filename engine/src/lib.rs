@@ -44,6 +44,8 @@ mod output;
 
 pub mod export;
 
+pub mod pack;
+
 pub mod check;
 
 pub use base::error::{Error, InvalidKind, Result};

@@ -3,8 +3,12 @@
 //! The result is a [`Source`] that reads the tracks' data on demand. Only directories are held in
 //! memory, and the new file can be opened and checked before any of it is on a disk.
 
+pub(crate) mod replace;
+pub(crate) mod track;
+
 use std::collections::BTreeMap;
 
+use self::replace::Replacement;
 use crate::base::error::{Error, InvalidKind, Result};
 use crate::base::source::Source;
 use crate::format::fsb::DATA_ALIGNMENT;
@@ -30,6 +34,8 @@ pub(crate) struct BankEdit<'a> {
     /// The new data of tracks, by their numbers in the file.
     pub new_data: BTreeMap<usize, Source>,
     entries: Vec<Entry>,
+    /// Whole new tracks, by their numbers in the file.
+    replacements: BTreeMap<usize, Replacement>,
 }
 
 /// The file with each of its banks edited, in order. It is encrypted as the original is, and keeps
@@ -73,6 +79,7 @@ impl<'a> BankEdit<'a> {
             aligns_tracks: false,
             new_data: BTreeMap::new(),
             entries: original.entries.clone(),
+            replacements: BTreeMap::new(),
         }
     }
 
@@ -88,7 +95,9 @@ impl<'a> BankEdit<'a> {
     /// The plain bytes of the new bank, up to the end of its data.
     fn bank(&self) -> Result<Source> {
         let (bank, mut entries) = (self.original, self.entries.clone());
-        let (data, data_bytes) = if self.aligns_tracks || !self.new_data.is_empty() {
+        let (data, data_bytes) = if !self.replacements.is_empty() {
+            self.replaced_tracks(&mut entries)?
+        } else if self.aligns_tracks || !self.new_data.is_empty() {
             self.aligned_tracks(&mut entries)?
         } else {
             (bank.source.window(bank.data_start..bank.data_end()), bank.header.data_bytes)
@@ -105,6 +114,18 @@ impl<'a> BankEdit<'a> {
         let header_bytes = bank.header.version.header_bytes() as usize;
         let mut head = bank.source.read_up_to(0..bank.data_start)?;
         let mut flags = self.header.flags;
+        if !self.replacements.is_empty() {
+            let old_bytes = bank.entries.last().map_or(0, |last| last.record.end);
+            let directory = self.replaced_directory(&mut entries);
+            let padding = head.split_off(header_bytes + old_bytes);
+            head.truncate(header_bytes);
+            head.extend(&directory);
+            if directory.len() == old_bytes {
+                head.extend(padding);
+            } else if bank.data_start.is_multiple_of(DATA_ALIGNMENT) {
+                head.resize(head.len().next_multiple_of(ALIGNMENT), 0);
+            }
+        }
         // A basic entry has no rate of its own.
         if entries.iter().any(|entry| entry.is_basic && entry.rate != entries[0].rate) {
             flags.remove(BankFlags::BASIC_HEADERS);
@@ -155,14 +176,14 @@ impl<'a> BankEdit<'a> {
             entry.data_bytes = latest_bytes;
             stated_bytes += u64::from(latest_bytes);
         }
-        if u32::try_from(data.len()).is_err() {
-            return Err(Error::invalid(
-                InvalidKind::TooLarge,
-                "the new bank would be longer than the 4 GiB of an FSB",
-            ));
-        }
+        require_size(&data)?;
         Ok((data.finish(), stated_bytes))
     }
+}
+
+fn require_size(data: &Joined) -> Result<()> {
+    let problem = "the new bank would be longer than the 4 GiB of an FSB";
+    u32::try_from(data.len()).map(drop).map_err(|_| Error::invalid(InvalidKind::TooLarge, problem))
 }
 
 /// The channels' runs, each padded if padding behind the last alone would misplace the others.
