@@ -1,6 +1,7 @@
 //! Runs the benchmarks and prints their table. Arguments pick those whose name holds one of them.
 
 mod blocks;
+mod build;
 mod card;
 mod inputs;
 mod large;
@@ -33,6 +34,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("large-track", large::track),
     ("large-bank", large::bank),
     ("check", offline::check),
+    ("build", build::six_stems),
     ("wii", wii::sequence_and_archive),
 ];
 

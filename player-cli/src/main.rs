@@ -19,7 +19,7 @@ use clap::CommandFactory;
 
 use crate::args::cli::{self, Cli, Command};
 use crate::base::signals;
-use crate::commands::{check, devices, export, info, manual, play, repair};
+use crate::commands::{build, check, devices, export, info, manual, play, repair};
 
 fn main() -> ExitCode {
     let outcome = match cli::parse() {
@@ -28,6 +28,8 @@ fn main() -> ExitCode {
         Command::Export(args) => export::run(args),
         Command::Check(args) => check::run(&args),
         Command::Repair(args) => repair::run(&args),
+        Command::Build(args) => build::build(&args),
+        Command::Replace(args) => build::replace(&args),
         Command::Devices => devices::run(),
         Command::Completions(args) => manual::completions(args, Cli::command()),
         Command::Man => manual::man_page(Cli::command()),

@@ -6,6 +6,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::args::build::{BuildArgs, ReplaceArgs};
 use crate::args::check::{CheckArgs, RepairArgs};
 use crate::args::export::ExportArgs;
 use crate::args::open::OpenArgs;
@@ -36,6 +37,10 @@ pub enum Command {
     Check(CheckArgs),
     /// Mend a bank without re-encoding it
     Repair(RepairArgs),
+    /// Build a bank that loops and stays in sync, from an editor's stems
+    Build(Box<BuildArgs>),
+    /// Swap one sound in a bank, and keep all the others as they are
+    Replace(Box<ReplaceArgs>),
     /// List the output devices
     Devices,
     /// Print a script that completes these commands in a shell

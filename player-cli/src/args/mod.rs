@@ -1,5 +1,6 @@
 //! The command line: its options and values, and the files and tracks that it names.
 
+pub mod build;
 pub mod check;
 pub mod cli;
 pub mod export;
