@@ -4,10 +4,10 @@ use std::f64::consts::TAU;
 
 use fsbplay_tests::Pcm;
 
-pub const RATE: u32 = 44_100;
+const RATE: u32 = 44_100;
 /// At 105 beats a minute, so that eight bars are exactly 700 MPEG frames.
-pub const BEAT_SAMPLES: usize = 25_200;
-pub const BEATS: usize = 32;
+const BEAT_SAMPLES: usize = 25_200;
+const BEATS: usize = 32;
 
 /// One stereo stem. What rings past its end goes on at its start, so it loops with no seam.
 pub struct Tape(Vec<[f64; 2]>);

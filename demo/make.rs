@@ -1,10 +1,10 @@
-//! Composes `demo.fsb`: eight bars in three stems, in the shape of a LittleBigPlanet song.
+//! Composes eight bars in three stems, and makes `demo.fsb` of them with `fsbplay build`.
 //!
-//! It needs `lame` and `mpg123`. Run `cargo run -p fsbplay-tests --example make_demo`.
+//! Run `cargo run -p fsbplay-tests --example make_demo`.
 
 mod instruments;
 
-use fsbplay_tests::{Pcm, fsb::Entry, mpeg::Encoder, program::repository};
+use fsbplay_tests::{program::repository, scratch};
 use instruments::*;
 
 /// Each bar's bass note and chord, as MIDI keys.
@@ -32,12 +32,15 @@ const TUNE: [[u8; 8]; 8] = [
 ];
 
 fn main() -> std::io::Result<()> {
+    let folder = scratch();
     // The peaks add up to less than 1, so no mix of the stems clips.
-    let stems = [rhythm().with_peak(0.34), chords().with_peak(0.3), tune().with_peak(0.3)];
-    let streams = Encoder::mp3(160).encode_looping_pairs(&Pcm::side_by_side(&stems));
-    let every_other_bar = [0, 8, 16, 24].map(|beat| (beat * BEAT_SAMPLES) as u32);
-    let track = Entry::mpeg(&streams).named("demo.wav").with_startpoints(&every_other_bar);
-    std::fs::write(repository().join("demo/demo.fsb"), track.bank())
+    folder.write("rhythm.wav", rhythm().with_peak(0.34).to_wav());
+    folder.write("chords.wav", chords().with_peak(0.3).to_wav());
+    folder.write("tune.wav", tune().with_peak(0.3).to_wav());
+    let stems = "rhythm.wav chords.wav tune.wav";
+    let build = format!("build {stems} --bpm 105 --bars 8 --startpoint-bars 1,3,5,7 -o demo.fsb");
+    print!("{}", folder.fsbplay(&build).succeeded().text());
+    std::fs::write(repository().join("demo/demo.fsb"), folder.read("demo.fsb"))
 }
 
 /// Pairs each bar with its first beat.

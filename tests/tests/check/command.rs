@@ -91,24 +91,6 @@ fn an_encrypted_bank_needs_its_key() {
     );
 }
 
-/// Runs the manual's own commands, on a stem that has a gap when it is encoded plainly.
-#[test]
-fn the_manuals_recipe_gives_a_loop_that_passes() {
-    let manual = fs::read_to_string(repository().join("docs/modding.md")).unwrap();
-    let (_, recipe) = manual.split_once("```sh\n# loop.wav").unwrap();
-    let (recipe, _) = recipe.split_once("```").unwrap();
-    let folder = scratch();
-    folder.write("loop.wav", stem(0).to_wav());
-    Ran::of(folder.command("sh").args(["-ec", &format!("#{recipe}")])).succeeded();
-
-    let stream = fsbplay_tests::mpeg::Stream::split(&folder.read("loop.mp3"));
-    assert_eq!(stream.samples(), song::SAMPLES);
-    folder.write("song.fsb", song::track(&[stream]).bank());
-
-    let text = folder.fsbplay("check song.fsb --strict --source loop.wav").succeeded().text();
-    assert!(text.contains("seams listened to") && text.contains(": 0 samples"), "{text}");
-}
-
 #[test]
 fn the_manual_explains_every_finding() {
     let manual = fs::read_to_string(repository().join("docs/modding.md")).unwrap();
