@@ -1,6 +1,6 @@
 //! Any mixture of mendable mistakes.
 
-use fsbplay_engine::check::{Level, Profile};
+use fsbplay_engine::check::{Level, Profile, Rule};
 use fsbplay_tests::fsb::{DirectoryPadding, Entry, Fsb, Placement, Version, mode};
 use fsbplay_tests::song;
 use proptest::prelude::*;
@@ -64,8 +64,14 @@ impl Mistakes {
 }
 
 /// Requires every frame of the song's first `stems`, byte for byte and in order. Returns the rest.
-fn after_frames(mut file: &[u8], stems: usize) -> &[u8] {
-    let streams = song::streams(stems);
+/// Frames that `have_one_size` must all have the padding bit.
+fn after_frames(mut file: &[u8], stems: usize, have_one_size: bool) -> &[u8] {
+    let mut streams = song::streams(stems);
+    let frames = streams.iter_mut().flat_map(|stream| &mut stream.frames);
+    for frame in frames.filter(|_| have_one_size) {
+        frame[2] |= 2;
+        frame.resize(523, 0);
+    }
     for row in 0..streams[0].frames.len() {
         for frame in streams.iter().map(|stream| &stream.frames[row]) {
             let at =
@@ -99,7 +105,8 @@ proptest! {
 
         let (mut rest, mut index) = (&repair.bytes[..], 0);
         for track in &tracks {
-            rest = after_frames(rest, track.stems);
+            let is_resized = repair.changes.iter().any(|it| (it.rule, it.track) == (Rule::FmodLoop, Some(index)));
+            rest = after_frames(rest, track.stems, is_resized);
             let faultless = decoded(&Entry::mpeg(&song::streams(track.stems)).bank(), 0);
             for _ in 0..=usize::from(track.has_duplicate) {
                 prop_assert!(decoded(&repair.bytes, index) == faultless, "track {index}");
