@@ -1,4 +1,4 @@
-//! A real-time engine for game sound banks: FMOD's FSB4 and FSB3, and the Wii's BRSAR.
+//! A real-time engine for game sound: FMOD's FSB banks, the Wii's BRSAR, and loose audio files.
 //!
 //! ```no_run
 //! use fsbplay_engine::{Bank, Play, Player, PlayerConfig};

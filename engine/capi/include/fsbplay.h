@@ -1,4 +1,4 @@
-// fsbplay: plays FMOD FSB4 and FSB3 banks and Wii sound archives. MIT OR Apache-2.0.
+// fsbplay: plays FSB banks, Wii sound archives and loose audio files. MIT OR Apache-2.0.
 //
 // Errors
 //   A call that can fail returns FSBPLAY_STATUS_OK, which is 0, or the kind of failure, and then

@@ -48,8 +48,8 @@ pub struct CheckArgs {
     #[arg(long = "loop")]
     pub loop_every_track: bool,
 
-    /// The WAV that a stem was made from, to measure its lag; one for each stem, in order
-    #[arg(long = "source", value_name = "WAV")]
+    /// The audio file that a stem was made from, to measure its lag; in the stems' order
+    #[arg(long = "source", value_name = "FILE")]
     pub sources: Vec<PathBuf>,
 
     /// Require each loop to be a whole number of beats at this tempo

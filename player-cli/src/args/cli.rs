@@ -56,7 +56,7 @@ pub enum Command {
   fsbplay info song.fsb --json | jq '.tracks[0].startpoints'
   fsbplay info sounds/ --json | jq '.banks[].path'")]
 pub struct InfoArgs {
-    /// FSB banks or Wii files, or folders to search for them; - is stdin
+    /// Banks, Wii or audio files, or folders to search for banks; - is stdin
     #[arg(required = true, value_name = "FILE|FOLDER")]
     pub paths: Vec<PathBuf>,
 

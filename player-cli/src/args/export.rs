@@ -21,7 +21,7 @@ Examples:
   fsbplay export music/ -o out --loops 2 --fade 8
   fsbplay export game.brsar -o out --midi -t BGM_TITLE")]
 pub struct ExportArgs {
-    /// FSB banks or Wii files, or folders to search for them; - is stdin
+    /// Banks, Wii or audio files, or folders to search for banks; - is stdin
     #[arg(required = true, value_name = "FILE|FOLDER")]
     pub paths: Vec<PathBuf>,
 

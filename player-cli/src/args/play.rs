@@ -26,7 +26,7 @@ Examples:
   fsbplay music/                              play every bank in a folder, in turn
   fsbplay game.brsar -t BGM_TITLE             play a Wii sound by name")]
 pub struct PlayArgs {
-    /// FSB banks, Wii sound files, or folders to search for them, played in turn; - is stdin
+    /// Banks, Wii or audio files, or folders to search for banks, played in turn; - is stdin
     #[arg(required = true, value_name = "FILE|FOLDER")]
     pub paths: Vec<PathBuf>,
 
