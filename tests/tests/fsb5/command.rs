@@ -14,7 +14,8 @@ fn a_vorbis_tracks_stems_are_mixed_from_a_startpoint() {
     let (folder, track) = (scratch(), Stream::encode(&music(4, 9000)).track());
     folder.write("song.fsb", track.clone().with_startpoints(&[(0, ""), (4321, "")]).bank());
     let heard = folder.render("song.fsb --layout stems --mix 0,1 --startpoint 1");
-    heard.assert_within(1, &track.decoded.pick(&[2, 3]).cut(4321..), "the second stem");
+    // A mixed voice fades in over its first 64 frames.
+    heard.cut(64..).assert_within(1, &track.decoded.pick(&[2, 3]).cut(4321 + 64..), "stem 1");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::source::Source;
-use crate::check::finding::Finding;
+use crate::check::finding::{Finding, Rule};
 use crate::check::fsb::{floats, judge_bank};
 use crate::check::inspection::MeasuredTrack;
 use crate::check::report::Profile;
@@ -20,11 +20,15 @@ pub(in crate::check) fn mpeg(
         (measured.audio, measured.skip_reason) = (audio, skip_reason);
         (measured.frame_samples, measured.known_faults) = (frame_samples, known_faults);
     }
-    // `repair` takes no FSB5.
+    // Neither `repair` nor `build` writes FSB5.
+    let for_fsb5 = |finding: Finding| match finding.rule {
+        Rule::LoopRange => finding,
+        _ => finding.fix("copy the bank again, or build it from the WAVs with FMOD's own tools"),
+    };
     Ok(verdicts
         .findings
         .into_iter()
-        .map(|finding| Finding { mendable: false, ..finding })
+        .map(|it| Finding { mendable: false, ..for_fsb5(it) })
         .collect())
 }
 
