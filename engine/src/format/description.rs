@@ -64,6 +64,7 @@ pub(crate) enum Encoding {
     /// An MP3 file's frames, which decode to `lead_in` samples before the track's first.
     MpegFile { lead_in: u64 },
     /// Packets that vary in size, each with every channel.
+    #[cfg_attr(not(any(feature = "vorbis", feature = "flac")), expect(dead_code))]
     Packets(Packets),
 }
 
