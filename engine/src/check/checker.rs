@@ -13,7 +13,7 @@ use crate::check::report::{Profile, Report};
 use crate::check::sync::ComparedStem;
 use crate::check::sync::wav::{SourceStem, SourceWav};
 use crate::check::{changed, fsb, fsb5, loose, mus, sync, wii};
-use crate::format::info::{Audio, Layout, LoopPoints, TrackKind};
+use crate::format::info::{Audio, Format, Layout, LoopPoints, TrackKind};
 use crate::sound::bank::Bank;
 
 /// Checks banks.
@@ -147,6 +147,9 @@ impl Checker {
         self.count_beats(&loops, &mut report);
         self.compare_original(bank, &mut report)?;
         mus::judge(bank, &mut report);
+        if bank.format() == Format::Fsb5 {
+            fsb5::correct_advice(&mut report.findings);
+        }
         report.findings.sort_by_key(|it| (Reverse(it.level), it.track, it.rule, it.stem));
         Ok(report)
     }

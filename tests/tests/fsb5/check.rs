@@ -12,7 +12,7 @@ use crate::rig::music;
 /// The rule and the track of each warning and error.
 fn faults(checker: Checker, file: Vec<u8>) -> Vec<(Rule, Option<usize>)> {
     let findings = checker.check(&Bank::from_bytes(file).unwrap()).unwrap().findings;
-    assert!(!findings.iter().any(|finding| finding.mendable));
+    assert!(!findings.iter().any(|finding| finding.mendable || finding.fix.contains("fsbplay")));
     findings.iter().filter(|it| it.level > Level::Note).map(|it| (it.rule, it.track)).collect()
 }
 
@@ -61,6 +61,14 @@ fn the_data_is_judged_by_its_codecs_rules() {
     for (track, rule) in faulty {
         assert_eq!(faults(Checker::new(), track.bank()), [(rule, Some(0))]);
     }
+}
+
+#[test]
+fn layer_2_may_be_padded_to_2_bytes_and_not_to_4() {
+    let stream = [Encoder::mp2(128).encode(&music(2, 20_000))];
+    let padded = |multiple| Track::of_entry(codec::MPEG, Entry::mpeg_padded(&stream, multiple));
+    assert_eq!(faults(Checker::new(), padded(2).bank()), []);
+    assert_eq!(faults(Checker::new(), padded(4).bank()), [(Rule::FramePadding, Some(0))]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::source::Source;
-use crate::check::finding::{Finding, Rule};
+use crate::check::finding::Finding;
 use crate::check::fsb::{floats, judge_bank};
 use crate::check::inspection::MeasuredTrack;
 use crate::check::report::Profile;
@@ -20,16 +20,7 @@ pub(in crate::check) fn mpeg(
         (measured.audio, measured.skip_reason) = (audio, skip_reason);
         (measured.frame_samples, measured.known_faults) = (frame_samples, known_faults);
     }
-    // Neither `repair` nor `build` writes FSB5.
-    let for_fsb5 = |finding: Finding| match finding.rule {
-        Rule::LoopRange => finding,
-        _ => finding.fix("copy the bank again, or build it from the WAVs with FMOD's own tools"),
-    };
-    Ok(verdicts
-        .findings
-        .into_iter()
-        .map(|it| Finding { mendable: false, ..for_fsb5(it) })
-        .collect())
+    Ok(verdicts.findings)
 }
 
 /// Looks for NaN and infinities in a float track, and notes them in `measured`.

@@ -91,7 +91,7 @@ pub(super) struct Survey {
 impl Survey {
     /// `None` if the track holds no frames at all.
     pub(super) fn of(bank: &FsbBank, track: usize) -> io::Result<Option<Self>> {
-        let (entry, padding) = (bank.entry(track), bank.header.flags.padding());
+        let (entry, padding) = (bank.entry(track), bank.padding);
         let stated = Stated { channels: entry.channels, padding, samples: entry.samples.into() };
         Self::walk(bank.data(track), stated)
     }

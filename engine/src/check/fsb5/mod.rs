@@ -56,6 +56,16 @@ pub(super) fn inspect(file: &Fsb5File, profile: Option<Profile>) -> Result<Inspe
     })
 }
 
+/// Neither `repair` nor `build` writes FSB5, so no finding may send its user to them.
+pub(super) fn correct_advice(findings: &mut [Finding]) {
+    for finding in findings {
+        let needs_repair = std::mem::take(&mut finding.mendable) && finding.rule != Rule::LoopRange;
+        if needs_repair || finding.fix.contains("fsbplay build") {
+            finding.fix = "build it again from the WAVs with FMOD's own tools".into();
+        }
+    }
+}
+
 fn wrong_game(profile: Profile) -> Option<Finding> {
     (profile == Profile::LittleBigPlanet).then(|| {
         Finding::error(Rule::LbpFormat, "the bank is FSB5, and LittleBigPlanet's music is FSB4")

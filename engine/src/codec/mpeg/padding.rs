@@ -23,6 +23,8 @@ pub(crate) enum StatedPadding {
     Unstated,
     Two,
     Four,
+    /// FSB5 has no such flags, and one rule.
+    Fsb5,
 }
 
 impl StatedPadding {
@@ -30,9 +32,10 @@ impl StatedPadding {
     pub(crate) fn accepted(self, layer: Layer, channels: usize) -> &'static [Padding] {
         match (self, layer) {
             _ if channels > 2 => &[Padding(16)],
+            (Self::Fsb5, Layer::Two) => &[Padding(1), Padding(2)],
             (_, Layer::Two) => &[Padding(1)],
             (Self::Two, _) => &[Padding(2)],
-            (Self::Four, _) => &[Padding(4)],
+            (Self::Four | Self::Fsb5, _) => &[Padding(4)],
             (Self::Unstated, _) => &[Padding(1), Padding(2)],
         }
     }

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use crate::base::error::{Error, InvalidKind, Result};
 use crate::base::source::Source;
 use crate::base::warning::Warning;
+use crate::codec::mpeg::padding::StatedPadding;
 use crate::format::fsb::cipher::Cipher;
 use crate::format::fsb::entry::Entry;
 use crate::format::fsb::flags::{BankFlags, Mode};
@@ -33,6 +34,7 @@ pub(crate) struct FsbBank {
     pub first_track: usize,
     pub(super) cipher: Option<Cipher>,
     pub header: BankHeader,
+    pub padding: StatedPadding,
     pub directory: Vec<u8>,
     /// Stops at the first broken entry, since each entry's offset depends on the one before.
     pub entries: Vec<Entry>,
@@ -107,6 +109,7 @@ impl FsbBank {
             source,
             start: 0,
             first_track,
+            padding: header.flags.padding(),
             cipher: None,
             header,
             directory,
@@ -152,6 +155,7 @@ impl FsbBank {
             source: bytes.finish(),
             start: 0,
             first_track: track,
+            padding: StatedPadding::Fsb5,
             cipher: None,
             header,
             directory: vec![0; entry_bytes],

@@ -106,7 +106,7 @@ impl Fsb5Bank {
         let is_big_endian = self.header.is_big_endian;
         let pcm = |format: PcmFormat| (ChannelCodec::Pcm(format), format.sample_bytes());
         let (channel_codec, turn_bytes) = match codec {
-            Codec::Mp3 | Codec::Mp2 => return Ok(Encoding::Mpeg(StatedPadding::Four)),
+            Codec::Mp3 | Codec::Mp2 => return Ok(Encoding::Mpeg(StatedPadding::Fsb5)),
             Codec::Pcm8 => pcm(PcmFormat::U8),
             Codec::Pcm16 => pcm(if is_big_endian { PcmFormat::S16Be } else { PcmFormat::S16Le }),
             Codec::Pcm24 => pcm(PcmFormat::S24Le),
