@@ -12,7 +12,7 @@ use crate::check::layers::{Choices, GroupReport, LayerGroup};
 use crate::check::report::{Profile, Report};
 use crate::check::sync::ComparedStem;
 use crate::check::sync::wav::{SourceStem, SourceWav};
-use crate::check::{changed, fsb, fsb5, loose, mus, sync, wii};
+use crate::check::{SILENCE, changed, fsb, fsb5, loose, mus, sync, wii};
 use crate::format::info::{Audio, Format, Layout, LoopPoints, TrackKind};
 use crate::sound::bank::Bank;
 
@@ -237,7 +237,11 @@ impl Checker {
             }
             stems += track.stems.len();
         }
-        if stems != given {
+        // A silent stem that only fills a place was made from no source.
+        let is_silent = |it: &ComparedStem| {
+            report.tracks[it.track].stems[it.stem].peak.is_some_and(|peak| peak < SILENCE)
+        };
+        if !compared.get(given..stems).is_some_and(|rest| rest.iter().all(is_silent)) {
             let (stems, given) = (counted(stems, "stem"), counted(given, "source"));
             return Err(Error::invalid(
                 InvalidKind::Sources,

@@ -24,6 +24,15 @@ fn open(folder: &Scratch, name: &str) -> Bank {
 }
 
 #[test]
+fn only_the_silent_stems_that_fill_a_track_need_no_source() {
+    let folder = folder_with_stems(&["a.wav", "b.wav"]);
+    folder.fsbplay("build a.wav b.wav -o song.fsb").succeeded();
+    folder.fsbplay("check song.fsb --strict --source a.wav --source b.wav").succeeded();
+    let refused = folder.fsbplay("check song.fsb --source a.wav");
+    assert!(refused.stderr.contains("1 source for 3 stems"), "{}", refused.stderr);
+}
+
+#[test]
 fn a_song_is_built_by_bars_and_passes_the_strict_check() {
     let folder = folder_with_stems(&["bass_song_Drums.wav", "ベース-bass.wav", "pad.wav"]);
     let stems = "bass_song_Drums.wav ベース-bass.wav pad.wav";
