@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 const ENGINE_LAYERS: &[&str] = &[
     "base", "dsp", "codec", "format", "sequence", "stream", "sound", "mix", "load", "control",
-    "wii", "output", "export", "check",
+    "wii", "output", "export", "pack", "check",
 ];
 
 const PLAYER_LAYERS: &[&str] = &["base", "args", "plan", "session", "view", "commands"];
