@@ -85,18 +85,23 @@ pub(crate) fn cues(
         }
     };
     let end = body.map_or(longest(sources).seconds(), |body| body.end);
-    let mut cues = Vec::new();
+    // A file with a loop of its own may have an outro, and markers in it.
+    let own_end = first.loop_points().ok().flatten().map(|points| points.end + 1);
+    let has_outro = body.is_some_and(|body| own_end == Some(body.samples_in(first).end));
+    let markers_end = if has_outro { first.seconds() } else { end };
+    let (mut cues, mut has_end_marker) = (Vec::new(), false);
     for (time, label) in times {
         let seconds = seconds(time, first)?;
-        let samples_left = (end - seconds) * f64::from(first.rate());
-        if mark == Mark::CueMarker && samples_left.abs() < UNDER_A_SAMPLE {
-            remarks.push(Remark::EndMarker { path: first.path.clone() });
-        } else if samples_left < UNDER_A_SAMPLE {
-            return Err(past_the_end(first, mark, seconds, end));
-        } else {
+        let samples_to = |end: f64| (end - seconds) * f64::from(first.rate());
+        if samples_to(end) >= UNDER_A_SAMPLE {
             cues.push(Cue { seconds, label: label.into() });
+        } else if mark == Mark::CueMarker && samples_to(markers_end) > -UNDER_A_SAMPLE {
+            has_end_marker = true;
+        } else {
+            return Err(past_the_end(first, mark, seconds, end));
         }
     }
+    remarks.extend(has_end_marker.then(|| Remark::EndMarker { path: first.path.clone() }));
     cues.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     Ok(cues)
 }

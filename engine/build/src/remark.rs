@@ -40,8 +40,8 @@ pub enum Remark {
     #[error("{} has {}, and the track gets no startpoints", shown(path), counted(*count, "cue marker"))]
     MarkersUnused { path: PathBuf, count: usize },
 
-    /// A cue marker is exactly where the music ends.
-    #[error("the cue marker at the end of {} is not a startpoint", shown(path))]
+    /// A cue marker is exactly where the music ends, or after the file's own loop.
+    #[error("cue markers at or after the music's end in {} are not startpoints", shown(path))]
     EndMarker { path: PathBuf },
 
     /// A replacement is too short for some of the old track's startpoints.

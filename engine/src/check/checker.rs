@@ -201,8 +201,11 @@ impl Checker {
         layers: usize,
     ) -> Result<Vec<GroupReport>> {
         let (is_picked, layout) = (!self.tracks.is_empty(), self.layout);
-        let together = (0..layers, Choices { is_picked, layout, loop_points: self.loop_points });
-        let usual = Choices { layout: layout.filter(|_| !is_picked), ..Choices::default() };
+        let (is_stinger, loop_points) =
+            (mus::is_stinger(bank, inspection.profile), self.loop_points);
+        let together = (0..layers, Choices { is_picked, is_stinger, layout, loop_points });
+        let usual =
+            Choices { is_stinger, layout: layout.filter(|_| !is_picked), ..Choices::default() };
         let alone = (layers..order.len()).into_par_iter().map(|rank| (rank..rank + 1, usual));
         let groups = (layers > 0).then_some(together).into_par_iter().chain(alone);
         groups

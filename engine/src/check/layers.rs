@@ -48,6 +48,8 @@ pub(super) struct LayerGroup<'a> {
 pub(super) struct Choices {
     /// Whether the caller chose the tracks, so that they play together whatever their lengths.
     pub is_picked: bool,
+    /// Whether the bank's `.mus` file says that they play once.
+    pub is_stinger: bool,
     pub layout: Option<Layout>,
     pub loop_points: Option<LoopPoints>,
 }
@@ -156,14 +158,17 @@ impl<'a> LayerGroup<'a> {
         let (track, audio) = (lead.measured.info.index, lead.audio);
         let loops = self.checker.loops_every_track
             || self.choices.loop_points.is_some()
-            || lead.sound.game_choices().loops;
+            || (lead.sound.game_choices().loops && !self.choices.is_stinger);
         if let Some(loop_points) = self.choices.loop_points {
             let past_end = timeline::loop_range(Audio { loop_points, ..audio });
             group.findings.extend(past_end.map(|it| it.in_track(track)));
         }
         group.lead = Some((track, audio, loops));
         if !loops {
-            return Some("the bank does not mark it to loop".into());
+            return Some(match self.choices.is_stinger {
+                true => "its .mus file says that it plays once".into(),
+                false => "the file does not mark it to loop".into(),
+            });
         }
         if lead.measured.frame_samples.is_none()
             && lead.measured.info.loop_mode == LoopMode::PingPong

@@ -1,17 +1,26 @@
 //! Rules on the `.mus` file beside a bank.
 
+use std::path::PathBuf;
+
 use crate::base::text::{Printable, counted};
 use crate::check::finding::{Finding, Rule};
-use crate::check::report::Report;
+use crate::check::report::{Profile, Report};
 use crate::format::mus::MusicSettings;
 use crate::sound::bank::Bank;
 
 const FIX: &str = "correct the file, or write it again with `fsbplay build --mus`";
 
+/// Only FSB banks have a profile, and only they have such a file.
+fn path(bank: &Bank, profile: Option<Profile>) -> Option<PathBuf> {
+    MusicSettings::path_beside(bank.path().filter(|_| profile.is_some())?)
+}
+
+pub(super) fn is_stinger(bank: &Bank, profile: Option<Profile>) -> bool {
+    path(bank, profile).is_some_and(|path| MusicSettings::open(path).is_ok_and(|it| it.is_sting))
+}
+
 pub(super) fn judge(bank: &Bank, report: &mut Report) {
-    // Only FSB banks have a profile.
-    let path = bank.path().filter(|_| report.profile.is_some());
-    let Some(path) = path.and_then(MusicSettings::path_beside) else { return };
+    let Some(path) = path(bank, report.profile) else { return };
     let name = Printable(&path.file_name().unwrap_or_default().to_string_lossy()).to_string();
     let finding = match MusicSettings::open(&path) {
         Ok(settings) => stem_count(&name, &settings, bank, report),

@@ -108,7 +108,7 @@ pub struct SoundArgs {
     fit: Option<FitName>,
 
     /// Do not loop [default with --each, for a file that has no loop]
-    #[arg(long, help_heading = LOOP, conflicts_with_all = ["length", "bars", "intro", "fit"])]
+    #[arg(long, help_heading = LOOP, conflicts_with = "intro")]
     once: bool,
 
     /// Loop, even with --each or in place of a track that does not

@@ -33,6 +33,42 @@ fn only_the_silent_stems_that_fill_a_track_need_no_source() {
 }
 
 #[test]
+fn a_stinger_has_no_seam_to_judge_while_its_mus_file_says_so() {
+    let folder = scratch();
+    folder.write("a.wav", signal::noise(RATE, 2, 30_000, 1).to_wav());
+    folder.fsbplay("build a.wav --once --length 0.5 --gain auto --mus -o a.fsb").succeeded();
+    let text = folder.fsbplay("check a.fsb --strict").succeeded().text();
+    assert!(text.contains("plays once"), "{text}");
+    assert_eq!(folder.fsbplay("check a.fsb --strict --loop").status, Some(1));
+
+    let rebuilt = folder.fsbplay("build a.wav a.wav --once --gain auto -o a.fsb").succeeded();
+    assert!(rebuilt.stderr.contains("a.mus: it describes another number"), "{}", rebuilt.stderr);
+}
+
+#[test]
+fn effects_of_several_rates_are_not_out_of_time_with_each_other() {
+    let folder = scratch();
+    folder.write("a.wav", signal::music(22_050, 2, 30_000, 1).to_wav());
+    folder.write("b.wav", signal::music(RATE, 2, 30_000, 2).to_wav());
+    folder.fsbplay("build --each a.wav b.wav -o fx.fsb").succeeded();
+    folder.fsbplay("check fx.fsb --source a.wav --source b.wav").succeeded();
+}
+
+#[test]
+fn a_marker_in_an_exported_tracks_outro_is_left_out_with_a_note() {
+    let folder = scratch();
+    let track = Entry::pcm16(&signal::noise(RATE, 2, 9000, 1)).with_mode(mode::LOOP_FORWARD);
+    let points = [(100, "verse"), (8000, "outro")];
+    folder.write("old.fsb", track.with_loop(0, 6999).with_named_startpoints(&points).bank());
+    folder.fsbplay("export old.fsb -o out").succeeded();
+    let wav = &folder.list("out")[0];
+    let ran = folder.fsbplay(&format!("build out/{wav} --codec pcm16 -o new.fsb --json"));
+    let json = ran.succeeded().json();
+    assert_eq!(json["startpoints"], json!([100]));
+    assert!(json["findings"].to_string().contains("markers-unused"), "{json}");
+}
+
+#[test]
 fn a_song_is_built_by_bars_and_passes_the_strict_check() {
     let folder = folder_with_stems(&["bass_song_Drums.wav", "ベース-bass.wav", "pad.wav"]);
     let stems = "bass_song_Drums.wav ベース-bass.wav pad.wav";

@@ -52,7 +52,7 @@ fn a_clean_bank_is_told_what_was_and_was_not_verified() {
         "(profile lbp)",
         "seams listened to: track 0",
         "once.fsb: no errors or warnings (profile fmod)",
-        "seams not listened to: track 0: the bank does not mark it to loop; --loop",
+        "seams not listened to: track 0: the file does not mark it to loop; --loop",
         "lag: track 0, stem 0: 0 samples",
     ] {
         assert!(text.contains(words), "{words:?} is not in:\n{text}");

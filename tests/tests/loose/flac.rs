@@ -74,7 +74,9 @@ fn tags_around_it_change_nothing() {
 fn frames_copied_from_the_middle_of_a_stream_start_at_0() {
     let pcm = music(2, 60_000);
     let script = "ffmpeg -v error -i in.wav a.flac; ffmpeg -v error -i a.flac -ss 0.5 -c copy $out";
-    let heard = decoded(&written_by(script, "flac", &pcm));
+    let file = written_by(script, "flac", &pcm);
+    let heard = decoded(&file);
+    assert_eq!(warnings(&open(&file)), []);
     assert!((40_000..80_000).contains(&heard.len()) && pcm.to_f32().ends_with(&heard));
 }
 

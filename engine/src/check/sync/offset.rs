@@ -61,7 +61,10 @@ pub(super) fn stem_offset(stems: &[ComparedStem], lags: &[Lag]) -> Option<Findin
     }));
     let mut sorted_ms = Vec::from_iter(known.iter().map(|&(_, _, ms)| ms));
     sorted_ms.sort_by(f64::total_cmp);
-    if sorted_ms.last()? - sorted_ms[0] <= TOLERANCE_MS {
+    // Effects of several rates share the encoder's delay in samples, and so not in time.
+    let mut unexplained = known.iter().map(|&(stem, lag, _)| lag - stem.explained_samples as i64);
+    let first = unexplained.next()?;
+    if unexplained.all(|lag| lag == first) || sorted_ms.last()? - sorted_ms[0] <= TOLERANCE_MS {
         return None;
     }
     let usual_ms = sorted_ms[(sorted_ms.len() - 1) / 2];

@@ -54,7 +54,7 @@ pub(super) fn fix(remark: &Remark) -> Option<&'static str> {
         Remark::Clipping { .. } => "use --gain auto",
         Remark::CodingLoss { .. } => "use a higher --bitrate, or --codec pcm16",
         Remark::LoopStart { .. } => "try it in the game; with no intro, --fit stretch starts at 0",
-        Remark::Stinger => "`build --mus` writes that file",
+        Remark::Stinger => "keep the file that `build --mus` writes beside the bank",
         Remark::NameCut { .. } => "use a shorter file name, or --name",
         Remark::MarkersUnused { .. } => "--markers takes them",
         Remark::StartpointsDropped { .. } => "place new ones with --startpoints",

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use fsbplay_build::{Builder, Built};
+use fsbplay_engine::MusicSettings;
 use fsbplay_engine::export::PendingFile;
 
 use crate::args::build::{BuildArgs, ReplaceArgs, SoundArgs};
@@ -46,7 +47,20 @@ pub fn build(args: &BuildArgs) -> Outcome {
     }
     file.commit().about(output)?;
     mus.map(PendingFile::commit).transpose().about(output)?;
+    if !stdio::is_stdout(output) {
+        warn_of_stale_mus(&built, output);
+    }
     report(&built, sound, output, mus_path.as_deref())
+}
+
+/// An earlier build's `.mus` stays beside the bank, and may describe another song.
+fn warn_of_stale_mus(built: &Built, output: &Path) {
+    let Some(path) = MusicSettings::path_beside(output) else { return };
+    let tracks = built.report.tracks.iter().filter_map(|track| track.info.audio);
+    let stems: usize = tracks.map(|audio| audio.channels.div_ceil(2)).sum();
+    if MusicSettings::open(&path).is_ok_and(|settings| settings.stereo_pairs != stems) {
+        warn(&path, "it describes another number of stems; --mus writes it again");
+    }
 }
 
 pub fn replace(args: &ReplaceArgs) -> Outcome {

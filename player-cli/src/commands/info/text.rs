@@ -59,6 +59,8 @@ pub(super) fn write_tracks(
 fn track_row(track: &ListedTrack) -> [String; 9] {
     let audio = track.info.as_ref().and_then(|info| info.audio);
     let cell = |of: fn(Audio) -> String| audio.map(of).unwrap_or_default();
+    let timed =
+        |of: fn(Audio) -> String| audio.filter(|audio| audio.rate > 0).map(of).unwrap_or_default();
     let mut loop_points =
         cell(|audio| format!("{}..{}", audio.loop_points.start, audio.loop_points.end));
     if let Some(mode) = track.loop_mode() {
@@ -70,8 +72,8 @@ fn track_row(track: &ListedTrack) -> [String; 9] {
         track.kind().unwrap_or_default().into(),
         cell(|audio| audio.codec.to_string()),
         cell(|audio| audio.channels.to_string()),
-        cell(|audio| audio.rate.to_string()),
-        cell(|audio| Timestamp::new(audio.samples, audio.rate).to_string()),
+        timed(|audio| audio.rate.to_string()),
+        timed(|audio| Timestamp::new(audio.samples, audio.rate).to_string()),
         cell(|audio| audio.samples.to_string()),
         loop_points,
     ]

@@ -35,6 +35,8 @@ fn origin(frames: &mut Window, stream: &StreamInfo) -> io::Result<u64> {
 pub(super) struct Tail {
     /// The track's length up to the end of the last whole frame.
     pub samples: u64,
+    /// That end by the frames' own numbers. Frames copied from mid-stream do not begin at 0.
+    pub end: u64,
     /// Whether the header of the next frame follows that.
     pub has_partial_frame: bool,
 }
@@ -54,7 +56,7 @@ impl Tail {
                 if decoder.unpack(&frame).is_some() {
                     let samples = header.end().saturating_sub(origin).min(most_samples);
                     let has_partial_frame = broken.contains(&header.end());
-                    return Ok(Some(Self { samples, has_partial_frame }));
+                    return Ok(Some(Self { samples, end: header.end(), has_partial_frame }));
                 }
                 broken.push(header.first_sample);
                 if broken.len() == MAX_BROKEN_FRAMES {

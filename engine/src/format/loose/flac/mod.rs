@@ -39,7 +39,7 @@ pub(super) fn read(file: &Source) -> Result<Contents> {
 
     let bytes = file.window(end..u64::MAX);
     let (samples, is_cut_off) = match Tail::find(&bytes, stream)? {
-        Some(tail) => (tail.samples, tail.samples < stated_samples || tail.has_partial_frame),
+        Some(tail) => (tail.samples, tail.end < stated_samples || tail.has_partial_frame),
         None if stated_samples == 0 && bytes.len() == 0 => (0, false),
         None => {
             return Err(broken("it is cut off before its first sample, or has no whole frames"));
