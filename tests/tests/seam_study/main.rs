@@ -24,7 +24,9 @@ fn heard(case: Case) -> Seam {
     let report = Checker::new().check(&Bank::from_bytes(case.track().bank()).unwrap()).unwrap();
     assert_eq!(report.tracks[0].seam_skipped, None, "{case:?}");
     let faults = report.findings.iter().filter(|finding| finding.level > Level::Note);
-    match Vec::from_iter(faults.map(|finding| finding.rule))[..] {
+    // These MP3s use the bit reservoir, so FMOD's wrap may land off its sample whatever the seam is.
+    let rules = faults.map(|finding| finding.rule).filter(|&rule| rule != Rule::FmodLoop);
+    match Vec::from_iter(rules)[..] {
         [] => Seam::Seamless,
         [Rule::LoopGap] => Seam::Gap,
         [Rule::LoopClick] => Seam::Click,
