@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use fsbplay_engine::{
-    Bank, Error as EngineError, LoopMode, LoopPoints, Looping, Offline, Play, Sound, Timestamp,
-    Warning,
+    Bank, Config, Engine, Error as EngineError, LoopMode, LoopPoints, Looping, Play, Sound,
+    Speakers, Timestamp, Warning,
 };
 use rayon::prelude::*;
 
@@ -117,6 +117,8 @@ pub(crate) fn pairs(channels: usize) -> impl Iterator<Item = Range<usize>> {
     (0..channels).step_by(2).map(move |first| first..channels.min(first + 2))
 }
 
+const DECODE_FRAMES: usize = 8192;
+
 /// The stored `samples` of some `channels`. They must begin inside the sound.
 pub(crate) fn decode(
     sound: &Sound,
@@ -125,15 +127,18 @@ pub(crate) fn decode(
 ) -> fsbplay_engine::Result<Planes> {
     let (len, width) = ((samples.end - samples.start) as usize, sound.channels());
     let mut planes = Vec::from_iter(channels.clone().map(|_| Vec::with_capacity(len)));
-    let mut offline = Offline::raw(sound, Play::new().looping(Looping::Off).seek(samples.start))?;
-    while planes[0].len() < len
-        && let Some(block) = offline.next_block()?
-    {
+    // `Offline` would decode far past so short a range, on cores that are already busy.
+    let (engine, mut renderer) =
+        Engine::new(Config::new(sound.rate()).speakers(Speakers::Raw(width)))?;
+    engine.play(sound, Play::new().raw().looping(Looping::Off).seek(samples.start))?;
+    let mut block = vec![0.0; DECODE_FRAMES * width];
+    while let frames @ 1.. = DECODE_FRAMES.min(len - planes[0].len()) {
+        let block = &mut block[..frames * width];
+        renderer.prepare(frames)?;
+        renderer.render(block);
         for (plane, channel) in planes.iter_mut().zip(channels.clone()) {
-            let frames = block.chunks_exact(width).take(len - plane.len());
-            plane.extend(frames.map(|frame| frame[channel]));
+            plane.extend(block.chunks_exact(width).map(|frame| frame[channel]));
         }
     }
-    planes.iter_mut().for_each(|plane| plane.resize(len, 0.0));
     Ok(planes)
 }
