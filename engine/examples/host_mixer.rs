@@ -28,7 +28,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
         for frame in out.chunks_exact_mut(2) {
             phase = (phase + HUM_HZ / rate as f32).fract();
-            frame.iter_mut().for_each(|sample| *sample += HUM_LEVEL * (TAU * phase).sin());
+            frame.iter_mut().for_each(|sample| *sample += HUM_LEVEL * libm::sinf(TAU * phase));
         }
     };
     let device = cpal::default_host().default_output_device().ok_or("there is no sound device")?;

@@ -46,10 +46,10 @@ impl Resampler {
         let tap = |phase: usize, tap: usize| {
             let distance = (tap + 1) as f64 - reach as f64 - phase as f64 / phases as f64;
             let angle = PI * distance / widening;
-            let sinc = if angle == 0.0 { 1.0 } else { angle.sin() / angle };
+            let sinc = if angle == 0.0 { 1.0 } else { libm::sin(angle) / angle };
             // The "exponential of a semicircle", which is nearly Kaiser's window.
             let semicircle = (1.0 - (distance / reach as f64).powi(2)).sqrt();
-            (sinc * (WINDOW_BETA * (semicircle - 1.0)).exp() / widening) as f32
+            (sinc * libm::exp(WINDOW_BETA * (semicircle - 1.0)) / widening) as f32
         };
         let row = |phase| {
             let firsts = (0..2 * reach).step_by(LANES);
@@ -126,14 +126,14 @@ mod tests {
 
     /// The largest difference in dB between a resampled tone and the tone at `level`.
     fn error_db(from: u32, to: u32, hertz: f64, level: f64) -> f64 {
-        let tone = |n: i64, rate| (2.0 * PI * hertz * n as f64 / f64::from(rate)).sin();
+        let tone = |n: i64, rate| libm::sin(2.0 * PI * hertz * n as f64 / f64::from(rate));
         let (resampler, samples) =
             (Resampler::new(from.into(), to.into(), from.min(to)), -900..900);
         let input = resampler.input_for(&samples).map(|n| tone(n, from) as f32).collect();
         let output = resampler.resample(&[input], samples.clone()).remove(0);
         let errors =
             samples.zip(output).map(|(n, got)| (f64::from(got) - level * tone(n, to)).abs());
-        20.0 * errors.fold(0.0, f64::max).log10()
+        20.0 * libm::log10(errors.fold(0.0, f64::max))
     }
 
     #[test]

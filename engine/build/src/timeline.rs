@@ -116,7 +116,7 @@ impl Timeline {
 }
 
 fn cents(stretch: f64) -> f64 {
-    1200.0 * stretch.recip().log2()
+    1200.0 * libm::log2(stretch.recip())
 }
 
 /// The track's samples for the intro, the body and the longest tail. From there on it repeats.

@@ -58,7 +58,7 @@ impl Envelope {
     }
 
     fn attack(&mut self) {
-        self.centibels *= attack_factor_per_ms(self.shape.attack).powi(Self::STEP_MS as i32);
+        self.centibels *= libm::powf(attack_factor_per_ms(self.shape.attack), Self::STEP_MS as f32);
         if self.centibels > NEARLY_FULL_CENTIBELS {
             self.centibels = 0.0;
             self.stage =
@@ -77,7 +77,7 @@ impl Envelope {
         if self.centibels <= SILENT_CENTIBELS {
             return 0.0;
         }
-        10f32.powf(self.centibels.trunc() / 200.0)
+        libm::powf(10.0, self.centibels.trunc() / 200.0)
     }
 
     pub(crate) fn release(&mut self) {
@@ -105,7 +105,7 @@ fn attack_factor_per_ms(attack: u8) -> f32 {
         ..109 => 255 - attack,
         fast => FASTEST[usize::from(fast - 109)],
     };
-    (f32::from(per_5_ms) / 256.0).powf(0.2)
+    libm::powf(f32::from(per_5_ms) / 256.0, 0.2)
 }
 
 fn fall_per_ms(rate: u8) -> f32 {
@@ -121,7 +121,7 @@ fn sustain_centibels(sustain: u8) -> f32 {
     match sustain {
         0 => -723.0,
         1 => -722.0,
-        _ => (400.0 * (f32::from(sustain) / 127.0).log10()).round(),
+        _ => (400.0 * libm::log10f(f32::from(sustain) / 127.0)).round(),
     }
 }
 
@@ -178,7 +178,7 @@ mod tests {
         {
             let mut envelope = Envelope::new(EnvelopeShape { sustain, ..ORGAN });
             frames_until(&mut envelope, Envelope::is_sustaining);
-            assert_eq!(envelope.gain(), 10f32.powf(centibels / 200.0));
+            assert_eq!(envelope.gain(), libm::powf(10.0, centibels / 200.0));
         }
     }
 }

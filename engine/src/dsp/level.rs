@@ -4,7 +4,7 @@ use crate::dsp::simd::vectorised;
 
 /// A level or a gain in decibels, where 1 is 0 dB.
 pub fn decibels(level: f32) -> f32 {
-    20.0 * level.log10()
+    20.0 * libm::log10f(level)
 }
 
 /// The largest magnitude. Compares bit patterns, because positive floats order as their bits do and

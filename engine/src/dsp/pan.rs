@@ -56,7 +56,7 @@ impl WiiPan {
         let curve = if self.curve <= 8 { self.curve } else { 0 };
         let law = |nearness: f32| match curve / 3 {
             0 => nearness.sqrt(),
-            1 => (nearness * FRAC_PI_2).sin(),
+            1 => libm::sinf(nearness * FRAC_PI_2),
             _ => nearness,
         };
         match curve % 3 {

@@ -73,7 +73,7 @@ impl Emitter {
         let position = self.position?;
         let offset = [0, 1, 2].map(|axis| position[axis] - listener.position[axis]);
         let along = |axis: Vector| dot(offset, axis) / length(axis);
-        let angle = along(listener.right()).atan2(along(listener.forward));
+        let angle = libm::atan2f(along(listener.right()), along(listener.forward));
         // A source at the listener, or one whose coordinates overflow, is heard straight ahead.
         let angle = if angle.is_finite() && offset != [0.0; 3] { angle } else { 0.0 };
         Some(pan(angle, speakers).map(|gain| gain * self.gain(length(offset))))
@@ -101,7 +101,7 @@ fn pan(angle: f32, speakers: Speakers) -> SpeakerGains {
             &[(4, -135.0), (6, -90.0), (0, -45.0), (2, 0.0), (1, 45.0), (7, 90.0), (5, 135.0)]
         }
         Speakers::Stereo => {
-            gains[..2].copy_from_slice(&constant_power(angle.sin()));
+            gains[..2].copy_from_slice(&constant_power(libm::sinf(angle)));
             return gains;
         }
         Speakers::Mono | Speakers::Raw(_) => return [1.0; 8],
@@ -110,7 +110,7 @@ fn pan(angle: f32, speakers: Speakers) -> SpeakerGains {
     let after = ring.partition_point(|&(_, place)| place <= degrees);
     let (from, to) = (ring[(after + ring.len() - 1) % ring.len()], ring[after % ring.len()]);
     let fraction = (degrees - from.1).rem_euclid(360.0) / (to.1 - from.1).rem_euclid(360.0);
-    (gains[to.0], gains[from.0]) = (fraction * FRAC_PI_2).sin_cos();
+    (gains[to.0], gains[from.0]) = libm::sincosf(fraction * FRAC_PI_2);
     gains
 }
 

@@ -37,7 +37,7 @@ impl FilterSettings {
             return None;
         }
         let hz = *LOW_PASS_HZ.get((30.0 * (openness - 0.135_614_38)) as usize)?;
-        let q = 2.0 - (f64::from(TAU) * f64::from(hz) / f64::from(RATE_HZ)).cos();
+        let q = 2.0 - libm::cos(f64::from(TAU) * f64::from(hz) / f64::from(RATE_HZ));
         let pole = (q - (q * q - 1.0).sqrt()) as f32;
         Some(Coefficients { b: [1.0 - pole, 0.0, 0.0], a: [-pole, 0.0] })
     }
@@ -49,14 +49,14 @@ impl FilterSettings {
             return None;
         }
         let strength = f32::from(self.biquad_strength.min(127)) / 127.0;
-        let between = |weak: f32, strong: f32| weak * (strong / weak).powf(strength);
+        let between = |weak: f32, strong: f32| weak * libm::powf(strong / weak, strength);
         let (hz, q) = match self.biquad_kind {
             1 => (between(14_000.0, 250.0), FRAC_1_SQRT_2),
             2 => (between(40.0, 6_000.0), FRAC_1_SQRT_2),
             kind @ 3..=5 => (f32::from(512_u16 << (kind - 3)), between(0.05, 2.0)),
             _ => return None,
         };
-        let (sin, cos) = (TAU * hz / RATE_HZ as f32).sin_cos();
+        let (sin, cos) = libm::sincosf(TAU * hz / RATE_HZ as f32);
         let alpha = sin / (2.0 * q);
         let b = match self.biquad_kind {
             1 => [0.5, 1.0, 0.5].map(|tap| tap * (1.0 - cos)),

@@ -31,7 +31,7 @@ impl Lfo {
         }
         // The console reads a coarse table of bytes.
         let step = self.phase * TABLE_STEPS / PHASE_STEPS;
-        let sine = (127.0 * (TAU * step as f32 / TABLE_STEPS as f32).sin()).round() / 127.0;
+        let sine = (127.0 * libm::sinf(TAU * step as f32 / TABLE_STEPS as f32)).round() / 127.0;
         let value = sine * f32::from(shape.depth) / 128.0 * f32::from(shape.range);
         match shape.target {
             0 => Modulation { semitones: value, ..none },

@@ -175,7 +175,7 @@ impl NoteVoice {
         let interval = f32::from(self.key) - f32::from(self.instrument.root_key);
         let semitones = interval + bend + self.sweep.semitones() + modulation.semitones;
         let octaves = f64::from((semitones * 256.0).trunc()) / (12.0 * 256.0);
-        f64::from(self.samples.rate) * octaves.exp2() * f64::from(self.instrument.pitch_ratio)
+        f64::from(self.samples.rate) * libm::exp2(octaves) * f64::from(self.instrument.pitch_ratio)
     }
 
     fn gains_now(&self, sound: &SequenceData, modulation: Modulation) -> PanMatrix {
@@ -185,7 +185,7 @@ impl NoteVoice {
             * gain(controls.master_volume);
         // The mixer applies the sound's volume, but the console's limit of 1 includes it.
         let level = (self.note_gain * faders * faders).min(sound.volume.recip());
-        let tremolo = 10f32.powf(modulation.decibels.clamp(-200.0, 200.0) / 20.0);
+        let tremolo = libm::powf(10.0, modulation.decibels.clamp(-200.0, 200.0) / 20.0);
         let shape = (self.envelope.gain() * tremolo).min(1.0);
         let scale = level * shape * gain(controls.main_send) * to_float(1);
 

@@ -55,7 +55,7 @@ impl Crossfade {
     /// The gain `offset` samples on. It is equal-power, since two places in a piece of music are
     /// seldom in phase.
     pub(super) fn gain(self, offset: usize) -> f32 {
-        (self.level(offset) * FRAC_PI_2).sin()
+        libm::sinf(self.level(offset) * FRAC_PI_2)
     }
 }
 

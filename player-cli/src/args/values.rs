@@ -29,7 +29,7 @@ pub fn parse_gain(text: &str) -> Result<f32, String> {
     let gain = match with_unit(text).as_ref().map(|(number, unit)| (*number, unit.as_str())) {
         Some((factor, "")) => factor,
         Some((percent, "%")) => percent / 100.0,
-        Some((decibels, "db")) => 10f64.powf(decibels / 20.0),
+        Some((decibels, "db")) => libm::pow(10.0, decibels / 20.0),
         _ => f64::NAN,
     } as f32;
     (0.0..=MAX_GAIN).contains(&gain).then_some(gain).ok_or_else(|| {

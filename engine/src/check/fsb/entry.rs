@@ -68,7 +68,7 @@ fn sample_rate(stated: u32, real: u32) -> Option<Finding> {
 
 /// How audio of the `real` rate sounds at the `stated` one: in semitones, and in words.
 pub(super) fn pitch_error(stated: u32, real: u32) -> (f64, &'static str) {
-    let semitones = 12.0 * (f64::from(stated.max(1)) / f64::from(real)).log2();
+    let semitones = 12.0 * libm::log2(f64::from(stated.max(1)) / f64::from(real));
     (semitones, if semitones > 0.0 { "sharp, and fast" } else { "flat, and slow" })
 }
 

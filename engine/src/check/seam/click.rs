@@ -107,7 +107,7 @@ fn whitening_filter(samples: &[f32], wrap: usize, side: usize) -> [f32; ORDER + 
     let (before, after) = samples.split_at(wrap);
     let mut correlation = [0.0; ORDER + 1];
     for part in [&before[wrap.saturating_sub(side)..], &after[..side.min(after.len())]] {
-        let taper = |n: usize| (PI * (n as f64 + 0.5) / part.len() as f64).sin().powi(2);
+        let taper = |n: usize| libm::sin(PI * (n as f64 + 0.5) / part.len() as f64).powi(2);
         let tapered: Vec<_> =
             part.iter().enumerate().map(|(n, &sample)| f64::from(sample) * taper(n)).collect();
         for (lag, sum) in correlation.iter_mut().enumerate() {

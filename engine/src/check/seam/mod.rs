@@ -134,5 +134,5 @@ impl<'a> SeamCheck<'a> {
 }
 
 fn power_ratio(decibels: f64) -> f64 {
-    10f64.powf(decibels / 10.0)
+    libm::pow(10.0, decibels / 10.0)
 }

@@ -96,7 +96,7 @@ fn spectra(excerpt: &Excerpt, first: usize, hop: usize) -> Vec<Vec<f64>> {
     let size = 2 * hop;
     let fft = RealFftPlanner::new().plan_fft_forward(size);
     let hann =
-        Vec::from_iter((0..size).map(|n| (PI * (n as f32 + 0.5) / size as f32).sin().powi(2)));
+        Vec::from_iter((0..size).map(|n| libm::sinf(PI * (n as f32 + 0.5) / size as f32).powi(2)));
     // The bands add up to the mean square.
     let scale =
         1.0 / (hann.iter().map(|it| it * it).sum::<f32>() * (hop * excerpt.channels.len()) as f32);

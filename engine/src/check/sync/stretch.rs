@@ -79,18 +79,18 @@ pub(super) fn estimate(stem: &Signal, wav: &SourceStem, rate: u32) -> Result<Opt
 
 /// Positive for a stem that is longer, and so lower.
 pub(super) fn cents(stretch: f64) -> f64 {
-    1200.0 * stretch.log2()
+    1200.0 * libm::log2(stretch)
 }
 
 /// The stretch at which the spectra of two excerpts of one length agree best.
 fn by_spectrum(stem: &[f32], source: &[f32]) -> f64 {
     // Half a bin, at the top of the band.
     let log_step = 0.5 / (BAND[1] * stem.len() as f64);
-    let reach = (MOST_CENTS / cents(log_step.exp())) as isize;
+    let reach = (MOST_CENTS / cents(libm::exp(log_step))) as isize;
     let [stem, source] = [stem, source].map(|samples| fine_structure(samples, log_step));
     let sums = correlate::of_excerpts(&source, &stem, -reach..reach + 1);
     let shift = largest(sums.into_iter()) as isize - reach;
-    (shift as f64 * log_step).exp()
+    libm::exp(shift as f64 * log_step)
 }
 
 /// The spectrum less its outline, at frequencies whose logarithms are `log_step` apart.
@@ -102,7 +102,7 @@ fn fine_structure(samples: &[f32], log_step: f64) -> Vec<f32> {
     let taper_samples = samples.len() as f32 / 50.0;
     for (n, (padded, sample)) in padded.iter_mut().zip(samples).enumerate() {
         let inside = (n.min(samples.len() - 1 - n) as f32 / taper_samples).min(1.0);
-        *padded = sample * (FRAC_PI_2 * inside).sin().powi(2);
+        *padded = sample * libm::sinf(FRAC_PI_2 * inside).powi(2);
     }
     fft.process(&mut padded, &mut bins).expect(SIZES_AGREE);
 
@@ -113,9 +113,9 @@ fn fine_structure(samples: &[f32], log_step: f64) -> Vec<f32> {
         let around = &levels[bin.saturating_sub(OUTLINE_BINS)..=bin + OUTLINE_BINS];
         levels[bin] - around.iter().sum::<f32>() / around.len() as f32
     }));
-    let steps = ((BAND[1] / BAND[0]).ln() / log_step) as usize;
+    let steps = (libm::log(BAND[1] / BAND[0]) / log_step) as usize;
     let at_step = |step: usize| {
-        let bin = BAND[0] * (step as f64 * log_step).exp() * size as f64;
+        let bin = BAND[0] * libm::exp(step as f64 * log_step) * size as f64;
         let (below, above) = (detail[bin as usize], detail[bin as usize + 1]);
         below + (above - below) * bin.fract() as f32
     };

@@ -42,9 +42,9 @@ impl Kernel {
             FULL_BAND_RATE_HZ.. => 1.0,
             _ => samples_per_frame.min(0.5 / (0.5 - HALF_TRANSITION)),
         };
-        let octaves = (samples_per_frame * margin).log2();
+        let octaves = libm::log2(samples_per_frame * margin);
         let steps = ((octaves * STEPS_PER_OCTAVE as f64).round() as usize).min(MAX_STEPS);
-        let stretch = (steps as f64 / STEPS_PER_OCTAVE as f64).exp2();
+        let stretch = libm::exp2(steps as f64 / STEPS_PER_OCTAVE as f64);
         KERNELS[steps].get_or_init(|| Self::stretched(stretch))
     }
 
@@ -61,7 +61,7 @@ impl Kernel {
                 return 0.0;
             }
             let angle = PI * distance / stretch;
-            let sinc = if angle == 0.0 { 1.0 } else { angle.sin() / angle };
+            let sinc = if angle == 0.0 { 1.0 } else { libm::sin(angle) / angle };
             let window = bessel_i0(KAISER_BETA * (1.0 - (distance / half_width).powi(2)).sqrt());
             (scale * sinc * window) as f32
         };

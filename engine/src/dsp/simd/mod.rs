@@ -95,8 +95,9 @@ mod tests {
 
     #[test]
     fn every_processor_convolves_to_the_same_bits() {
-        let vectors: [SimdVector; 40] =
-            std::array::from_fn(|at| std::array::from_fn(|lane| ((at * 97 + lane) as f32).sin()));
+        let vectors: [SimdVector; 40] = std::array::from_fn(|at| {
+            std::array::from_fn(|lane| libm::sinf((at * 97 + lane) as f32))
+        });
         let input_at = |frame: usize| FilterInput {
             rows: [0, 6].map(|first| &vectors[first..][..6]),
             between: frame as f32 / 20.0,
