@@ -50,7 +50,7 @@ pub mod check;
 
 pub use base::error::{Error, InvalidKind, Result};
 pub use base::limits::MAX_GAIN;
-pub use base::text::{Printable, Timestamp, counted};
+pub use base::text::{Printable, Timestamp, counted, index_ranges};
 pub use base::warning::Warning;
 pub use control::config::Config;
 pub use control::engine::{Engine, Stats};

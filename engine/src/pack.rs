@@ -18,7 +18,7 @@ use crate::format::fsb::write::replace::blank_file;
 use crate::format::fsb::write::{self, BankEdit};
 use crate::format::info::Audio;
 use crate::format::joined::SourceReader;
-use crate::sound::bank::Bank;
+use crate::sound::bank::{Bank, Origin};
 
 pub use crate::format::fsb::write::track::{MAX_NAME_BYTES, NewTrack};
 
@@ -77,7 +77,7 @@ fn with_tracks(old: &FsbFile, tracks: impl IntoIterator<Item = (usize, NewTrack)
         let problem = "changing one of its banks would hide those that follow";
         return Err(Error::invalid(InvalidKind::Output, problem));
     }
-    Ok(Bank::new(Box::new(new), None, 0))
+    Ok(Bank::new(Box::new(new), Origin::default()))
 }
 
 fn fsb_of(bank: &Bank) -> Result<&FsbFile> {

@@ -1,6 +1,7 @@
 //! What every other layer uses: errors, limits, sources of bytes and buffers of samples.
 
 pub(crate) mod error;
+pub(crate) mod host_files;
 pub(crate) mod limits;
 pub(crate) mod planes;
 pub(crate) mod source;

@@ -13,6 +13,15 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `0-3`, `7`, `9-12`: ascending indexes, with each unbroken run as one range.
+pub fn index_ranges(indexes: &[usize]) -> Vec<String> {
+    let range = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    indexes.chunk_by(|index, next| index + 1 == *next).map(range).collect()
+}
+
 /// Displays text from a file with its control characters escaped, so that the text cannot send
 /// commands to a terminal.
 #[derive(Debug, Clone, Copy)]

@@ -9,6 +9,7 @@ use crate::base::text::counted;
 use crate::check::beats::Tempo;
 use crate::check::inspection::Inspection;
 use crate::check::layers::{Choices, GroupReport, LayerGroup};
+use crate::check::progress::CheckProgress;
 use crate::check::report::{Profile, Report};
 use crate::check::sync::ComparedStem;
 use crate::check::sync::wav::{SourceStem, SourceWav};
@@ -108,6 +109,20 @@ impl Checker {
     /// that it lacks, and [`Error::Invalid`] if the tempo, tracks, layout, loop or sources do not
     /// fit it.
     pub fn check(&self, bank: &Bank) -> Result<Report> {
+        self.check_with_progress(bank, |_| ())
+    }
+
+    /// As [`check`](Self::check). Once the bank's structure has been read, `progress` receives the
+    /// fraction of the listening that is done, from 0 to 1. Several threads may call it.
+    ///
+    /// # Errors
+    ///
+    /// As [`check`](Self::check).
+    pub fn check_with_progress(
+        &self,
+        bank: &Bank,
+        progress: impl Fn(f64) + Sync,
+    ) -> Result<Report> {
         if let Some(bpm) = self.bpm.filter(|bpm| !(bpm.is_finite() && *bpm > 0.0)) {
             return Err(Error::invalid(
                 InvalidKind::OutOfRange,
@@ -128,7 +143,8 @@ impl Checker {
         };
         let (order, layers) = listening_order(together, inspection.tracks.len());
         self.require_loop(&inspection, &order)?;
-        let groups = self.listen(bank, &inspection, &order, layers)?;
+        let progress = CheckProgress::new(&inspection.tracks, &progress);
+        let groups = self.listen(bank, &inspection, &order, layers, &progress)?;
 
         let Inspection { profile, findings, examined, .. } = inspection;
         let mut report = Report { profile, findings, examined, tracks: Vec::new() };
@@ -199,6 +215,7 @@ impl Checker {
         inspection: &Inspection,
         order: &[usize],
         layers: usize,
+        progress: &CheckProgress,
     ) -> Result<Vec<GroupReport>> {
         let (is_picked, layout) = (!self.tracks.is_empty(), self.layout);
         let (is_stinger, loop_points) =
@@ -211,7 +228,9 @@ impl Checker {
         groups
             .map(|(ranks, choices)| {
                 let (rank, tracks) = (ranks.start, &order[ranks]);
-                LayerGroup { checker: self, bank, inspection, tracks, rank, choices }.listen()
+                let progress = progress.group(tracks);
+                LayerGroup { checker: self, bank, inspection, tracks, rank, choices, progress }
+                    .listen()
             })
             .collect()
     }

@@ -180,6 +180,12 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// "track 0, stem 1", as far as the finding has a place.
+    pub fn place(&self) -> Option<String> {
+        let stem = self.stem.map(|stem| format!(", stem {stem}"));
+        Some(format!("track {}{}", self.track?, stem.unwrap_or_default()))
+    }
+
     /// Texts are clauses: no capital to begin and no full stop to end.
     pub(crate) fn new(rule: Rule, level: Level, message: impl Into<String>) -> Self {
         let (message, effect, fix) = (message.into(), String::new(), String::new());

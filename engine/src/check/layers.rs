@@ -6,6 +6,7 @@ use crate::check::finding::{Finding, Rule};
 use crate::check::fmod::{FmodOutcome, GamePlay};
 use crate::check::inspection::{Inspection, MeasuredTrack};
 use crate::check::levels::Waveforms;
+use crate::check::progress::GroupProgress;
 use crate::check::report::{StemReport, TrackReport};
 use crate::check::seam::excerpt::Excerpt;
 use crate::check::seam::{SHORTEST_LOOP_SAMPLES, SeamCheck};
@@ -20,6 +21,8 @@ use crate::sound::handle::Sound;
 const SHORTEST_TRACK_SAMPLES: u64 = 2048;
 /// A known fault this near to a seam would be mistaken for the seam's own fault.
 const FAULT_REACH_MS: u64 = 100;
+/// The share of the progress that goes to measuring the stems. The rest goes to mixing them.
+const MEASURING_SHARE: f64 = 0.7;
 
 /// What listening adds to a report.
 #[derive(Default)]
@@ -41,6 +44,7 @@ pub(super) struct LayerGroup<'a> {
     /// The number of tracks that are given sources before these.
     pub rank: usize,
     pub choices: Choices,
+    pub progress: GroupProgress<'a>,
 }
 
 /// What the caller says of how the game plays some tracks.
@@ -95,6 +99,7 @@ impl<'a> LayerGroup<'a> {
             group.compared.extend(stems.map(|(stem, it)| layer.compared_stem(stem, &it.channels)));
         }
         self.judge_levels(&layers, &mut group)?;
+        self.progress.reach(1.0);
         Ok(group)
     }
 
@@ -304,8 +309,9 @@ impl<'a> LayerGroup<'a> {
         let are_plain_pairs = layers.iter().all(is_centred_stereo);
         let pairs = layers.iter().filter(|_| are_plain_pairs);
         let volumes = pairs.flat_map(|it| vec![it.measured.info.volume; it.audio.channels / 2]);
+        let progress = &mut |share| self.progress.reach(MEASURING_SHARE * share);
         let waveforms =
-            Waveforms::measure(sound, layers[0].audio.samples, &Vec::from_iter(volumes))?;
+            Waveforms::measure(sound, layers[0].audio.samples, &Vec::from_iter(volumes), progress)?;
 
         let (mut first_channel, mut sum_of_peaks) = (0, 0.0);
         for layer in layers {
@@ -340,7 +346,9 @@ impl<'a> LayerGroup<'a> {
         // The ceiling does not hold for the Wii, whose stems have gains of their own.
         let is_safe = self.inspection.judges_levels && ceiling <= 1.0;
         if !is_safe && layers.iter().all(|layer| layer.is_undamaged()) {
-            group.findings.extend(levels::clipping(sound, self.play(sound))?);
+            let progress =
+                &mut |share| self.progress.reach(MEASURING_SHARE + (1.0 - MEASURING_SHARE) * share);
+            group.findings.extend(levels::clipping(sound, self.play(sound), progress)?);
         }
         Ok(())
     }

@@ -26,8 +26,13 @@ pub(super) struct Waveforms {
 
 impl Waveforms {
     /// Decodes all of `sound`, which is `samples` long. Its stereo pairs are summed at
-    /// `pair_volumes`.
-    pub(super) fn measure(sound: &Sound, samples: u64, pair_volumes: &[f32]) -> Result<Self> {
+    /// `pair_volumes`. `progress` receives the fraction that is done.
+    pub(super) fn measure(
+        sound: &Sound,
+        samples: u64,
+        pair_volumes: &[f32],
+        progress: &mut dyn FnMut(f64),
+    ) -> Result<Self> {
         let mut offline = Offline::raw(sound, Play::new().looping(Looping::Off))?;
         let (width, column_frames) = (sound.channels(), samples.div_ceil(WAVEFORM_COLUMNS).max(1));
         let (mut sample, mut columns) = (0, Vec::<Vec<_>>::new());
@@ -50,6 +55,7 @@ impl Waveforms {
                 }
                 (block, sample) = (rest, sample + frames as u64);
             }
+            progress(sample as f64 / samples.max(sample) as f64);
         }
         Ok(Self { columns, sum_ceiling })
     }
@@ -99,7 +105,11 @@ fn widen(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
 }
 
 /// Mixes `sound` once through as `play` says, and judges the largest sample at any speaker.
-pub(super) fn clipping(sound: &Sound, play: Play) -> Result<Option<Finding>> {
+pub(super) fn clipping(
+    sound: &Sound,
+    play: Play,
+    progress: &mut dyn FnMut(f64),
+) -> Result<Option<Finding>> {
     let stems = play.stems(sound)?;
     if stems.len() < 2 {
         return Ok(None);
@@ -117,6 +127,8 @@ pub(super) fn clipping(sound: &Sound, play: Play) -> Result<Option<Finding>> {
             }
         }
         values += block.len() as u64;
+        let frames = values / speakers.channels() as u64;
+        progress(frames as f64 / offline.frames().unwrap_or(0).max(frames) as f64);
     }
     let tracks = Vec::from_iter(sound.tracks().map(|track| track.index));
     Ok(peak_at.map(|frame| overload(peak, Timestamp::new(frame, sound.rate()), &tracks)))

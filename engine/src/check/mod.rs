@@ -15,9 +15,14 @@ mod inspection;
 mod layers;
 mod levels;
 mod loose;
+mod measure;
 mod mus;
+#[cfg(feature = "svg")]
+pub mod picture;
+mod progress;
 mod report;
 mod seam;
+mod summary;
 mod sync;
 mod timeline;
 mod wii;
@@ -26,7 +31,9 @@ mod words;
 pub use checker::Checker;
 pub use finding::{Finding, Level, Rule};
 pub use fsb::repair::{Change, Repair, repair};
+pub use measure::measure_stems;
 pub use report::{CloseUp, Profile, Report, StemReport, TrackReport};
+pub use summary::tally;
 pub use sync::lag::Lag;
 pub use sync::wav::SourceWav;
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::base::error::Result;
 use crate::base::text::{Printable, counted};
 use crate::check::finding::{Finding, Rule};
 use crate::check::report::{Profile, Report};
@@ -11,18 +12,18 @@ use crate::sound::bank::Bank;
 const FIX: &str = "correct the file, or write it again with `fsbplay build --mus`";
 
 /// Only FSB banks have a profile, and only they have such a file.
-fn path(bank: &Bank, profile: Option<Profile>) -> Option<PathBuf> {
-    MusicSettings::path_beside(bank.path().filter(|_| profile.is_some())?)
+fn settings(bank: &Bank, profile: Option<Profile>) -> Option<(PathBuf, Result<MusicSettings>)> {
+    profile.and_then(|_| bank.music_settings())
 }
 
 pub(super) fn is_stinger(bank: &Bank, profile: Option<Profile>) -> bool {
-    path(bank, profile).is_some_and(|path| MusicSettings::open(path).is_ok_and(|it| it.is_sting))
+    settings(bank, profile).is_some_and(|(_, settings)| settings.is_ok_and(|it| it.is_sting))
 }
 
 pub(super) fn judge(bank: &Bank, report: &mut Report) {
-    let Some(path) = path(bank, report.profile) else { return };
+    let Some((path, settings)) = settings(bank, report.profile) else { return };
     let name = Printable(&path.file_name().unwrap_or_default().to_string_lossy()).to_string();
-    let finding = match MusicSettings::open(&path) {
+    let finding = match settings {
         Ok(settings) => stem_count(&name, &settings, bank, report),
         Err(error) => Some(
             Finding::warning(Rule::MusUnreadable, format!("{name} cannot be read: {error}"))

@@ -11,6 +11,7 @@ pub(crate) mod config;
 pub(crate) mod engine;
 pub(crate) mod group;
 mod group_slot;
+mod labels;
 mod launch;
 pub(crate) mod offline;
 pub(crate) mod play;

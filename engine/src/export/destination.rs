@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::{fs, io};
 
 use crate::base::error::{Error, InvalidKind, Result};
@@ -16,6 +17,8 @@ pub(super) enum Destination {
         inputs: HashSet<PathBuf>,
     },
     Stdout,
+    /// The caller makes an output for each name.
+    Custom(Arc<dyn Fn(String) -> Result<PendingFile> + Send + Sync>),
 }
 
 impl Destination {
@@ -43,21 +46,22 @@ impl Destination {
         stems: Option<usize>,
         extension: &str,
     ) -> Result<Vec<PendingFile>> {
-        let Self::Folder { path: folder, inputs } = self else {
-            return match stems {
-                None | Some(1) => Ok(vec![PendingFile::stdout()?]),
-                Some(count) => Err(Error::invalid(
-                    InvalidKind::Output,
-                    format!(
-                        "it makes {count} files, but standard output takes only one: export to a folder"
-                    ),
-                )),
-            };
-        };
-        let create = |name: String| {
-            let path = folder.join(name);
-            let input = fs::canonicalize(&path).ok().filter(|real| inputs.contains(real));
-            PendingFile::create(path, input.as_slice())
+        if let (Self::Stdout, Some(count @ 2..)) = (self, stems) {
+            return Err(Error::invalid(
+                InvalidKind::Output,
+                format!(
+                    "it makes {count} files, but standard output takes only one: export to a folder"
+                ),
+            ));
+        }
+        let create = |name: String| match self {
+            Self::Folder { path: folder, inputs } => {
+                let path = folder.join(name);
+                let input = fs::canonicalize(&path).ok().filter(|real| inputs.contains(real));
+                PendingFile::create(path, input.as_slice())
+            }
+            Self::Stdout => PendingFile::stdout(),
+            Self::Custom(create) => create(name),
         };
         match stems {
             None => Ok(vec![create(format!("{base}.{extension}"))?]),

@@ -9,6 +9,7 @@ mod markers;
 mod mpeg;
 mod name;
 mod pending;
+mod sink;
 mod stems;
 mod track;
 mod wav;

@@ -1,7 +1,7 @@
 //! An output file that appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
@@ -9,6 +9,7 @@ use tempfile::TempPath;
 
 use crate::base::error::{Error, InvalidKind, Result};
 use crate::base::text::Printable;
+use crate::export::sink::Sink;
 
 /// The temporary files that exist, or `None` after [`PendingFile::abandon_all`].
 static TEMPORARY_FILES: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()));
@@ -24,7 +25,7 @@ static TEMPORARY_FILES: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()
 /// Writes are unbuffered and block. Any thread but the audio thread may use it.
 #[derive(Debug)]
 pub struct PendingFile {
-    file: File,
+    file: Sink,
     path: PathBuf,
     rename: Option<Rename>,
 }
@@ -68,7 +69,12 @@ impl PendingFile {
             ));
         }
         let (file, rename) = open(path).map_err(|cause| Error::file(path, cause))?;
-        Ok(Self { file, path: path.into(), rename })
+        Ok(Self { file: Sink::File(file), path: path.into(), rename })
+    }
+
+    /// The caller's writer, which is treated as a pipe. Errors call it `name`.
+    pub fn to_writer(name: impl Into<PathBuf>, writer: impl Write + Send + Sync + 'static) -> Self {
+        Self { file: Sink::writer(writer), path: name.into(), rename: None }
     }
 
     /// The process's standard output, which is treated as a pipe.
@@ -77,7 +83,8 @@ impl PendingFile {
     ///
     /// [`Error::Io`] if its descriptor cannot be duplicated.
     pub fn stdout() -> Result<Self> {
-        Ok(Self { file: duplicate(io::stdout())?, path: "standard output".into(), rename: None })
+        let file = Sink::File(duplicate(io::stdout())?);
+        Ok(Self { file, path: "standard output".into(), rename: None })
     }
 
     /// Whether `path` names the process's standard output, as `/dev/stdout` does, or the file that
@@ -167,6 +174,11 @@ fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     stream.as_handle().try_clone_to_owned().map(File::from)
 }
 
+#[cfg(target_family = "wasm")]
+fn duplicate<S>(_: S) -> io::Result<File> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// Whether `path` leads to the open `stream`. It opens nothing, since a pipe would block.
 #[cfg(unix)]
 fn is_named(stream: &File, path: &Path) -> bool {
@@ -181,6 +193,11 @@ fn is_named(stream: &File, path: &Path) -> bool {
     use same_file::Handle;
     let Ok(stream) = stream.try_clone().and_then(Handle::from_file) else { return false };
     path.is_file() && Handle::from_path(path).is_ok_and(|named| named == stream)
+}
+
+#[cfg(target_family = "wasm")]
+fn is_named(_: &File, _: &Path) -> bool {
+    false
 }
 
 /// Whether `path` is a descriptor that the shell has opened, as in `/dev/fd/3 3>> log`.

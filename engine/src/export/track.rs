@@ -79,6 +79,15 @@ impl Export {
         Self::to(bank, Destination::Stdout)
     }
 
+    /// Writes each file to the output that `create` makes for its name, such as one from
+    /// [`PendingFile::to_writer`].
+    pub fn to_outputs(
+        bank: &Bank,
+        create: impl Fn(String) -> Result<PendingFile> + Send + Sync + 'static,
+    ) -> Self {
+        Self::to(bank, Destination::Custom(Arc::new(create)))
+    }
+
     fn to(bank: &Bank, destination: Destination) -> Self {
         Self {
             bank: bank.clone(),

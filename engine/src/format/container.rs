@@ -4,6 +4,7 @@ use std::any::Any;
 use std::path::Path;
 
 use crate::base::error::Result;
+use crate::base::host_files::HostFiles;
 use crate::base::source::Source;
 use crate::base::warning::Warning;
 use crate::format::description::Description;
@@ -17,6 +18,8 @@ pub(crate) struct OpenRequest<'a> {
     pub key: Option<&'a [u8]>,
     /// The folder that must contain any external files that this file refers to.
     pub root: Option<&'a Path>,
+    /// Where those files come from, if not from the disk.
+    pub host_files: Option<&'a HostFiles>,
     /// Whether an ordinary audio file is to be refused.
     pub banks_only: bool,
 }

@@ -1,11 +1,13 @@
 //! LittleBigPlanet's music settings: the `.mus` text file that goes with a bank.
 
 use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::{fs, io};
 
 use crate::base::error::{Error, Result};
+use crate::base::host_files::HostFiles;
+use crate::base::source::Source;
 use crate::base::text::Printable;
 
 const MAGIC: &str = "MUSt";
@@ -51,10 +53,21 @@ impl StemSettings {
 impl MusicSettings {
     /// The `.mus` file that lies beside the bank at `bank_path`, if there is one.
     pub fn path_beside(bank_path: &Path) -> Option<PathBuf> {
-        let paths = ["mus", "MUS"].map(|extension| bank_path.with_extension(extension));
-        // Some games name the bank itself `.mus`.
-        let is_bank = bank_path.extension().is_some_and(|it| it.eq_ignore_ascii_case("mus"));
-        paths.into_iter().find(|path| !is_bank && path.is_file())
+        candidates_beside(bank_path).find(|path| path.is_file())
+    }
+
+    /// Finds and reads the file beside a bank, among `host_files` or else on the disk.
+    pub(crate) fn read_beside(
+        bank_path: &Path,
+        host_files: Option<&HostFiles>,
+    ) -> Option<(PathBuf, Result<Self>)> {
+        let Some(files) = host_files else {
+            return Self::path_beside(bank_path).map(|path| (path.clone(), Self::open(path)));
+        };
+        candidates_beside(bank_path).find_map(|path| match files.open(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+            opened => Some((path.clone(), Self::read(&path, opened))),
+        })
     }
 
     /// Reads a file.
@@ -63,9 +76,13 @@ impl MusicSettings {
     /// [`Error::File`] if it cannot be read, [`Error::Limit`] above 64 KiB, and as
     /// [`parse`](Self::parse).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        Self::read(path.as_ref(), Source::file(path.as_ref()))
+    }
+
+    fn read(path: &Path, opened: io::Result<Source>) -> Result<Self> {
         let failed = |cause: io::Error| Error::file(path, cause);
-        let value = fs::metadata(path).map_err(failed)?.len();
+        let source = opened.map_err(failed)?;
+        let value = source.len();
         if value > MAX_BYTES {
             return Err(Error::Limit {
                 what: "its size in bytes".into(),
@@ -74,7 +91,7 @@ impl MusicSettings {
                 max: MAX_BYTES,
             });
         }
-        Self::parse(&String::from_utf8_lossy(&fs::read(path).map_err(failed)?))
+        Self::parse(&String::from_utf8_lossy(&source.read_up_to(0..value).map_err(failed)?))
     }
 
     /// Reads the text of a file. Any line ends, spacing and letter case are taken, and unknown keys
@@ -102,6 +119,13 @@ impl MusicSettings {
                 .collect::<Result<_>>()?,
         })
     }
+}
+
+/// Where the settings of the bank at `bank_path` may be.
+fn candidates_beside(bank_path: &Path) -> impl Iterator<Item = PathBuf> {
+    // Some games name the bank itself `.mus`.
+    let is_bank = bank_path.extension().is_some_and(|it| it.eq_ignore_ascii_case("mus"));
+    ["mus", "MUS"].into_iter().filter(move |_| !is_bank).map(|it| bank_path.with_extension(it))
 }
 
 fn stem(index: usize, section: &Section) -> Result<StemSettings> {

@@ -11,11 +11,13 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 
 use crate::base::error::Result;
+use crate::base::host_files::HostFiles;
 use crate::base::valid;
 use crate::base::warning::Warning;
 use crate::format::container::Container;
 use crate::format::description::Description;
 use crate::format::info::{Format, TrackInfo};
+use crate::format::mus::MusicSettings;
 use crate::sound::handle::Sound;
 use crate::sound::names;
 use crate::sound::open_track::OpenTrack;
@@ -32,20 +34,27 @@ pub struct Bank(Arc<BankShared>);
 struct BankShared {
     id: u64,
     container: Box<dyn Container>,
-    path: Option<PathBuf>,
-    offset: u64,
+    origin: Origin,
     /// The tracks in use, by index and by whether they are held in memory.
     open_tracks: Mutex<HashMap<(usize, bool), Weak<OpenTrack>>>,
 }
 
+/// Where a bank was opened from.
+#[derive(Default)]
+pub(crate) struct Origin {
+    pub path: Option<PathBuf>,
+    pub offset: u64,
+    /// The file system that `path` is in, if not the disk.
+    pub host_files: Option<HostFiles>,
+}
+
 impl Bank {
-    pub(crate) fn new(container: Box<dyn Container>, path: Option<PathBuf>, offset: u64) -> Self {
+    pub(crate) fn new(container: Box<dyn Container>, origin: Origin) -> Self {
         static BANKS: AtomicU64 = AtomicU64::new(1);
         Self(Arc::new(BankShared {
             id: BANKS.fetch_add(1, Relaxed),
             container,
-            path,
-            offset,
+            origin,
             open_tracks: Mutex::default(),
         }))
     }
@@ -67,12 +76,17 @@ impl Bank {
 
     /// The path that the bank was opened from, if any.
     pub fn path(&self) -> Option<&Path> {
-        self.0.path.as_deref()
+        self.0.origin.path.as_deref()
     }
 
     /// The bank's offset in its file. Byte numbers in the bank's messages count from there.
     pub fn offset(&self) -> u64 {
-        self.0.offset
+        self.0.origin.offset
+    }
+
+    /// The path of the `.mus` file beside the bank, if there is one, and the result of reading it.
+    pub fn music_settings(&self) -> Option<(PathBuf, Result<MusicSettings>)> {
+        MusicSettings::read_beside(self.path()?, self.0.origin.host_files.as_ref())
     }
 
     /// A track's name, which may be empty. This reads nothing.

@@ -1,14 +1,15 @@
 //! Opening a bank, from wherever its bytes are.
 
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, Result};
+use crate::base::host_files::HostFiles;
 use crate::base::source::Source;
 use crate::format::container::OpenRequest;
 use crate::format::containers::open_container;
-use crate::sound::bank::Bank;
+use crate::sound::bank::{Bank, Origin};
 
 /// How to open a [`Bank`] that needs more than its path. The format is detected from the content.
 ///
@@ -73,7 +74,7 @@ impl OpenOptions {
     /// wrong, or that the directory is damaged or over a limit.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Bank> {
         let open = if self.reopens { Source::reopened_file } else { Source::file };
-        self.open_source(open(path.as_ref())?, Some(path.as_ref()))
+        self.open_source(open(path.as_ref())?, Some(path.as_ref()), None)
     }
 
     /// Opens a bank in memory, without copying it unless it is encrypted.
@@ -81,7 +82,7 @@ impl OpenOptions {
     /// # Errors
     /// As [`open`](Self::open).
     pub fn open_bytes(&self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Bank> {
-        self.open_source(Source::memory(bytes), None)
+        self.open_source(Source::memory(bytes), None, None)
     }
 
     /// Opens a bank through the caller's reader, which is never called from the audio thread.
@@ -89,10 +90,31 @@ impl OpenOptions {
     /// # Errors
     /// As [`OpenOptions::open`].
     pub fn open_reader(&self, reader: impl Read + Seek + Send + 'static) -> Result<Bank> {
-        self.open_source(Source::reader(reader)?, None)
+        self.open_source(Source::reader(reader)?, None, None)
     }
 
-    fn open_source(&self, whole: Source, path: Option<&Path>) -> Result<Bank> {
+    /// Opens the bank at `path` in the caller's own file system. `open` is asked for that path, and
+    /// later for the files that go with the bank: a `.mus` file, or a Wii archive's streams. The
+    /// path of a stream is relative, and has no `..`. For a file that is not there, `open` returns
+    /// [`io::ErrorKind::NotFound`].
+    ///
+    /// # Errors
+    /// As [`OpenOptions::open`].
+    pub fn open_with<R: Read + Seek + Send + 'static>(
+        &self,
+        path: impl AsRef<Path>,
+        open: impl Fn(&Path) -> io::Result<R> + Send + Sync + 'static,
+    ) -> Result<Bank> {
+        let files = HostFiles::new(open);
+        self.open_source(files.open(path.as_ref())?, Some(path.as_ref()), Some(files))
+    }
+
+    fn open_source(
+        &self,
+        whole: Source,
+        path: Option<&Path>,
+        host_files: Option<HostFiles>,
+    ) -> Result<Bank> {
         let (start, end) = (self.start, self.end.unwrap_or(whole.len().max(self.start)));
         if start > end || end > whole.len() {
             return Err(Error::Truncated {
@@ -108,9 +130,14 @@ impl OpenOptions {
             path,
             key: self.key.as_deref(),
             root: self.root.as_deref(),
+            host_files: host_files.as_ref(),
             banks_only: self.banks_only,
         };
-        Ok(Bank::new(open_container(&request)?, path.map(Path::to_owned), start))
+        let container = open_container(&request)?;
+        Ok(Bank::new(
+            container,
+            Origin { path: path.map(Path::to_owned), offset: start, host_files },
+        ))
     }
 }
 

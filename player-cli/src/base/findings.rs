@@ -2,37 +2,11 @@
 
 use std::io::{self, Write};
 
-use fsbplay_engine::check::{Finding, Level, Report};
-use fsbplay_engine::counted;
-
-/// "1 error, 2 warnings", or that there are none.
-pub fn tally<'a>(findings: impl Iterator<Item = &'a Finding> + Clone) -> String {
-    let count = |level: Level| findings.clone().filter(|finding| finding.level == level).count();
-    let mut parts = Vec::new();
-    if count(Level::Error) + count(Level::Warning) == 0 {
-        parts.push("no errors or warnings".into());
-    }
-    for level in [Level::Error, Level::Warning, Level::Note] {
-        parts.extend((count(level) > 0).then(|| counted(count(level), level.name())));
-    }
-    parts.join(", ")
-}
-
-/// The tally, and the profile that was used.
-pub fn verdict(report: &Report) -> String {
-    let profile = report.profile.map(|profile| format!(" (profile {profile})"));
-    tally(report.findings.iter()) + &profile.unwrap_or_default()
-}
-
-/// "track 0, stem 1", as far as the finding has a place.
-pub fn place(finding: &Finding) -> Option<String> {
-    let stem = finding.stem.map(|stem| format!(", stem {stem}"));
-    Some(format!("track {}{}", finding.track?, stem.unwrap_or_default()))
-}
+use fsbplay_engine::check::Finding;
 
 /// A finding in one line.
 pub fn headline(finding: &Finding) -> String {
-    let place = place(finding).map(|place| format!(" {place}:")).unwrap_or_default();
+    let place = finding.place().map(|place| format!(" {place}:")).unwrap_or_default();
     format!("{} [{}]{place} {}", finding.level, finding.rule, finding.message)
 }
 

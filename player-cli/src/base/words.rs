@@ -2,15 +2,6 @@
 
 use fsbplay_engine::{Audio, Printable, Sound, Timestamp, TrackInfo, Warning, decibels};
 
-/// `0-3`, `7`, `9-12`: ascending indexes, with each unbroken run as one range.
-pub fn index_ranges(indexes: &[usize]) -> Vec<String> {
-    let range = |run: &[usize]| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    };
-    indexes.chunk_by(|index, next| index + 1 == *next).map(range).collect()
-}
-
 /// `track 3 "name"`.
 pub fn titled(track: &TrackInfo) -> String {
     match track.name.as_str() {

@@ -7,7 +7,7 @@ use fsbplay_engine::check::Checker;
 use fsbplay_engine::{Bank, Error, Looping, Play, Warning};
 
 use crate::base::failure::{About, Failure, Outcome, shown};
-use crate::base::findings::{headline, verdict};
+use crate::base::findings::headline;
 use crate::base::words::{of_track, truncation};
 use crate::plan::Plan;
 use crate::session::notice::Notice;
@@ -113,5 +113,5 @@ fn check_summary(bank: &Bank) -> Vec<String> {
         Err(error) => return vec![format!("check could not finish: {error}")],
     };
     let findings = report.findings.iter().take(MAX_FINDINGS_SHOWN).map(headline);
-    [format!("check: {}", verdict(&report))].into_iter().chain(findings).collect()
+    [format!("check: {}", report.verdict())].into_iter().chain(findings).collect()
 }

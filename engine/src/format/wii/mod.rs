@@ -121,11 +121,12 @@ impl WiiFile {
 
 impl Container for WiiFile {
     fn open(request: &OpenRequest) -> Result<Option<Self>> {
-        let OpenRequest { ref source, path, root, .. } = *request;
+        let OpenRequest { ref source, path, root, host_files, .. } = *request;
         let magic = source.read_up_to(0..4)?;
         let place = FileLocation {
             folder: path.and_then(Path::parent).map(|folder| Path::new(".").join(folder)),
             root: root.map(Path::to_owned),
+            host_files: host_files.cloned(),
             name: path.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into_owned(),
         };
         MAGICS.iter().any(|it| magic == *it).then(|| Self::read(source.clone(), place)).transpose()

@@ -6,28 +6,56 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use crate::base::error::{Error, NeedsRoot, Result};
+use crate::base::host_files::HostFiles;
 use crate::base::source::Source;
 use crate::base::text::Printable;
 
 /// Where a Wii file was opened from.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct FileLocation {
     /// The folder that holds it, unless it came from memory or a reader.
     pub folder: Option<PathBuf>,
     /// The game's folder, if the user named one. A path that begins with `/` starts here.
     pub root: Option<PathBuf>,
+    /// Where external files come from, if not from the disk.
+    pub host_files: Option<HostFiles>,
     /// What to call the track of a loose file.
     pub name: String,
 }
 
 impl FileLocation {
     pub(super) fn open(&self, stated: &str) -> Result<Source> {
-        let path = self.resolve(stated)?;
+        if let Some(files) = &self.host_files {
+            return files.open(&self.host_path(stated)).map_err(|cause| Error::file(stated, cause));
+        }
+        let path = self.resolve_on_disk(stated)?;
         Source::file(&path).map_err(|cause| Error::file(path, cause))
     }
 
-    /// Resolves `stated`, a path from the archive, to an existing file inside the game's folder.
+    /// Resolves `stated`, a path from the archive, to an existing file.
     pub(super) fn resolve(&self, stated: &str) -> Result<PathBuf> {
+        match self.host_files {
+            Some(_) => self.open(stated).map(|_| self.host_path(stated)),
+            None => self.resolve_on_disk(stated),
+        }
+    }
+
+    /// The path to ask the host for. It is relative, and has no `.` or `..`.
+    fn host_path(&self, stated: &str) -> PathBuf {
+        let start = if stated.starts_with(['/', '\\']) { &self.root } else { &self.folder };
+        let mut path = PathBuf::new();
+        for component in start.iter().flat_map(|it| it.components()).chain(components(stated)) {
+            match component {
+                Component::ParentDir => _ = path.pop(),
+                Component::Normal(name) => path.push(name),
+                _ => {}
+            }
+        }
+        path
+    }
+
+    /// The file must be inside the game's folder.
+    fn resolve_on_disk(&self, stated: &str) -> Result<PathBuf> {
         let refusal = |why: &str| {
             Error::file(stated, io::Error::new(ErrorKind::PermissionDenied, NeedsRoot(why.into())))
         };
@@ -47,7 +75,7 @@ impl FileLocation {
 
         let is_from_root = stated.starts_with(['/', '\\']);
         let mut path = if is_from_root { root.clone() } else { folder };
-        for component in stated.split(['/', '\\']).flat_map(|name| Path::new(name).components()) {
+        for component in components(stated) {
             match component {
                 Component::ParentDir => _ = path.pop(),
                 Component::Normal(name) if path.starts_with(&root) => {
@@ -77,6 +105,10 @@ impl FileLocation {
             Err(cause) => Err(Error::file(path, cause)),
         }
     }
+}
+
+fn components(stated: &str) -> impl Iterator<Item = Component<'_>> {
+    stated.split(['/', '\\']).flat_map(|name| Path::new(name).components())
 }
 
 fn real_folder(folder: &Path) -> Result<PathBuf> {

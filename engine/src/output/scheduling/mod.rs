@@ -2,7 +2,8 @@
 
 mod load;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "other.rs")]
+#[cfg_attr(target_family = "wasm", path = "wasm.rs")]
+#[cfg_attr(not(any(target_os = "linux", target_family = "wasm")), path = "other.rs")]
 mod system;
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};

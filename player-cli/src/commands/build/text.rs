@@ -8,7 +8,7 @@ use fsbplay_engine::{LoopPoints, Timestamp, counted, decibels};
 
 use super::advice;
 use crate::base::failure::shown;
-use crate::base::findings::{verdict, write_findings};
+use crate::base::findings::write_findings;
 use crate::base::words::{described, titled};
 
 pub(super) fn write(
@@ -28,7 +28,7 @@ pub(super) fn write(
     if built.gain != 1.0 {
         writeln!(out, "gain: {:.3} ({:+.1} dB)", built.gain, decibels(built.gain))?;
     }
-    writeln!(out, "check: {}", verdict(&built.report))?;
+    writeln!(out, "check: {}", built.report.verdict())?;
     write_findings(out, &built.report.findings)
 }
 

@@ -1,16 +1,12 @@
 //! The page that `--report` writes. It has no script and loads nothing; `maud` escapes all text.
 
+use fsbplay_engine::check::picture::{self, Timeline};
 use fsbplay_engine::check::{CloseUp, Finding, Level, Report, Rule, StemReport, TrackReport};
 use fsbplay_engine::{Audio, Printable, Timestamp, counted, decibels};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::base::failure::shown;
-use crate::base::findings::{place, verdict};
-use crate::commands::check::summary::coverage;
-use crate::commands::check::{CheckedFile, PICTURED_TRACKS, picture};
-
-/// The length of each side of the narrow close-up, which shows single samples.
-const ZOOM_SIDE_MS: usize = 2;
+use crate::commands::check::{CheckedFile, LOOP_OPTION, PICTURED_TRACKS};
 
 pub(super) fn page(all: &[CheckedFile]) -> Markup {
     let subject = match all {
@@ -25,7 +21,7 @@ pub(super) fn page(all: &[CheckedFile]) -> Markup {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 title { "fsbplay check: " (subject) }
-                style { (PreEscaped(include_str!("report.css"))) }
+                style { (PreEscaped(include_str!("report.css"))) (PreEscaped(picture::STYLE)) }
             }
             body {
                 @for CheckedFile { path, report, .. } in all {
@@ -46,9 +42,9 @@ fn bank(report: &Report) -> Markup {
     let worst = report.worst().filter(|&level| level > Level::Note);
     let undrawn = report.tracks.len().saturating_sub(PICTURED_TRACKS);
     html! {
-        p.verdict.(worst.map_or("clean", Level::name)) { (verdict(report)) }
+        p.verdict.(worst.map_or("clean", Level::name)) { (report.verdict()) }
         @for it in &report.findings { (finding(it)) }
-        dl.coverage { @for (label, line) in coverage(report) { dt { (label) } dd { (line) } } }
+        dl.coverage { @for (label, line) in report.coverage(LOOP_OPTION) { dt { (label) } dd { (line) } } }
         @for it in report.tracks.iter().take(PICTURED_TRACKS) { (track(it, &report.findings)) }
         @if undrawn > 0 { p.quiet { "Checked, but not drawn: " (counted(undrawn, "more track")) } }
     }
@@ -59,7 +55,7 @@ fn finding(finding: &Finding) -> Markup {
         div.finding.(finding.level) {
             p {
                 b { (finding.level) } " " code { (finding.rule) } " "
-                @if let Some(place) = place(finding) { (place) ": " }
+                @if let Some(place) = finding.place() { (place) ": " }
                 (finding.message)
             }
             dl {
@@ -119,14 +115,19 @@ fn stem(
     seam: Option<&Finding>,
     has_fmod_fault: bool,
 ) -> Markup {
-    let zoom_side = (ZOOM_SIDE_MS * audio.rate as usize / 1000).max(16);
+    let timeline = Timeline {
+        samples: audio.samples,
+        rate: audio.rate,
+        loop_points: Some(audio.loop_points),
+        startpoints: &track.info.startpoints,
+    };
     let level = seam.map_or("clean", |finding| finding.level.name());
     let figure = |close_up: &CloseUp, side: usize, level: &str, caption: Markup| {
         let ms = format!("{:.0} ms", side as f64 * 1000.0 / f64::from(audio.rate));
         html! {
             figure.(level) {
                 figcaption { (caption) }
-                (picture::close_up(close_up, side))
+                (PreEscaped(picture::close_up(close_up, side)))
                 div.axis { span { "−" (ms) } span { "wrap" } span { "+" (ms) } }
             }
         }
@@ -140,7 +141,7 @@ fn stem(
                         (format!(" peak {:.1} dBFS", decibels(peak)))
                     }
                 }
-                (picture::waveform(&stem.waveform, audio, &track.info.startpoints))
+                (PreEscaped(picture::waveform(&stem.waveform, timeline)))
                 div.axis { span { "0:00" } span { (Timestamp::new(audio.samples, audio.rate)) } }
             }
             @if let Some(close_up) = &stem.close_up {
@@ -149,7 +150,7 @@ fn stem(
                     @let (level, verdict) = fmod_verdict(track.fmod_drift, has_fmod_fault);
                     (figure(as_fmod, as_fmod.wrap, level, html! { "As FMOD: " b { (verdict) } }))
                 }
-                (figure(close_up, zoom_side.min(close_up.wrap), level, html! { "Sample by sample" }))
+                (figure(close_up, picture::zoom_side(close_up, audio.rate), level, html! { "Sample by sample" }))
             } @else if let Some(reason) = &stem.seam_skipped {
                 p.quiet.unheard { "Seam not listened to: " (reason) }
             }

@@ -2,8 +2,6 @@
 
 mod html;
 mod json;
-mod picture;
-mod summary;
 mod text;
 
 use std::io::{self, Write};
@@ -23,6 +21,8 @@ use crate::base::{signals, stdio};
 
 /// The tracks of each bank that `--report` draws.
 const PICTURED_TRACKS: usize = 64;
+/// The option that listens to the seam of every track.
+const LOOP_OPTION: &str = "--loop";
 
 /// One file, and its report or why it has none.
 struct CheckedFile {

@@ -3,18 +3,20 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use fsbplay_engine::check::Report;
+use fsbplay_engine::check::{Report, tally};
 use fsbplay_engine::counted;
 
 use crate::base::failure::shown;
-use crate::base::findings::{tally, verdict, write_findings};
-use crate::commands::check::CheckedFile;
-use crate::commands::check::summary::coverage;
+use crate::base::findings::write_findings;
+use crate::commands::check::{CheckedFile, LOOP_OPTION};
 
 pub(super) fn write_bank(out: &mut dyn Write, path: &Path, report: &Report) -> io::Result<()> {
-    writeln!(out, "{}: {}", shown(path), verdict(report))?;
+    writeln!(out, "{}: {}", shown(path), report.verdict())?;
     write_findings(out, &report.findings)?;
-    coverage(report).iter().try_for_each(|(label, line)| writeln!(out, "  {label}: {line}"))
+    report
+        .coverage(LOOP_OPTION)
+        .iter()
+        .try_for_each(|(label, line)| writeln!(out, "  {label}: {line}"))
 }
 
 /// The last line, where there was more than one file.

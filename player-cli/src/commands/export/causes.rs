@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::mem::{Discriminant, discriminant};
 
-use fsbplay_engine::{Error, Warning, counted};
+use fsbplay_engine::{Error, Warning, counted, index_ranges};
 
-use crate::base::words::{index_ranges, of_track};
+use crate::base::words::of_track;
 
 /// The most ranges of track indexes that a line lists.
 const MAX_RANGES: usize = 10;

@@ -22,7 +22,7 @@ use crate::format::fsb::file::FsbFile;
 use crate::format::fsb::write;
 use crate::format::info::Format;
 use crate::format::joined::SourceReader;
-use crate::sound::bank::Bank;
+use crate::sound::bank::{Bank, Origin};
 
 /// One mend can reveal another fault: setting the padding flag may make the padding wrong.
 const MOST_ROUNDS: usize = 8;
@@ -160,7 +160,7 @@ fn apply(old: &FsbFile, mends: Vec<Vec<Mend>>, changes: &mut Vec<Change>) -> Res
             "mending one of its banks would hide those that follow",
         ));
     }
-    Ok(Some(Bank::new(Box::new(new), None, 0)))
+    Ok(Some(Bank::new(Box::new(new), Origin::default())))
 }
 
 fn fsb_of(bank: &Bank) -> Result<&FsbFile> {

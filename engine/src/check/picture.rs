@@ -1,9 +1,18 @@
-//! Waveforms as inline SVG. Their size does not grow with the length of the sound.
+//! Waveforms as inline SVG, for an HTML page that has the [`STYLE`]. Their size does not grow with
+//! the length of the sound, and text from a bank is escaped.
 
-use fsbplay_engine::check::CloseUp;
-use fsbplay_engine::{Audio, Printable, StartpointInfo, Timestamp};
 use maud::{Markup, html};
 
+use crate::base::text::{Printable, Timestamp};
+use crate::check::report::CloseUp;
+use crate::format::info::{LoopPoints, StartpointInfo};
+
+/// The CSS for the pictures. The page sets their size, and the colours `--wave`, `--mark`,
+/// `--quiet`, `--panel` (the background) and `--level` (the line at a wrap).
+pub const STYLE: &str = include_str!("picture.css");
+
+/// The length of each side of the narrow close-up, which shows single samples.
+const ZOOM_SIDE_MS: usize = 2;
 /// Drawings run from `-HEIGHT` to `HEIGHT`.
 const HEIGHT: f32 = 100.0;
 const CLOSE_UP_COLUMNS: usize = 300;
@@ -13,24 +22,36 @@ const LABEL_WIDTH: f64 = 0.05;
 const LABEL_ROWS: usize = 7;
 const ROW_PIXELS: usize = 13;
 
-/// A whole stem, enlarged to fill the height, with its loop shaded and its startpoints numbered.
-pub(super) fn waveform(
-    columns: &[[f32; 2]],
-    audio: Audio,
-    startpoints: &[StartpointInfo],
-) -> Markup {
-    let share = |samples: u64| samples as f64 / audio.samples as f64;
+/// What a waveform is drawn against.
+#[derive(Debug, Clone, Copy)]
+pub struct Timeline<'a> {
+    /// The length of the sound.
+    pub samples: u64,
+    /// Samples per second.
+    pub rate: u32,
+    /// The loop to shade.
+    pub loop_points: Option<LoopPoints>,
+    /// The first 100 are marked.
+    pub startpoints: &'a [StartpointInfo],
+}
+
+/// A stem's [waveform](super::StemReport::waveform), enlarged to fill the height, with its loop
+/// shaded and its startpoints numbered.
+pub fn waveform(columns: &[[f32; 2]], timeline: Timeline) -> String {
+    let Timeline { samples, rate, loop_points, startpoints } = timeline;
+    let share = |sample: u64| sample as f64 / samples.max(1) as f64;
     let percent = |samples: u64| format!("{:.2}%", 100.0 * share(samples));
     let startpoints = &startpoints[..startpoints.len().min(MAX_STARTPOINTS)];
     let rows = label_rows(startpoints.iter().map(|point| share(point.sample)));
-    let (start, end) = (audio.loop_points.start, audio.loop_points.end);
-    html! {
+    let picture = html! {
         svg role="img" aria-label="The waveform, its loop and its startpoints" {
-            rect.loop x=(percent(start)) width=(percent(end + 1 - start)) height="100%" {}
+            @if let Some(LoopPoints { start, end }) = loop_points {
+                rect.loop x=(percent(start)) width=(percent(end + 1 - start)) height="100%" {}
+            }
             (stretched(columns.len(), html! { path.band d=(band(columns, scale_to_fit(columns.as_flattened()))) {} }))
             @for ((index, point), row) in startpoints.iter().enumerate().zip(rows) {
                 svg.mark x=(percent(point.sample)) {
-                    title { (Printable(&point.name)) " at " (Timestamp::new(point.sample, audio.rate)) }
+                    title { (Printable(&point.name)) " at " (Timestamp::new(point.sample, rate)) }
                     line y2="100%" {}
                     @if let Some(row) = row {
                         text.before[is_at_edge(share(point.sample))] y=(ROW_PIXELS * (row + 1)) { (index) }
@@ -38,7 +59,8 @@ pub(super) fn waveform(
                 }
             }
         }
-    }
+    };
+    picture.into_string()
 }
 
 /// For the label at each of `places`, the first row that has room for it, if any has.
@@ -58,8 +80,16 @@ fn is_at_edge(place: f64) -> bool {
     place > 1.0 - LABEL_WIDTH
 }
 
+/// The `side` of a [`close_up`] that is narrow enough to show single samples.
+pub fn zoom_side(close_up: &CloseUp, rate: u32) -> usize {
+    (ZOOM_SIDE_MS * rate as usize / 1000).max(16).min(close_up.wrap)
+}
+
 /// `side` samples on each side of the wrap, enlarged to fill the height.
-pub(super) fn close_up(close_up: &CloseUp, side: usize) -> Markup {
+///
+/// # Panics
+/// If `side` is more than [`CloseUp::wrap`].
+pub fn close_up(close_up: &CloseUp, side: usize) -> String {
     let channels =
         close_up.channels.iter().map(|all| &all[close_up.wrap - side..close_up.wrap + side]);
     let (scale, step) =
@@ -73,12 +103,13 @@ pub(super) fn close_up(close_up: &CloseUp, side: usize) -> Markup {
             }
         }
     };
-    html! {
+    let picture = html! {
         svg role="img" aria-label="The waveform around the loop's wrap" {
             line.wrap x1="50%" x2="50%" y2="100%" {}
             (stretched((2 * side).div_ceil(step), paths))
         }
-    }
+    };
+    picture.into_string()
 }
 
 /// Levels below -60 dBFS are not enlarged further, so that silence looks silent.
