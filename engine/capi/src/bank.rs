@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use fsbplay_engine::Bank;
 
-use crate::boundary::{describe, free, put, required, size};
+use crate::boundary::{describe, free, growable, put, required, size};
 use crate::status::{FsbplayStatus, Outcome, call};
 use crate::text::{FSBPLAY_TEXT_BYTES, Text, field};
 use crate::track::{FsbplayNoteFn, FsbplayStartpoint, FsbplayTrackInfo, report_notes};
@@ -29,6 +29,8 @@ pub struct FsbplayBankInfo {
     /// "FSB4", "FSB3", "RSAR", "RSTM", "RWAV", "RWAR" or "RSEQ".
     format: [c_char; FSBPLAY_TEXT_BYTES],
 }
+
+growable!(FsbplayBankInfo);
 
 /// Describes the bank.
 #[unsafe(no_mangle)]

@@ -69,35 +69,76 @@ pub(crate) unsafe fn array<'a, T>(items: *const T, count: usize, name: &str) -> 
     Ok(unsafe { slice::from_raw_parts(items, count) })
 }
 
-/// Returns the size in a struct's first field, and checks it. A struct from a later header may be
-/// larger than `T`. If `T` ever gains a field, its earlier sizes must still be accepted.
+/// A struct of the header that begins with its own size, so that it can gain fields.
 ///
 /// # Safety
+/// It is `repr(C)`, and its first field is that size, as a `u32`.
+pub(crate) unsafe trait Growable: Sized {
+    /// Its size in the first release that had it. Programs built against that release state this.
+    const FIRST_SIZE: usize;
+}
+
+/// Declares a struct [`Growable`]. `first: FIELD` names the last field that it was released with.
+macro_rules! growable {
+    ($name:ty) => {
+        $crate::boundary::growable!($name, size_of::<$name>());
+    };
+    ($name:ty, first: $field:ident) => {
+        $crate::boundary::growable!($name, {
+            let bytes = $crate::boundary::field_size(|it: &$name| &it.$field);
+            (std::mem::offset_of!($name, $field) + bytes).next_multiple_of(align_of::<$name>())
+        });
+    };
+    ($name:ty, $first_size:expr) => {
+        // SAFETY: the assertion below shows that `size` is a `u32` and comes first.
+        unsafe impl $crate::boundary::Growable for $name {
+            const FIRST_SIZE: usize = $first_size;
+        }
+        const _: fn(&$name) -> u32 = {
+            assert!(std::mem::offset_of!($name, size) == 0);
+            |it| it.size
+        };
+    };
+}
+pub(crate) use growable;
+
+#[expect(dead_code, reason = "no struct has gained a field yet")]
+pub(crate) const fn field_size<T, F>(_field: fn(&T) -> &F) -> usize {
+    size_of::<F>()
+}
+
+/// Returns the size in a struct's first field, and checks it. A struct from a later header may be
+/// larger than `T`, and one from an earlier header smaller.
 ///
-/// `T` begins with a `u32`. `pointer` is NULL, or points to as many bytes as that `u32` says.
-unsafe fn stated_size<T>(pointer: *const T, name: &str) -> Outcome<u32> {
+/// # Safety
+/// `pointer` is NULL, or points to as many bytes as its first field says.
+unsafe fn stated_size<T: Growable>(pointer: *const T, name: &str) -> Outcome<usize> {
     // SAFETY: the caller's promise.
-    let size = *required(unsafe { pointer.cast::<u32>().as_ref() }, name)?;
-    let needed = size_of::<T>();
-    if (size as usize) < needed {
+    let size = *required(unsafe { pointer.cast::<u32>().as_ref() }, name)? as usize;
+    if size < T::FIRST_SIZE {
+        let needed = size_of::<T>();
         let problem = format!("`{name}->size` is {size}: set it to the struct's size, {needed}");
         return Err(Failure::invalid(problem));
     }
     Ok(size)
 }
 
-/// Reads a struct of settings. NULL gives the defaults.
+/// Reads a struct of settings. NULL gives the defaults, as do the fields that an earlier header
+/// lacks. A new field must begin after the struct's first size, since padding may hold anything.
 ///
 /// # Safety
 /// As for [`stated_size`].
-pub(crate) unsafe fn settings<T: Default>(pointer: *const T, name: &str) -> Outcome<T> {
+pub(crate) unsafe fn settings<T: Growable + Default>(pointer: *const T, name: &str) -> Outcome<T> {
+    let mut known = T::default();
     if pointer.is_null() {
-        return Ok(T::default());
+        return Ok(known);
     }
-    // SAFETY: the caller's promise, and the size is checked before the rest is read.
-    let (known, later) = unsafe {
-        let later_bytes = stated_size(pointer, name)? as usize - size_of::<T>();
-        (pointer.read(), slice::from_raw_parts(pointer.add(1).cast::<u8>(), later_bytes))
+    // SAFETY: the caller's promise, and nothing past the stated size is read.
+    let later = unsafe {
+        let size = stated_size(pointer, name)?;
+        let (bytes, shared) = (pointer.cast::<u8>(), size.min(size_of::<T>()));
+        bytes.copy_to_nonoverlapping((&raw mut known).cast(), shared);
+        slice::from_raw_parts(bytes.add(shared), size - shared)
     };
     if later.iter().any(|&byte| byte != 0) {
         return Err(Failure::invalid(format!("`{name}` has a setting that this library lacks")));
@@ -106,13 +147,13 @@ pub(crate) unsafe fn settings<T: Default>(pointer: *const T, name: &str) -> Outc
 }
 
 /// A caller's struct that is to be filled in. Its `size` stays the caller's, and fields that this
-/// library lacks become 0.
+/// library lacks become 0. Fields that the caller's header lacks are left out.
 pub(crate) struct OutStruct<T> {
     pointer: *mut T,
-    size: u32,
+    size: usize,
 }
 
-impl<T> OutStruct<T> {
+impl<T: Growable> OutStruct<T> {
     /// # Safety
     /// As for [`stated_size`], and the bytes may be written for as long as the form lives.
     pub unsafe fn new(pointer: *mut T) -> Outcome<Self> {
@@ -121,11 +162,13 @@ impl<T> OutStruct<T> {
     }
 
     pub fn fill(self, value: T) {
-        // SAFETY: `new` found room for `size` bytes, and in them for a `T`, which begins with that.
+        let bytes = self.pointer.cast::<u8>();
+        // SAFETY: `new` found room for `size` bytes, which begin with that size.
         unsafe {
-            self.pointer.cast::<u8>().write_bytes(0, self.size as usize);
-            self.pointer.write(value);
-            self.pointer.cast::<u32>().write(self.size);
+            bytes.write_bytes(0, self.size);
+            bytes
+                .copy_from_nonoverlapping((&raw const value).cast(), self.size.min(size_of::<T>()));
+            self.pointer.cast::<u32>().write(self.size as u32);
         }
     }
 }
@@ -134,7 +177,10 @@ impl<T> OutStruct<T> {
 ///
 /// # Safety
 /// As for [`OutStruct::new`].
-pub(crate) unsafe fn describe<T>(out: *mut T, make: impl FnOnce() -> Outcome<T>) -> FsbplayStatus {
+pub(crate) unsafe fn describe<T: Growable>(
+    out: *mut T,
+    make: impl FnOnce() -> Outcome<T>,
+) -> FsbplayStatus {
     call(|| {
         // SAFETY: the caller's promise.
         unsafe { OutStruct::new(out) }?.fill(make()?);

@@ -6,7 +6,7 @@ use fsbplay_engine::check::{self, Checker, Finding, Level, Profile, SourceWav};
 use fsbplay_engine::export::PendingFile;
 
 use crate::bank::{FsbplayBank, bank_of};
-use crate::boundary::{array, or_unknown, required, settings, size};
+use crate::boundary::{array, growable, or_unknown, required, settings, size};
 use crate::enums::unknown;
 use crate::status::{FsbplayStatus, Outcome, call};
 use crate::text::{FSBPLAY_TEXT_BYTES, Text, field};
@@ -51,6 +51,8 @@ pub struct FsbplayCheckOptions {
     /// The number of `sources`.
     source_count: usize,
 }
+
+growable!(FsbplayCheckOptions);
 
 /// # Safety
 /// `options` is NULL or as the header describes it.

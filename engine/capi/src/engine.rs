@@ -7,7 +7,7 @@ use std::mem::MaybeUninit;
 use fsbplay_engine::{Config, Engine, Error, Listener, Player, Speakers, Voice};
 use parking_lot::Mutex;
 
-use crate::boundary::{describe, duration, free, put, required, size};
+use crate::boundary::{describe, duration, free, growable, put, required, size};
 use crate::enums::{resampler, speakers};
 use crate::status::{Failure, FsbplayStatus, Outcome, call};
 
@@ -92,6 +92,8 @@ pub struct FsbplayConfig {
     pub(crate) buffer_frames: u32,
 }
 
+growable!(FsbplayConfig);
+
 impl Default for FsbplayConfig {
     fn default() -> Self {
         // SAFETY: every field is a number, a bool or a raw pointer.
@@ -145,6 +147,8 @@ pub struct FsbplayEngineInfo {
     /// The mix's highest level since `fsbplay_engine_reset_peak`, if any. Above 1 it clips.
     peak: f32,
 }
+
+growable!(FsbplayEngineInfo);
 
 /// Describes the engine, with its clock.
 #[unsafe(no_mangle)]

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use fsbplay_engine::{EndReason, Engine, Event, EventKind};
 
-use crate::boundary::{describe, required, size};
+use crate::boundary::{describe, growable, required, size};
 use crate::engine::{FsbplayEngine, FsbplayVoice};
 use crate::status::{FsbplayStatus, Outcome};
 use crate::text::{FSBPLAY_TEXT_BYTES, field};
@@ -70,6 +70,8 @@ pub struct FsbplayEvent {
     /// The failure's message, or the device's name.
     text: [c_char; FSBPLAY_TEXT_BYTES],
 }
+
+growable!(FsbplayEvent);
 
 impl FsbplayEvent {
     const NONE: Self = Self {

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use fsbplay_engine::export::{Export, SampleFormat};
 
 use crate::bank::{FsbplayBank, bank_of};
-use crate::boundary::settings;
+use crate::boundary::{growable, settings};
 use crate::status::{FsbplayStatus, call};
 use crate::text::Text;
 
@@ -26,6 +26,8 @@ pub struct FsbplayExportOptions {
     /// Writes a sequence's notes as MIDI.
     midi: bool,
 }
+
+growable!(FsbplayExportOptions);
 
 /// Writes a track into `folder` as `fsbplay export` does, with its loop and startpoints. Blocks.
 /// `options` may be NULL.

@@ -7,7 +7,7 @@ use std::mem::MaybeUninit;
 use fsbplay_engine::{OpenOptions, Printable};
 
 use crate::bank::FsbplayBank;
-use crate::boundary::{array, create, required, settings};
+use crate::boundary::{array, create, growable, required, settings};
 use crate::status::{Failure, FsbplayStatus, Outcome};
 use crate::text::Text;
 
@@ -28,6 +28,8 @@ pub struct FsbplayOpenOptions {
     /// The bank's length there. With both 0, the bank is the whole file.
     length: u64,
 }
+
+growable!(FsbplayOpenOptions);
 
 /// # Safety
 /// `options` is NULL or as the header describes it.
@@ -110,6 +112,8 @@ pub struct FsbplayReader {
     /// the bank fails to open. Any library call may trigger it, so return quickly. May be NULL.
     close: Option<unsafe extern "C" fn(user: *mut c_void)>,
 }
+
+growable!(FsbplayReader);
 
 struct Reader {
     source: FsbplayReader,

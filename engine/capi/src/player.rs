@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use fsbplay_engine::{Device, Engine, Player, PlayerConfig, Scheduling};
 
-use crate::boundary::{create, describe, put, required, settings, size};
+use crate::boundary::{create, describe, growable, put, required, settings, size};
 use crate::engine::{FsbplayConfig, FsbplayEngine, FsbplayVoice};
 use crate::enums::resampler;
 use crate::status::{Failure, FsbplayStatus, Outcome, call};
@@ -65,6 +65,8 @@ pub struct FsbplayOutputInfo {
     /// The device in use, or the last one while there is none.
     name: [c_char; FSBPLAY_TEXT_BYTES],
 }
+
+growable!(FsbplayOutputInfo);
 
 /// Describes the device of an engine from `fsbplay_engine_open`.
 #[unsafe(no_mangle)]

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use fsbplay_engine::Sound;
 
 use crate::bank::{FsbplayBank, bank_of};
-use crate::boundary::{array, create, describe, free, or_unknown, required, size};
+use crate::boundary::{array, create, describe, free, growable, or_unknown, required, size};
 use crate::enums::FsbplayLayout;
 use crate::status::{FsbplayStatus, Outcome, call};
 use crate::text::{FSBPLAY_TEXT_BYTES, field};
@@ -128,6 +128,8 @@ pub struct FsbplaySoundInfo {
     /// The reason for `game_loops`.
     game_loop_reason: [c_char; FSBPLAY_TEXT_BYTES],
 }
+
+growable!(FsbplaySoundInfo);
 
 impl From<&Sound> for FsbplaySoundInfo {
     fn from(sound: &Sound) -> Self {

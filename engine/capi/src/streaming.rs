@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use fsbplay_engine::Streaming;
 use strum::FromRepr;
 
-use crate::boundary::{describe, put, required, size};
+use crate::boundary::{describe, growable, put, required, size};
 use crate::engine::{FsbplayEngine, FsbplayVoice};
 use crate::enums;
 use crate::play::{FsbplayPlay, play_or_default, set};
@@ -36,6 +36,8 @@ pub struct FsbplayFmodSupport {
     /// Why not, as a clause to show to a person.
     reason: [c_char; FSBPLAY_TEXT_BYTES],
 }
+
+growable!(FsbplayFmodSupport);
 
 /// Streams MPEG in this FsbplayStreaming way. The default is exact. For FMOD's sound at another
 /// rate, also choose FSBPLAY_RESAMPLER_LINEAR.

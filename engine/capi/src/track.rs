@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use fsbplay_engine::TrackInfo;
 
-use crate::boundary::{or_unknown, required, size};
+use crate::boundary::{growable, or_unknown, required, size};
 use crate::enums::{FsbplayLayout, FsbplayLoopMode, FsbplayTrackKind};
 use crate::status::{Failure, FsbplayStatus, Outcome};
 use crate::text::{FSBPLAY_TEXT_BYTES, field};
@@ -56,6 +56,8 @@ pub struct FsbplayTrackInfo {
     name: [c_char; FSBPLAY_TEXT_BYTES],
 }
 
+growable!(FsbplayTrackInfo);
+
 impl From<&TrackInfo> for FsbplayTrackInfo {
     fn from(track: &TrackInfo) -> Self {
         let (audio, problem) = (track.audio, track.problem.as_ref());
@@ -95,6 +97,8 @@ pub struct FsbplayStartpoint {
     /// As in the file: it may be empty, and may hold control characters.
     name: [c_char; FSBPLAY_TEXT_BYTES],
 }
+
+growable!(FsbplayStartpoint);
 
 impl FsbplayStartpoint {
     pub(crate) fn from_track(track: &TrackInfo, index: usize) -> Outcome<Self> {

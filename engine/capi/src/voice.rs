@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use fsbplay_engine::{LoopPoints, Voice};
 
-use crate::boundary::{array, describe, duration, or_unknown, required, size};
+use crate::boundary::{array, describe, duration, growable, or_unknown, required, size};
 use crate::engine::{FsbplayEngine, FsbplayVector, FsbplayVoice};
 use crate::enums;
 use crate::play::{FsbplayPlay, play_or_default};
@@ -296,6 +296,8 @@ pub struct FsbplayVoiceInfo {
     /// The number of its stems.
     stems: usize,
 }
+
+growable!(FsbplayVoiceInfo);
 
 /// Describes the voice, until its end has been heard.
 #[unsafe(no_mangle)]

@@ -93,17 +93,36 @@ impl Cursor {
         reader.finds_data_end(run, track.length().limit(run.start, samples as u64) as usize)
     }
 
-    pub(super) fn decode_ahead(&mut self, samples: Range<u64>) -> io::Result<()> {
-        self.layers.iter_mut().try_for_each(|(_, reader)| reader.decode_ahead(samples.clone()))
+    pub(super) fn decode_ahead(&mut self, samples: Range<u64>, muted: &[bool]) -> io::Result<()> {
+        self.unmuted_layers(muted).try_for_each(|(_, (_, it))| it.decode_ahead(samples.clone()))
+    }
+
+    /// Tells the readers which channels are `muted`, and gives the layers that have any other,
+    /// with their channels.
+    fn unmuted_layers(
+        &mut self,
+        muted: &[bool],
+    ) -> impl Iterator<Item = (Range<usize>, &mut LayerReader)> {
+        let mut first_channel = 0;
+        self.layers.iter_mut().filter_map(move |layer| {
+            let channels = first_channel..first_channel + layer.0.channels();
+            first_channel = channels.end;
+            layer.1.mute(&muted[channels.clone()]);
+            muted[channels.clone()].contains(&false).then_some((channels, layer))
+        })
     }
 
     /// Fills `out` with `run`, and returns the number of samples, as [`TrackReader::read`] does.
-    pub(super) fn read(&mut self, run: Run, mut out: Planes) -> Result<usize, NotLoaded> {
-        let (len, mut first_channel) = (out.len(), 0);
+    /// The channels that are `muted` may be left as they are.
+    pub(super) fn read(
+        &mut self,
+        run: Run,
+        mut out: Planes,
+        muted: &[bool],
+    ) -> Result<usize, NotLoaded> {
+        let len = out.len();
         let mut samples = len;
-        for (track, reader) in &mut self.layers {
-            let channels = first_channel..first_channel + track.channels();
-            first_channel = channels.end;
+        for (channels, (track, reader)) in self.unmuted_layers(muted) {
             let mut layer = out.channels(channels);
             let wanted = track.length().limit(run.start, len as u64) as usize;
             let read = reader.read(run, layer.span(0..wanted))?;

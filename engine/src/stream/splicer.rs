@@ -63,6 +63,8 @@ pub(crate) struct Splicer {
     jump_cursor: usize,
     /// Cued at the loop's start, and copied on each wrap to save a pre-roll.
     loop_cursor: Option<Cursor>,
+    /// For each channel, whether it need not be read.
+    muted: Box<[bool]>,
     scratch: Box<[f32]>,
     concealer: Concealer,
 }
@@ -86,6 +88,7 @@ impl Splicer {
             cursors,
             jump_cursor: 0,
             loop_cursor: None,
+            muted: vec![false; channels].into(),
             scratch: vec![0.0; channels * SCRATCH_SAMPLES].into(),
             concealer: Concealer::new(channels),
         }
@@ -239,7 +242,8 @@ impl Splicer {
     pub(crate) fn decode_ahead(&mut self, samples: u64) -> io::Result<()> {
         let position = self.transport().position;
         let samples = position..position.saturating_add(samples);
-        self.main_cursor().map_or(Ok(()), |cursor| cursor.decode_ahead(samples))
+        let cursor = self.cursors[self.playing.main.cursor].as_mut();
+        cursor.map_or(Ok(()), |cursor| cursor.decode_ahead(samples, &self.muted))
     }
 
     /// Fills `out` with the samples that follow the last read.
@@ -303,7 +307,7 @@ impl Splicer {
         {
             cursor.restore(cued, run.start);
         }
-        let samples = cursor.read(run, out.span(0..segment.samples))?;
+        let samples = cursor.read(run, out.span(0..segment.samples), &self.muted)?;
         if fade.is_moving() {
             for channel in out.each() {
                 channel.iter_mut().zip(0..).for_each(|(sample, at)| *sample *= fade.gain(at));
@@ -321,7 +325,7 @@ impl Splicer {
                 .run
                 .after(if outgoing.run.is_backwards { len - end } else { start } as u64);
             let mut scratch = Planes::new(&mut self.scratch, SCRATCH_SAMPLES);
-            cursor.read(run, scratch.span(0..end - start))?;
+            cursor.read(run, scratch.span(0..end - start), &self.muted)?;
             let gains: [f32; SCRATCH_SAMPLES] =
                 std::array::from_fn(|at| outgoing.fade.gain(start + at));
             for (sums, samples) in out.span(start..end).each().zip(scratch.each()) {

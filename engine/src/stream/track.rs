@@ -73,6 +73,9 @@ pub(crate) trait TrackReader: Any + Send {
     /// less than was asked for only at the end of a track of [unknown](Length::Unknown) length.
     fn read(&mut self, run: Run, out: Planes) -> Result<usize, NotLoaded>;
 
+    /// Says, for each channel, whether later reads may leave it as it is and save its decoding.
+    fn mute(&mut self, _channels: &[bool]) {}
+
     /// Does the work of a seek to `sample` in advance, off the audio thread.
     fn cue(&mut self, _sample: u64) {}
 

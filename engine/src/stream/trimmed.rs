@@ -106,6 +106,10 @@ impl TrackReader for TrimmedReader {
         self.reader.read(Run { start, until, wrapped_from: None, ..run }, out)
     }
 
+    fn mute(&mut self, channels: &[bool]) {
+        self.reader.mute(channels);
+    }
+
     fn cue(&mut self, sample: u64) {
         self.reader.cue(self.lead_in.untrimmed(sample));
     }

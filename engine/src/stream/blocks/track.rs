@@ -47,6 +47,8 @@ struct BlockBuffers {
     one_channel: Box<[u8]>,
     /// The channels, one after the other.
     samples: Box<[f32]>,
+    /// For each channel, whether it is left out.
+    muted: Box<[bool]>,
 }
 
 impl BlockTrack {
@@ -85,6 +87,7 @@ impl BlockTrack {
             interleaved: vec![0; self.block_bytes * self.channels].into(),
             one_channel: vec![0; self.block_bytes].into(),
             samples: vec![0.0; self.block_samples * self.channels].into(),
+            muted: vec![false; self.channels].into(),
         }
     }
 
@@ -93,7 +96,7 @@ impl BlockTrack {
         self.deinterleaver.spans(start..end).try_for_each(|bytes| self.chunks.pin(bytes, pins))
     }
 
-    /// Decodes every channel of a block, and passes each channel's final state to `on_state`.
+    /// Decodes a block's unmuted channels, and passes each channel's final state to `on_state`.
     fn decode(
         &self,
         block: u64,
@@ -103,6 +106,9 @@ impl BlockTrack {
         let start = block * self.block_bytes as u64;
         self.deinterleaver.fetch(&self.chunks, start, &mut buffers.interleaved)?;
         for (channel, out) in buffers.samples.chunks_mut(self.block_samples).enumerate() {
+            if buffers.muted[channel] {
+                continue;
+            }
             self.deinterleaver.pick(&buffers.interleaved, channel, &mut buffers.one_channel);
             let mut state = match self.checkpoints.len() {
                 0 => PredictorState::default(),
@@ -189,6 +195,13 @@ impl BlockReader {
 }
 
 impl TrackReader for BlockReader {
+    fn mute(&mut self, channels: &[bool]) {
+        if *self.buffers.muted != *channels {
+            self.buffers.muted.copy_from_slice(channels);
+            self.decoded = None;
+        }
+    }
+
     fn read(&mut self, run: Run, mut out: Planes) -> Result<usize, NotLoaded> {
         let (block_samples, mut done) = (self.track.block_samples, 0);
         while done < out.len() {

@@ -51,21 +51,54 @@ impl DecodedFrame {
     }
 }
 
+/// Some of a track's streams, a bit for each. A track has at most 32.
+#[derive(Clone, Copy)]
+pub(super) struct StreamSet(u32);
+
+impl StreamSet {
+    pub(super) const ALL: Self = Self(u32::MAX);
+
+    /// The streams that have a channel which is not `muted`.
+    pub(super) fn unmuted(frames: &FrameIndex, muted: &[bool]) -> Self {
+        let wanted = frames.channel_map.iter().zip(muted).filter(|&(_, &is_muted)| !is_muted);
+        Self(wanted.fold(0, |bits, (&(stream, _), _)| bits | 1 << stream))
+    }
+
+    pub(super) fn includes(self, other: Self) -> bool {
+        other.0 & !self.0 == 0
+    }
+
+    fn has(self, stream: usize) -> bool {
+        self.0.checked_shr(stream as u32).is_some_and(|bits| bits & 1 == 1)
+    }
+}
+
 /// A decoder for each stream, and the row that they were last given.
 pub(super) struct RowDecoder {
     decoders: Box<[Decoder]>,
+    /// The streams that are decoded. The others are muted.
+    pub(super) streams: StreamSet,
     last: Option<RowPosition>,
 }
 
 impl RowDecoder {
     pub(super) fn new(frames: &FrameIndex) -> Self {
-        Self { decoders: vec![Decoder::new(); frames.streams].into(), last: None }
+        let decoders = vec![Decoder::new(); frames.streams].into();
+        Self { decoders, streams: StreamSet::ALL, last: None }
+    }
+
+    /// Decodes only `streams` from here on. Returns whether that adds one, which the rows decoded
+    /// so far lack.
+    pub(super) fn select(&mut self, streams: StreamSet) -> bool {
+        let adds_stream = !std::mem::replace(&mut self.streams, streams).includes(streams);
+        self.last.take_if(|_| adds_stream);
+        adds_stream
     }
 
     /// Copies the state of another decoder of the same track.
     pub(super) fn restore(&mut self, other: &Self) {
         self.decoders.copy_from_slice(&other.decoders);
-        self.last = other.last;
+        (self.streams, self.last) = (other.streams, other.last);
     }
 
     /// Whether `position` directly follows the last row decoded, so that it needs no pre-roll.
@@ -84,6 +117,9 @@ impl RowDecoder {
         let is_consecutive = self.is_before(position);
         self.last = None;
         for (stream, (decoder, out)) in self.decoders.iter_mut().zip(row).enumerate() {
+            if !self.streams.has(stream) {
+                continue;
+            }
             if !is_consecutive {
                 decoder.reset();
                 let steps = frames.pre_roll(position, stream)?;
@@ -115,13 +151,21 @@ fn decode_frame(
     Ok(())
 }
 
-/// Copies each of the track's channels out of a decoded `row`, from sample `start`.
-pub(super) fn copy_row(frames: &FrameIndex, row: &[DecodedFrame], start: usize, mut out: Planes) {
+/// Copies the channels of `streams` out of a decoded `row`, from sample `start`.
+pub(super) fn copy_row(
+    frames: &FrameIndex,
+    row: &[DecodedFrame],
+    streams: StreamSet,
+    start: usize,
+    mut out: Planes,
+) {
     vectorised(
         #[inline(always)]
         || {
             for (channel, &(stream, side)) in out.each().zip(&frames.channel_map) {
-                row[stream].copy_side(side, start, channel);
+                if streams.has(stream) {
+                    row[stream].copy_side(side, start, channel);
+                }
             }
         },
     );

@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 use crossbeam_channel::Receiver;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::stream::mpeg::decode::{DecodedFrame, RowDecoder};
+use crate::stream::mpeg::decode::{DecodedFrame, RowDecoder, StreamSet};
 use crate::stream::mpeg::frames::{FrameIndex, RowPosition};
 
 /// Long enough that the pre-roll adds about 2% to the work.
@@ -29,19 +29,25 @@ static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
 
 struct Batch {
     number: usize,
+    streams: StreamSet,
     rows: Vec<DecodedFrame>,
     /// `None` once the rows have arrived.
     arrival: Option<Receiver<io::Result<Vec<DecodedFrame>>>>,
 }
 
 /// Consecutive batches, from the one being played.
-#[derive(Default)]
 pub(super) struct ParallelDecoder {
+    /// The streams that are wanted. A batch that lacks one is not used.
+    pub(super) streams: StreamSet,
     batches: VecDeque<Batch>,
     spare: Vec<Vec<DecodedFrame>>,
 }
 
 impl ParallelDecoder {
+    pub(super) fn new(streams: StreamSet) -> Self {
+        Self { streams, batches: VecDeque::new(), spare: Vec::new() }
+    }
+
     pub(super) fn is_worthwhile(frames: &FrameIndex) -> bool {
         frames.rows() > BATCH_ROWS
     }
@@ -52,7 +58,9 @@ impl ParallelDecoder {
         let number = position.row / BATCH_ROWS;
         let batch = self.batches.get(number.checked_sub(self.batches.front()?.number)?)?;
         let start = position.row % BATCH_ROWS * streams;
-        batch.rows.get(start..start + streams).filter(|_| number > 0 || position.wrapped_rows == 0)
+        let is_usable =
+            batch.streams.includes(self.streams) && (number > 0 || position.wrapped_rows == 0);
+        batch.rows.get(start..start + streams).filter(|_| is_usable)
     }
 
     /// Starts decoding `rows` and the batches after them, and waits for `rows`.
@@ -63,7 +71,10 @@ impl ParallelDecoder {
     ) -> io::Result<()> {
         let Some(pool) = &*POOL else { return Ok(()) };
         let needed = rows.start / BATCH_ROWS..rows.end.div_ceil(BATCH_ROWS);
-        while self.batches.front().is_some_and(|batch| batch.number != needed.start) {
+        let streams = self.streams;
+        let is_usable =
+            |batch: &Batch| batch.number == needed.start && batch.streams.includes(streams);
+        while self.batches.front().is_some_and(|batch| !is_usable(batch)) {
             self.spare.extend(self.batches.pop_front().map(|batch| batch.rows));
         }
         let batch_bytes = BATCH_ROWS * frames.streams * size_of::<DecodedFrame>();
@@ -72,8 +83,13 @@ impl ParallelDecoder {
         for number in needed.start + self.batches.len()..end {
             let (sender, arrival) = crossbeam_channel::bounded(1);
             let (frames, buffer) = (Arc::clone(frames), self.spare.pop().unwrap_or_default());
-            pool.spawn(move || drop(sender.send(decode_batch(&frames, number, buffer))));
-            self.batches.push_back(Batch { number, rows: Vec::new(), arrival: Some(arrival) });
+            pool.spawn(move || drop(sender.send(decode_batch(&frames, number, streams, buffer))));
+            self.batches.push_back(Batch {
+                number,
+                streams,
+                rows: Vec::new(),
+                arrival: Some(arrival),
+            });
         }
         for batch in self.batches.iter_mut().take(needed.len()) {
             if let Some(arrival) = batch.arrival.take() {
@@ -87,6 +103,7 @@ impl ParallelDecoder {
 fn decode_batch(
     frames: &FrameIndex,
     number: usize,
+    streams: StreamSet,
     mut rows: Vec<DecodedFrame>,
 ) -> io::Result<Vec<DecodedFrame>> {
     let first = number * BATCH_ROWS;
@@ -99,6 +116,7 @@ fn decode_batch(
     let count = frames.rows().saturating_sub(first).min(BATCH_ROWS);
     rows.resize(count * frames.streams, DecodedFrame::SILENT);
     let mut decoder = RowDecoder::new(frames);
+    decoder.select(streams);
     for (row, out) in (first..).zip(rows.chunks_mut(frames.streams)) {
         let decoded = decoder.decode(frames, RowPosition::straight(row), out);
         decoded.map_err(|_| io::Error::other("an MPEG frame lies outside its track"))?;

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::base::planes::Planes;
 use crate::stream::chunks::NotLoaded;
-use crate::stream::mpeg::decode::{DecodedFrame, RowDecoder, copy_row};
+use crate::stream::mpeg::decode::{DecodedFrame, RowDecoder, StreamSet, copy_row};
 use crate::stream::mpeg::frames::{FrameIndex, RowPosition};
 use crate::stream::mpeg::parallel::ParallelDecoder;
 use crate::stream::track::TrackReader;
@@ -86,7 +86,7 @@ impl MpegReader {
         }
         let ahead = self.ahead.as_ref().and_then(|ahead| ahead.row(position, streams));
         let row = ahead.unwrap_or(&self.decoded[self.current * streams..]);
-        copy_row(&self.frames, row, within, out);
+        copy_row(&self.frames, row, self.decoder.streams, within, out);
         Ok(())
     }
 
@@ -108,6 +108,14 @@ impl MpegReader {
 }
 
 impl TrackReader for MpegReader {
+    fn mute(&mut self, channels: &[bool]) {
+        let streams = StreamSet::unmuted(&self.frames, channels);
+        if self.decoder.select(streams) {
+            self.positions = [None; 2];
+        }
+        self.ahead.iter_mut().for_each(|ahead| ahead.streams = streams);
+    }
+
     /// Pre-rolls to `sample`, and decodes its row and the next.
     fn cue(&mut self, sample: u64) {
         // If the bytes are not loaded, the first read does this work instead.
@@ -135,7 +143,8 @@ impl TrackReader for MpegReader {
             return Ok(());
         }
         let rows = self.row_of(samples.start)..self.row_of(samples.end) + 1;
-        self.ahead.get_or_insert_default().prepare(&self.frames, rows)
+        let ahead = self.ahead.get_or_insert_with(|| ParallelDecoder::new(self.decoder.streams));
+        ahead.prepare(&self.frames, rows)
     }
 
     fn read(&mut self, run: Run, mut out: Planes) -> Result<usize, NotLoaded> {

@@ -7,7 +7,7 @@ use crate::base::planes::Planes;
 use crate::codec::mpeg::header::MAX_FRAME_BYTES;
 use crate::codec::mpeg::minimp3::Decoder;
 use crate::stream::chunks::NotLoaded;
-use crate::stream::mpeg::decode::{DecodedFrame, copy_row};
+use crate::stream::mpeg::decode::{DecodedFrame, StreamSet, copy_row};
 use crate::stream::mpeg::fmod::bytes::{BankBytes, ReadBytes};
 use crate::stream::mpeg::fmod::model::FmodStream;
 use crate::stream::mpeg::fmod::recent::RecentSamples;
@@ -117,7 +117,8 @@ impl FmodReader {
         while done < len && self.fill(&mut stream)? {
             let within = self.source.rules.row_samples() - stream.remainder;
             let count = stream.take((len - done) as u64);
-            copy_row(&self.source.exact.frames, &self.row, within, out.span(done..done + count));
+            let part = out.span(done..done + count);
+            copy_row(&self.source.exact.frames, &self.row, StreamSet::ALL, within, part);
             done += count;
         }
         // After the bank's end, the count runs on in silence.
