@@ -2,10 +2,15 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=minimp3");
-    cc::Build::new()
+    let mut build = cc::Build::new();
+    build
         .file("minimp3/minimp3.c")
         // In a debug build too: unoptimised, it cannot keep up with a sound card.
         .opt_level(3)
-        .flag_if_supported("-fvisibility=hidden")
-        .compile("fsbplay_minimp3");
+        .flag_if_supported("-fvisibility=hidden");
+    if std::env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|all| all.contains("simd128")) {
+        // For WebAssembly, clang 14's SLP vectoriser turns Layer III into code that decodes wrongly.
+        build.include("minimp3/wasm").flag("-msimd128").flag("-fno-slp-vectorize");
+    }
+    build.compile("fsbplay_minimp3");
 }

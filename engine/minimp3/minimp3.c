@@ -9,5 +9,14 @@
 #undef MINIMP3_FLOAT_OUTPUT
 #undef MINIMP3_ONLY_MP3
 
+/* Takes the SSE2 code, through wasm/immintrin.h. The C library's headers must not see the pretence. */
+#ifdef __wasm_simd128__
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#define __x86_64__
+#define __SSE2__
+#endif
+
 #define MINIMP3_IMPLEMENTATION
 #include "minimp3.h"
