@@ -4,6 +4,7 @@ mod against;
 mod as_fmod;
 mod beats;
 mod command;
+mod hosted;
 mod hostile;
 mod listening;
 mod memory;
