@@ -74,10 +74,9 @@ export class Deck {
 
   /** From the bank's directory, so that a track which will not play has a title too. */
   async #showTitle({ tracks = [] }: SoundChoice, signal: AbortSignal): Promise<void> {
-    const first = Number(tracks[0]);
-    const found = await this.#bank.search(String(first));
+    const found = await this.#bank.search("", { skip: Number(tracks[0]), limit: 1 });
     signal.throwIfAborted();
-    const track = found.tracks.find(({ index }) => index === first) as Track;
+    const track = found.tracks[0] as Track;
     const isSong = tracks.length > 1;
     byId("track-name").textContent = isSong ? "Whole song" : trackName(track);
     byId("track-facts").textContent = isSong
