@@ -52,6 +52,7 @@ pub use base::error::{Error, InvalidKind, Result};
 pub use base::limits::MAX_GAIN;
 pub use base::text::{Printable, Timestamp, counted, index_ranges};
 pub use base::warning::Warning;
+pub use codec::mpeg::decoder::MpegDecoder;
 pub use control::config::Config;
 pub use control::engine::{Engine, Stats};
 pub use control::group::Group;

@@ -145,6 +145,19 @@ impl Stream {
         Self { frames: vec![self.frames.clone(); times].concat(), ..*self }
     }
 
+    /// Makes a stereo frame's first granule claim 288 pairs, of a table whose codes take 4 bits or
+    /// more. Its length stays as it is, so only reading the codes shows that they run past it.
+    pub fn with_overrun(mut self, frame: usize) -> Self {
+        let (granule, tables) = if self.frame_samples == 1152 { (52, 33) } else { (42, 38) };
+        for (first, bits) in [(12, "100100000"), (tables, "0111111111111111")] {
+            for (bit, value) in (granule + first..).zip(bits.bytes()) {
+                let (byte, shift) = (&mut self.frames[frame][bit / 8], 7 - bit % 8);
+                *byte = *byte & !(1 << shift) | (value - b'0') << shift;
+            }
+        }
+        self
+    }
+
     /// The reference decode, with no delay dropped. Another decoder may round one step otherwise.
     pub fn decode(&self) -> Pcm {
         let folder = crate::scratch();
@@ -153,6 +166,11 @@ impl Stream {
         let bytes = stdout_of(Command::new("mpg123").args(options).arg(file));
         Pcm::from_le_bytes(self.rate, self.channels, &bytes)
     }
+}
+
+/// The size of the frame that has this header.
+pub fn frame_bytes(header: &[u8]) -> usize {
+    read_header(header).0
 }
 
 /// The frame's size in bytes, and an empty stream of its kind.

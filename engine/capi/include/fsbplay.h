@@ -334,6 +334,26 @@ typedef int32_t FsbplayLevel;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Which decoder plays MPEG audio. The two agree to within one 16-bit step.
+enum FsbplayDecoder
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The engine's own for Layer III from 32 kHz up, which is about three times as fast, and
+  // minimp3 for the rest.
+  FSBPLAY_DECODER_AUTO,
+  // minimp3 for every frame.
+  FSBPLAY_DECODER_MINIMP3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayDecoder FsbplayDecoder;
+#else
+typedef int32_t FsbplayDecoder;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What to mix for. Each number is the count of channels, which are in WAV order.
 enum FsbplaySpeakers
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -567,6 +587,8 @@ typedef struct FsbplayOpenOptions {
   uint64_t offset;
   // The bank's length there. With both 0, the bank is the whole file.
   uint64_t length;
+  // An FsbplayDecoder, for the bank's MPEG tracks.
+  int32_t decoder;
 } FsbplayOpenOptions;
 
 // Your own source of a bank's bytes. Its calls come from any thread, but one at a time, and never

@@ -102,7 +102,6 @@ macro_rules! growable {
 }
 pub(crate) use growable;
 
-#[expect(dead_code, reason = "no struct has gained a field yet")]
 pub(crate) const fn field_size<T, F>(_field: fn(&T) -> &F) -> usize {
     size_of::<F>()
 }

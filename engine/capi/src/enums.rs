@@ -1,7 +1,7 @@
 //! The engine's choices as C numbers. One that comes from C is checked before it becomes an enum.
 
 use fsbplay_engine::{Layout, LoopMode, Looping, Position, Resampler, Rolloff, Speakers};
-use fsbplay_engine::{TrackKind, When};
+use fsbplay_engine::{MpegDecoder, TrackKind, When};
 use strum::FromRepr;
 
 use crate::status::{Failure, Outcome};
@@ -153,6 +153,24 @@ pub(crate) fn resampler(number: i32) -> Outcome<Resampler> {
     match FsbplayResampler::from_repr(number).ok_or_else(|| unknown("FsbplayResampler", number))? {
         FsbplayResampler::Sinc => Ok(Resampler::Sinc),
         FsbplayResampler::Linear => Ok(Resampler::Linear),
+    }
+}
+
+/// Which decoder plays MPEG audio. The two agree to within one 16-bit step.
+#[repr(i32)]
+#[derive(FromRepr)]
+pub enum FsbplayDecoder {
+    /// The engine's own for Layer III from 32 kHz up, which is about three times as fast, and
+    /// minimp3 for the rest.
+    Auto,
+    /// minimp3 for every frame.
+    Minimp3,
+}
+
+pub(crate) fn decoder(number: i32) -> Outcome<MpegDecoder> {
+    match FsbplayDecoder::from_repr(number).ok_or_else(|| unknown("FsbplayDecoder", number))? {
+        FsbplayDecoder::Auto => Ok(MpegDecoder::Auto),
+        FsbplayDecoder::Minimp3 => Ok(MpegDecoder::Minimp3),
     }
 }
 

@@ -8,6 +8,7 @@ use fsbplay_engine::{OpenOptions, Printable};
 
 use crate::bank::FsbplayBank;
 use crate::boundary::{array, create, growable, required, settings};
+use crate::enums;
 use crate::status::{Failure, FsbplayStatus, Outcome};
 use crate::text::Text;
 
@@ -27,9 +28,11 @@ pub struct FsbplayOpenOptions {
     offset: u64,
     /// The bank's length there. With both 0, the bank is the whole file.
     length: u64,
+    /// An FsbplayDecoder, for the bank's MPEG tracks.
+    decoder: i32,
 }
 
-growable!(FsbplayOpenOptions);
+growable!(FsbplayOpenOptions, first: length);
 
 /// # Safety
 /// `options` is NULL or as the header describes it.
@@ -41,7 +44,7 @@ unsafe fn open_options(options: *const FsbplayOpenOptions) -> Outcome<OpenOption
         let root = Text::optional(given.root);
         (given, key, root)
     };
-    let mut options = OpenOptions::new();
+    let mut options = OpenOptions::new().decoder(enums::decoder(given.decoder)?);
     if !given.key.is_null() {
         options = options.key(key);
     }

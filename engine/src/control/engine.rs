@@ -9,6 +9,7 @@ use crate::base::error::{Error, InvalidKind, Result};
 use crate::control::config::{Config, Loading};
 use crate::control::queue::CommandQueue;
 use crate::control::shared::EngineShared;
+use crate::dsp::simd;
 use crate::mix::DECLICK_FRAMES;
 use crate::mix::clock::OutputClock;
 use crate::mix::event::Event;
@@ -50,6 +51,7 @@ impl Engine {
     /// of range.
     pub fn new(config: Config) -> Result<(Self, Renderer)> {
         config.require_valid()?;
+        simd::detect();
         let Config { rate, speakers, voices, events, loading, .. } = config;
         let (status, clock) = (Arc::new(EngineStatus::default()), OutputClock::new(rate));
         let decodes_ahead = loading == Loading::Prepare;

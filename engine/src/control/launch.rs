@@ -163,7 +163,7 @@ fn splicer(sound: &Sound, playback: &Playback) -> Splicer {
     if let Some(sample) =
         playback.pre_rolled_loop_start(sound).filter(|_| !sound.data.is_streamed())
     {
-        splicer.set_loop_cursor(cued(sample));
+        splicer.set_loop_cursor(cued(sample).for_loop_start());
     }
     splicer
 }

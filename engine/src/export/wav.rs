@@ -1,6 +1,7 @@
 //! WAV files, and RF64 past 4 GiB.
 
 use crate::base::error::{Error, InvalidKind, Result};
+use crate::dsp::simd::vectorised;
 use crate::export::pending::PendingFile;
 
 /// Bytes gathered for one write: few system calls, and still within the cache.
@@ -52,9 +53,14 @@ impl SampleFormat {
 }
 
 fn encode_each<const N: usize>(samples: &[f32], into: &mut [u8], encode: impl Fn(f32) -> [u8; N]) {
-    for (bytes, &sample) in into.as_chunks_mut().0.iter_mut().zip(samples) {
-        *bytes = encode(sample);
-    }
+    vectorised(
+        #[inline(always)]
+        || {
+            for (bytes, &sample) in into.as_chunks_mut().0.iter_mut().zip(samples) {
+                *bytes = encode(sample);
+            }
+        },
+    );
 }
 
 /// Adding 1.5 x 2^23 leaves the rounded integer in a float's low bits. Unlike `round` and `as`,

@@ -162,7 +162,8 @@ impl LoadedVoice {
         let mut pins = PinnedChunks::default();
         pins.set(layers, &ranges)?;
         self.last_cued = Some((request.sample, CUE_STEPS));
-        Ok(Some(Cursor::cued(layers, &request.options, request.sample, pins)))
+        let cursor = Cursor::cued(layers, &request.options, request.sample, pins);
+        Ok(Some(if request.cue == Cue::LoopStart { cursor.for_loop_start() } else { cursor }))
     }
 
     /// Returns whether all that the voice may read soon is now in memory.

@@ -14,6 +14,7 @@ use crate::base::error::Result;
 use crate::base::host_files::HostFiles;
 use crate::base::valid;
 use crate::base::warning::Warning;
+use crate::codec::mpeg::decoder::MpegDecoder;
 use crate::format::container::Container;
 use crate::format::description::Description;
 use crate::format::info::{Format, TrackInfo};
@@ -39,13 +40,14 @@ struct BankShared {
     open_tracks: Mutex<HashMap<(usize, bool), Weak<OpenTrack>>>,
 }
 
-/// Where a bank was opened from.
+/// Where a bank was opened from, and how.
 #[derive(Default)]
 pub(crate) struct Origin {
     pub path: Option<PathBuf>,
     pub offset: u64,
     /// The file system that `path` is in, if not the disk.
     pub host_files: Option<HostFiles>,
+    pub decoder: MpegDecoder,
 }
 
 impl Bank {
@@ -167,7 +169,10 @@ impl Bank {
         let known = self.0.open_tracks.lock().get(&(index, in_memory)).and_then(Weak::upgrade);
         let track = match known {
             Some(track) => track,
-            None => OpenTrack::open(self.describe(index)?, self.0.id, in_memory)?.into(),
+            None => {
+                OpenTrack::open(self.describe(index)?, self.0.id, in_memory, self.0.origin.decoder)?
+                    .into()
+            }
         };
         self.0.open_tracks.lock().insert((index, in_memory), Arc::downgrade(&track));
         Ok(Sound::new([track].into()))

@@ -9,6 +9,7 @@ use crate::base::limits::MAX_CHANNELS;
 use crate::base::text::Timestamp;
 use crate::base::warning::Warning;
 use crate::base::{limits, valid};
+use crate::codec::mpeg::decoder::MpegDecoder;
 use crate::format::description::Description;
 use crate::format::game::GameChoices;
 use crate::format::info::{LoopMode, LoopPoints, TrackInfo};
@@ -62,7 +63,7 @@ impl Sound {
 
     /// A track that belongs to no bank.
     pub(crate) fn described(description: Description) -> Result<Self> {
-        Ok(Self::new([OpenTrack::open(description, 0, false)?.into()].into()))
+        Ok(Self::new([OpenTrack::open(description, 0, false, MpegDecoder::Auto)?.into()].into()))
     }
 
     /// Layers sounds so that they play in lockstep as one voice. Their stems are numbered in this

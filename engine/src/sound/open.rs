@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::base::error::{Error, Result};
 use crate::base::host_files::HostFiles;
 use crate::base::source::Source;
+use crate::codec::mpeg::decoder::MpegDecoder;
 use crate::format::container::OpenRequest;
 use crate::format::containers::open_container;
 use crate::sound::bank::{Bank, Origin};
@@ -23,6 +24,7 @@ pub struct OpenOptions {
     end: Option<u64>,
     reopens: bool,
     banks_only: bool,
+    decoder: MpegDecoder,
 }
 
 impl OpenOptions {
@@ -64,6 +66,11 @@ impl OpenOptions {
     /// [`Error::NotABank`], from its first bytes. This is for searching a folder.
     pub fn banks_only(self) -> Self {
         Self { banks_only: true, ..self }
+    }
+
+    /// Sets the decoder for the bank's MPEG tracks, wherever they are played, exported or checked.
+    pub fn decoder(self, decoder: MpegDecoder) -> Self {
+        Self { decoder, ..self }
     }
 
     /// Opens a file, and reads its directory.
@@ -136,7 +143,12 @@ impl OpenOptions {
         let container = open_container(&request)?;
         Ok(Bank::new(
             container,
-            Origin { path: path.map(Path::to_owned), offset: start, host_files },
+            Origin {
+                path: path.map(Path::to_owned),
+                offset: start,
+                host_files,
+                decoder: self.decoder,
+            },
         ))
     }
 }

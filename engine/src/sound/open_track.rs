@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::base::error::Result;
 use crate::base::warning::Warning;
+use crate::codec::mpeg::decoder::MpegDecoder;
 use crate::format::description::{Content, Description, FmodSupport, Voicing};
 use crate::format::game::GameChoices;
 use crate::format::info::TrackInfo;
@@ -32,12 +33,17 @@ pub(crate) struct OpenTrack {
 }
 
 impl OpenTrack {
-    pub(super) fn open(description: Description, bank_id: u64, in_memory: bool) -> Result<Self> {
+    pub(super) fn open(
+        description: Description,
+        bank_id: u64,
+        in_memory: bool,
+        decoder: MpegDecoder,
+    ) -> Result<Self> {
         let Description { info, content, voicing, warnings, fmod } = description;
         let fmod_refusal = if let FmodSupport::None(reason) = fmod { Some(reason) } else { None };
         let (OpenedData { exact: data, fmod }, rate, missing_bytes) = match content {
             Content::Samples(storage) => {
-                let data = open_track(&storage, info.index, in_memory, &fmod)?;
+                let data = open_track(&storage, info.index, in_memory, &fmod, decoder)?;
                 (data, storage.audio.rate, storage.missing_bytes)
             }
             Content::Sequence(data) => {

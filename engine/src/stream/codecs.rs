@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
+use crate::codec::mpeg::decoder::MpegDecoder;
 use crate::codec::mpeg::padding::StatedPadding;
 use crate::format::description::{Encoding, FmodSupport, Storage};
 use crate::format::info::Audio;
@@ -33,6 +34,7 @@ pub(crate) fn open_track(
     index: usize,
     in_memory: bool,
     fmod: &FmodSupport,
+    decoder: MpegDecoder,
 ) -> Result<OpenedData> {
     let Storage { audio, ref bytes, missing_bytes, ref encoding } = *storage;
     let is_read_whole = in_memory || bytes.len() <= SMALL_TRACK_BYTES;
@@ -45,8 +47,8 @@ pub(crate) fn open_track(
     let mut mpeg = None;
     let track: Arc<dyn TrackData> = match encoding.clone() {
         Encoding::Mpeg(padding) => {
-            let track =
-                MpegTrack::open(chunks, padding, &audio)?.ok_or_else(|| no_audio(NO_FRAMES))?;
+            let track = MpegTrack::open(chunks, padding, &audio, decoder)?
+                .ok_or_else(|| no_audio(NO_FRAMES))?;
             mpeg.insert((track, padding)).0.clone()
         }
         Encoding::Channels(codec, interleave) => {
@@ -55,7 +57,7 @@ pub(crate) fn open_track(
         Encoding::Packets(packets) => PacketTrack::open(chunks, packets, audio)?,
         Encoding::MpegFile { lead_in } => {
             let untrimmed = Audio { samples: lead_in + audio.samples, ..audio };
-            let track = MpegTrack::open(chunks, StatedPadding::Unstated, &untrimmed)?;
+            let track = MpegTrack::open(chunks, StatedPadding::Unstated, &untrimmed, decoder)?;
             Trimmed::new(track.ok_or_else(|| no_audio(NO_FRAMES))?, lead_in)
         }
     };

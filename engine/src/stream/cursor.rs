@@ -42,6 +42,12 @@ impl Cursor {
         cursor
     }
 
+    /// Makes a cued cursor into one for a loop's start, which is only ever copied from.
+    pub(crate) fn for_loop_start(mut self) -> Self {
+        self.layers.iter_mut().for_each(|(_, reader)| reader.shrink_for_restore(self.start));
+        self
+    }
+
     pub(super) fn cue(&mut self) {
         for (track, reader) in &mut self.layers {
             if !track.length().ends_by(self.start) {

@@ -84,6 +84,10 @@ pub(crate) trait TrackReader: Any + Send {
         false
     }
 
+    /// Keeps only what [`restore`](Self::restore) needs to go on from `sample`. The reader is never
+    /// read after this. It runs off the audio thread.
+    fn shrink_for_restore(&mut self, _sample: u64) {}
+
     /// Copies the decoder state of `cued`, a reader of the same track, to save a pre-roll.
     fn restore(&mut self, _cued: &dyn TrackReader) {}
 

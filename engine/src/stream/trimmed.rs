@@ -118,6 +118,10 @@ impl TrackReader for TrimmedReader {
         self.reader.needs_cue()
     }
 
+    fn shrink_for_restore(&mut self, sample: u64) {
+        self.reader.shrink_for_restore(self.lead_in.untrimmed(sample));
+    }
+
     fn restore(&mut self, cued: &dyn TrackReader) {
         if let Some(cued) = (cued as &dyn Any).downcast_ref::<Self>() {
             self.reader.restore(&*cued.reader);

@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueHint};
+use clap::{Args, ValueEnum, ValueHint};
 use fsbplay_engine::export::PendingFile;
-use fsbplay_engine::{Bank, Error, OpenOptions};
+use fsbplay_engine::{Bank, Error, MpegDecoder, OpenOptions};
 
 use crate::args::values::parse_bytes;
 use crate::base::builder::SetSome;
@@ -34,6 +34,17 @@ pub struct OpenArgs {
     /// Where the bank begins inside a larger file
     #[arg(long, value_name = "BYTES", value_parser = parse_bytes)]
     offset: Option<u64>,
+
+    /// The MPEG decoder: auto uses minimp3 only for Layer II and rates under 32 kHz
+    #[arg(long, value_name = "NAME", value_enum, default_value_t)]
+    decoder: DecoderName,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum DecoderName {
+    #[default]
+    Auto,
+    Minimp3,
 }
 
 /// Opens banks as the options say.
@@ -80,7 +91,12 @@ impl OpenArgs {
             Some(path) => Some(read_key(path)?),
             None => self.key.clone().map(OsString::into_encoded_bytes),
         };
+        let decoder = match self.decoder {
+            DecoderName::Auto => MpegDecoder::Auto,
+            DecoderName::Minimp3 => MpegDecoder::Minimp3,
+        };
         let options = OpenOptions::new()
+            .decoder(decoder)
             .set_some(OpenOptions::key, key)
             .set_some(OpenOptions::root, self.root.as_ref());
         Ok(Opener { options, offset: self.offset.unwrap_or(0) })

@@ -1,6 +1,7 @@
 //! What each fuzz target does with its bytes. It is here so that tests can replay what was found.
 
 mod commands;
+mod mpeg;
 mod seeds;
 
 use std::sync::LazyLock;
@@ -23,10 +24,11 @@ const KEY: &[u8] = fsb5::KEY;
 pub type Target = fn(&[u8]);
 
 /// Each target, by the name that cargo-fuzz knows it by.
-pub const TARGETS: [(&str, Target); 9] = [
+pub const TARGETS: [(&str, Target); 10] = [
     ("fsb", bank),
     ("fsb5", bank),
     ("vorbis", vorbis),
+    ("mpeg", mpeg::play),
     ("wii", bank),
     ("loose", loose),
     ("sequence", sequence),

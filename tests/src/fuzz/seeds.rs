@@ -18,6 +18,7 @@ pub fn seeds(name: &str) -> Vec<Vec<u8>> {
         "fsb" => banks(),
         "fsb5" => fsb5::every_form(),
         "vorbis" => vorbis_tracks(),
+        "mpeg" => super::mpeg::seeds(),
         "wii" => wii_files(),
         "loose" => loose_files(),
         "check" => [banks(), fsb5::every_form(), wii_files()].concat(),

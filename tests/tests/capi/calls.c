@@ -163,6 +163,19 @@ static void a_struct_from_a_later_header_gets_0_for_its_new_fields(void) {
     FAILS(INVALID, fsbplay_bank_open("bank.fsb", &options.known, &other));
 }
 
+static void the_decoder_is_a_setting_that_the_first_header_lacks(void) {
+    FsbplayBank *other;
+    FsbplayOpenOptions options = {.size = sizeof options, .decoder = FSBPLAY_DECODER_MINIMP3};
+    OK(fsbplay_bank_open("bank.fsb", &options, &other));
+    fsbplay_bank_free(other);
+    options.decoder = 7;
+    FAILS(INVALID, fsbplay_bank_open("bank.fsb", &options, &other));
+    SAID("7 is not an FsbplayDecoder");
+    options.size = offsetof(FsbplayOpenOptions, decoder);
+    OK(fsbplay_bank_open("bank.fsb", &options, &other));
+    fsbplay_bank_free(other);
+}
+
 typedef struct { char bytes[400000]; int closes; bool broken; } Source;
 
 static int64_t read_a_little(void *user, uint64_t offset, void *into, size_t bytes) {
@@ -543,6 +556,7 @@ int main(void) {
     a_bank_and_its_sounds_describe_themselves();
     mistakes_are_errors_with_a_message();
     a_struct_from_a_later_header_gets_0_for_its_new_fields();
+    the_decoder_is_a_setting_that_the_first_header_lacks();
     a_bank_opens_inside_memory_and_through_a_reader();
     a_sound_is_made_of_samples_or_of_a_wav();
     options_shape_a_voice();

@@ -96,6 +96,20 @@ fn render_writes_the_players_samples_and_is_clean_under_valgrind() {
 }
 
 #[test]
+fn minimp3_reads_nothing_uninitialised_even_in_a_damaged_frame() {
+    for rate in [44_100, 22_050] {
+        // At a low bitrate and with no reservoir, the codes fill their frames to the last byte.
+        let stream = Encoder::mp3(32).no_reservoir().encode(&signal::noise(rate, 2, 20_000, 1));
+        let folder = scratch();
+        folder.write("bank.fsb", Entry::mpeg(&[stream.with_overrun(9)]).bank());
+        let player = fsbplay_tests::program::fsbplay().to_str().unwrap();
+        let line = [player, "bank.fsb", "--decoder", "minimp3", "--raw", "-o", "out.wav"];
+        let mut valgrind = folder.command("valgrind");
+        Ran::of(valgrind.args(["-q", "--error-exitcode=99"]).args(line)).succeeded();
+    }
+}
+
+#[test]
 fn sdl2_sends_the_card_the_players_samples() {
     let folder = folder_with_song();
     let flags = Ran::of(Command::new("pkg-config").args(["--cflags", "--libs", "sdl2"])).text();

@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use fsbplay_engine::Bank;
 use fsbplay_engine::check::{Checker, Finding, Level, Rule};
+use fsbplay_engine::{MpegDecoder, OpenOptions};
 use fsbplay_tests::fsb::{Entry, Fsb, mode};
 use fsbplay_tests::mpeg::Encoder;
 use fsbplay_tests::song::{self, SAMPLES, stem, streams};
@@ -61,7 +62,16 @@ fn a_hole_too_short_for_a_gap_is_a_click() {
     );
     let mut cut = Encoder::mp3(160).encode(&stem(1));
     cut.frames.truncate(SAMPLES / 1152);
-    assert_only(song::track(&[cut]).bank(), "warning loop-click", "breaks off");
+    // This seam joins window shapes that do not fit. minimp3 fills part of the hole that leaves.
+    for (decoder, rule) in
+        [(MpegDecoder::Minimp3, Rule::LoopClick), (MpegDecoder::Auto, Rule::LoopGap)]
+    {
+        let file = song::track(std::slice::from_ref(&cut)).bank();
+        let bank = OpenOptions::new().decoder(decoder).open_bytes(file).unwrap();
+        let findings = Checker::new().check(&bank).unwrap().findings.into_iter();
+        let faults = findings.filter(|it| it.level > Level::Note).map(|it| it.rule);
+        assert_eq!(Vec::from_iter(faults), [rule]);
+    }
     let gated = tone(4_000, 0.5).then(&silence(300)).repeat(10);
     assert_faults(&Checker::new(), looping(&gated).bank(), &[]);
 }

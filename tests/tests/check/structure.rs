@@ -178,6 +178,19 @@ fn damage_is_placed_by_stem_and_time_though_later_frames_lose_their_reservoir() 
 }
 
 #[test]
+fn a_frame_whose_codes_run_past_its_data_is_corrupt() {
+    let mut streams = plain_streams();
+    streams[1] = streams[1].clone().with_overrun(20);
+    let words = "1 MPEG frame missing or damaged at 0:00.522";
+    assert_eq!(
+        assert_only(Entry::mpeg(&streams).bank(), "error corrupt-frame", words).stem,
+        Some(1)
+    );
+    let mpeg_2 = Encoder::mp3(64).encode(&signal::music(22_050, 2, 30_000, 1)).with_overrun(20);
+    assert_only(Entry::mpeg(&[mpeg_2]).bank(), "error corrupt-frame", words);
+}
+
+#[test]
 fn damage_on_a_seam_is_not_also_a_gap() {
     assert_only(stereo().with_damaged_frame(38).bank(), "error corrupt-frame", "1 MPEG frame");
 }

@@ -79,14 +79,8 @@ fn opening_listing_and_playing_survive_seeded_damage() {
 
 #[test]
 fn a_frame_whose_codes_run_past_its_end_sounds_the_same_however_it_is_reached() {
-    let mut stream = Encoder::mp3(160).no_reservoir().encode(&signal::music(RATE, 2, 50_000, 1));
-    // In the last granule's side information: 288 pairs of big values, and the widest table.
-    for (first_bit, bits) in [(241, "100100000"), (262, "0110001100011000")] {
-        for (bit, value) in (first_bit..).zip(bits.bytes()) {
-            let (byte, shift) = (&mut stream.frames[30][bit / 8], 7 - bit % 8);
-            *byte = *byte & !(1 << shift) | (value - b'0') << shift;
-        }
-    }
+    let music = signal::music(RATE, 2, 50_000, 1);
+    let stream = Encoder::mp3(160).no_reservoir().encode(&music).with_overrun(30);
     let (sound, start) = (sound(&Entry::mpeg(&[stream])), 30 * 1152);
     let straight = raw(&sound, Play::new()).cut(start..);
     raw(&sound, Play::new().seek(start as u64)).assert_within(0, &straight, "a seek");

@@ -6,6 +6,7 @@ mod clock;
 mod codecs;
 mod containers;
 mod damage;
+mod decoders;
 mod disk;
 mod groups;
 mod handover;

@@ -168,7 +168,9 @@ fn a_littlebigplanet_song_of_two_tracks_plays_as_six_looping_stems() {
     let first = song(6, 20_000).with_loop(3000, 9999).with_startpoints(&[4000]);
     let streams =
         fsbplay_tests::mpeg::Encoder::mp3(160).encode_pairs(&signal::music(RATE, 6, 20_000, 8));
-    let bank = Bank::from_bytes(Fsb::new([first, Entry::mpeg(&streams)]).bytes()).unwrap();
+    // The expected sum is of 16-bit stems, which minimp3 gives.
+    let options = fsbplay_engine::OpenOptions::new().decoder(fsbplay_engine::MpegDecoder::Minimp3);
+    let bank = options.open_bytes(Fsb::new([first, Entry::mpeg(&streams)]).bytes()).unwrap();
     assert_eq!(bank.game_tracks(), [0, 1]);
     let layers = [0, 1].map(|track| bank.sound(track).unwrap());
     let all = Pcm::side_by_side(&layers.each_ref().map(|layer| raw(layer, Play::new())));

@@ -5,7 +5,7 @@ use std::{io::Read, process::Stdio};
 use fsbplay_tests::{
     Pcm, Ran, Wav,
     fsb::{Cipher, Entry, Fsb, mode},
-    program::{fsbplay, json_lines},
+    program::{fsbplay, json_lines, stdout_of},
     signal,
 };
 use serde_json::json;
@@ -242,5 +242,20 @@ fn an_output_named_as_another_format_is_a_wav_with_a_warning() {
     }
     for name in ["a.wav", "a.mp3.wav", "a"] {
         assert!(!folder.fsbplay(&format!("bank.fsb -o {name}")).stderr.contains("warning"));
+    }
+}
+
+#[test]
+fn minimp3_is_used_when_it_is_asked_for() {
+    let folder = folder_with(crate::song(2, 1).bank());
+    for command in ["play --raw", "export"] {
+        let is_rounded_to_16_bits = ["auto", "minimp3"].map(|decoder| {
+            let line = format!("{command} bank.fsb -o - --format f32 --decoder {decoder}");
+            let wav = stdout_of(folder.command(fsbplay()).args(line.split(' ')));
+            let data = wav.windows(4).position(|tag| tag == b"data").unwrap() + 8;
+            let samples = wav[data..][..100_000].as_chunks().0.iter();
+            samples.map(|&bytes| f32::from_le_bytes(bytes)).all(|it| (it * 32_768.0).fract() == 0.0)
+        });
+        assert_eq!(is_rounded_to_16_bits, [false, true], "{command}");
     }
 }

@@ -6,7 +6,6 @@ mod floats;
 mod frames;
 mod lbp;
 pub(crate) mod repair;
-mod reservoir;
 pub(super) mod shared_rules;
 mod stream_count;
 mod survey;

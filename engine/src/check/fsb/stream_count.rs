@@ -2,9 +2,9 @@
 
 use std::io;
 
-use crate::check::fsb::reservoir::Reservoir;
 use crate::check::fsb::survey::{FrameRecord, Survey};
 use crate::codec::mpeg::header::Header;
+use crate::codec::mpeg::layer3::reservoir::SpareBytes;
 use crate::codec::mpeg::padding::Padding;
 
 const MOST_STREAMS: usize = 16;
@@ -62,7 +62,7 @@ pub(super) struct Rotations {
 
 struct Rotation {
     /// One for each stream.
-    reservoirs: Vec<Reservoir>,
+    reservoirs: Vec<SpareBytes>,
     /// Whether every frame finds its share of the bit reservoir.
     decodes: bool,
     /// Streams that were encoded alike have their padding bytes in the same rows.
@@ -72,7 +72,7 @@ struct Rotation {
 impl Rotations {
     pub(super) fn new(stated_streams: usize) -> Self {
         let rotation = |count| Rotation {
-            reservoirs: vec![Reservoir::default(); count],
+            reservoirs: vec![SpareBytes::default(); count],
             decodes: true,
             is_in_step: true,
         };
@@ -87,7 +87,8 @@ impl Rotations {
         });
         for rotation in &mut self.by_count {
             let stream = self.slots % rotation.reservoirs.len();
-            rotation.decodes &= rotation.reservoirs[stream].admit(slot.usage);
+            rotation.decodes &=
+                slot.usage.is_some_and(|usage| rotation.reservoirs[stream].admit(usage));
             rotation.is_in_step &= stream == 0 || is_like_previous;
         }
         (self.slots, self.previous) = (self.slots + 1, slot.header);

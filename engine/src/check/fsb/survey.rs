@@ -7,10 +7,11 @@ use std::ops::Range;
 
 use crate::base::source::Source;
 use crate::base::warning::Warning;
-use crate::check::fsb::reservoir::{Reservoir, ReservoirUse};
 use crate::check::fsb::stream_count::Rotations;
-use crate::codec::mpeg::header::{Header, Layer, MAX_FRAME_SAMPLES};
-use crate::codec::mpeg::minimp3::{DecodeResult, Decoder, FramePcm};
+use crate::codec::mpeg::decoder::{Decoder, FramePcm, MpegDecoder, Undecodable};
+use crate::codec::mpeg::header::{Header, Layer};
+use crate::codec::mpeg::layer3::reservoir::ReservoirUse;
+use crate::codec::mpeg::layer3::side_info::SideInfo;
 use crate::codec::mpeg::padding::{Padding, StatedPadding};
 use crate::format::fsb::bank::FsbBank;
 use crate::stream::mpeg::walker::{Frame, FrameWalker};
@@ -27,6 +28,8 @@ pub(super) struct FrameRecord {
     /// `None` if the frame is missing.
     pub header: Option<Header>,
     pub usage: Option<ReservoirUse>,
+    /// `None` if it decodes, or is missing.
+    fault: Option<Undecodable>,
     is_info: bool,
     /// Bytes that are no frame stand before it, though too few to be a missing one.
     follows_stray_bytes: bool,
@@ -49,7 +52,6 @@ pub(super) struct StreamSummary {
     /// The first row with another number of channels.
     pub channel_change: Option<usize>,
     first_kbps: Option<u32>,
-    reservoir: Reservoir,
 }
 
 /// A run of frames that are missing or will not decode.
@@ -197,7 +199,9 @@ impl Survey {
 /// Reads what the rules need of each frame.
 struct FrameReader {
     walker: FrameWalker,
-    decoder: Decoder,
+    /// One for each stream.
+    decoders: Vec<Decoder>,
+    slots: usize,
     pcm: Box<FramePcm>,
     /// Where the next frame should start, unless the latest was missing.
     expected_start: Option<u64>,
@@ -205,30 +209,38 @@ struct FrameReader {
 
 impl FrameReader {
     fn new(walker: FrameWalker) -> Self {
-        let pcm = Box::new([Default::default(); 2 * MAX_FRAME_SAMPLES]);
-        Self { walker, decoder: Decoder::new(), pcm, expected_start: None }
+        let decoders = vec![Decoder::new(MpegDecoder::Auto); walker.stream_channels.len()];
+        Self { walker, decoders, slots: 0, pcm: Box::new([[0.0; _]; 2]), expected_start: None }
     }
 
     fn next_slot(&mut self) -> io::Result<Option<FrameRecord>> {
         let Some(frame) = self.walker.next().transpose()? else { return Ok(None) };
+        let stream = self.slots % self.decoders.len();
+        let decoder = &mut self.decoders[stream];
+        self.slots += 1;
         let expected = self.expected_start.take();
         let Frame::Present { offset, header, .. } = frame else {
+            decoder.reset();
             return Ok(Some(FrameRecord::default()));
         };
         let size = header.frame_bytes();
         let bytes = &self.walker.bytes_at(offset, size)?[..size];
         let is_info = is_info_frame(header, bytes);
+        let fault = if is_info {
+            // Its payload is a tag, which no frame may borrow from.
+            decoder.reset();
+            None
+        } else {
+            decoder.verify(bytes, &mut self.pcm).err()
+        };
         let usage = match header.layer {
-            _ if is_info => Some(ReservoirUse::default()),
-            Layer::Three => ReservoirUse::of(header, bytes),
-            // Layer II has no side information to go by, but its frames stand alone.
-            Layer::Two => (self.decoder.decode(bytes, &mut self.pcm) == DecodeResult::Decoded)
-                .then(ReservoirUse::default),
+            Layer::Three if !is_info => SideInfo::parse(header, bytes).map(|side| side.usage),
+            _ => fault.is_none().then(ReservoirUse::default),
         };
         let end = offset + self.walker.padding().stride(size) as u64;
         self.expected_start = Some(self.walker.after_tags(end)?);
         let follows_stray_bytes = expected.is_some_and(|expected| expected != offset);
-        Ok(Some(FrameRecord { header: Some(header), usage, is_info, follows_stray_bytes }))
+        Ok(Some(FrameRecord { header: Some(header), usage, fault, is_info, follows_stray_bytes }))
     }
 }
 
@@ -247,8 +259,9 @@ impl StreamSummary {
             self.info_frames += 1;
             return false;
         }
-        let decodes = self.reservoir.admit(slot.usage);
-        let is_cut = !decodes && slot.usage.is_some() && row == self.info_frames + self.cut_frames;
+        let decodes = slot.header.is_some() && slot.fault.is_none();
+        let is_cut = slot.fault == Some(Undecodable::LacksReservoir)
+            && row == self.info_frames + self.cut_frames;
         self.cut_frames += usize::from(is_cut);
         if let (Some(header), Some(usage)) = (slot.header, slot.usage) {
             self.uses_reservoir |= usage.borrowed_bytes > 0;

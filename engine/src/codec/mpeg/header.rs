@@ -4,6 +4,7 @@
 pub(crate) const MAX_FRAME_BYTES: usize = 1729;
 pub(crate) const MAX_FRAME_SAMPLES: usize = 1152;
 
+const JOINT_STEREO: u8 = 1;
 const MPEG1_RATES_HZ: [u32; 3] = [44_100, 48_000, 32_000];
 const MPEG1_LAYER2_KBPS: [u32; 14] =
     [32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384];
@@ -23,6 +24,9 @@ pub(crate) struct Header {
     pub rate: u32,
     pub kbps: u32,
     pub channels: usize,
+    /// The two kinds of joint stereo, in Layer III.
+    pub has_mid_side: bool,
+    pub has_intensity_stereo: bool,
     has_crc: bool,
     has_padding_byte: bool,
 }
@@ -40,12 +44,15 @@ impl Header {
             _ => return None,
         };
         let bitrates = bitrates(layer, rate_divisor == 1);
+        let is_joint = layer == Layer::Three && mode >> 6 == JOINT_STEREO;
         Some(Self {
             layer,
             rate: MPEG1_RATES_HZ.get(usize::from(format >> 2 & 3))? / rate_divisor,
             // Index 0 is "free format", whose size cannot be worked out from the header.
             kbps: *bitrates.get(usize::from(format >> 4).checked_sub(1)?)?,
             channels: if mode >> 6 == 3 { 1 } else { 2 },
+            has_mid_side: is_joint && mode & 0x20 != 0,
+            has_intensity_stereo: is_joint && mode & 0x10 != 0,
             has_crc: kind & 1 == 0,
             has_padding_byte: format & 2 != 0,
         })
@@ -91,7 +98,7 @@ impl Header {
         self.layer == other.layer && self.rate == other.rate
     }
 
-    fn side_info_start(self) -> usize {
+    pub(super) fn side_info_start(self) -> usize {
         if self.has_crc { 6 } else { 4 }
     }
 
@@ -124,7 +131,6 @@ impl Header {
     /// Clears the bits of `frame` that a decoder must ignore: the mode extension outside joint
     /// stereo, and the private bits of MPEG-1 Layer III's side information.
     pub(crate) fn clear_unused_bits(self, frame: &mut [u8]) {
-        const JOINT_STEREO: u8 = 1;
         if let Some(mode) = frame.get_mut(3).filter(|mode| **mode >> 6 != JOINT_STEREO) {
             *mode &= !0b0011_0000;
         }

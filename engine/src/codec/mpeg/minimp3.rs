@@ -5,77 +5,75 @@ mod ffi;
 
 use ffi::{mp3dec_decode_frame, mp3dec_frame_info_t, mp3dec_t};
 
-use crate::codec::mpeg::header::{Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
+use crate::codec::mpeg::header::{Header, Layer, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
+use crate::codec::to_float;
+use crate::dsp::simd::vectorised;
 
-/// One frame's samples, interleaved if the frame is stereo.
-pub(crate) type FramePcm = [i16; 2 * MAX_FRAME_SAMPLES];
+/// minimp3 looks past a Layer III frame's last code. It is given this many zeros there, in place of
+/// its uninitialised scratch.
+const LOOK_AHEAD_BYTES: usize = 8;
 
-/// The result of decoding one frame.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum DecodeResult {
-    Decoded,
-    /// The frame needs bit-reservoir bytes from frames that the decoder was not given. Its own
-    /// bytes are still added to the reservoir.
-    LacksReservoir,
-    Broken,
-}
-
-/// The state of one MPEG stream. It is plain data, so a copy restores it exactly.
+/// minimp3's filter banks for one stream. They are plain data.
 #[derive(Clone, Copy)]
-pub(crate) struct Decoder(mp3dec_t);
+pub(super) struct Minimp3(mp3dec_t);
 
-impl Decoder {
-    pub(crate) fn new() -> Self {
+impl Minimp3 {
+    pub(super) fn new() -> Self {
         // SAFETY: the struct holds only numbers. All zeros is what minimp3 itself resets it to.
         Self(unsafe { std::mem::zeroed() })
     }
 
-    /// Resets the decoder. Clearing the saved header is enough: minimp3 wipes its state when a
-    /// header differs from the last.
-    pub(crate) fn reset(&mut self) {
-        self.0.header[0] = 0;
+    pub(super) fn silence_right(&mut self) {
+        self.0.mdct_overlap[1].fill(0.0);
+        self.0.qmf_state.as_chunks_mut().0.iter_mut().for_each(|[_, right]| *right = 0.0);
     }
 
-    /// Decodes exactly one frame. `frame` must exclude any padding, or minimp3 fails to sync.
-    pub(crate) fn decode(&mut self, frame: &[u8], pcm: &mut FramePcm) -> DecodeResult {
-        let mut buffer = [0; MAX_FRAME_BYTES];
-        let (Some(header), Some(copy)) = (Header::parse(frame), buffer.get_mut(..frame.len()))
-        else {
-            return DecodeResult::Broken;
-        };
-        // minimp3 does not ignore the unused bits, so they are cleared in a copy.
-        copy.copy_from_slice(frame);
+    /// Decodes exactly one frame, and returns whether it could. A Layer III frame comes with the
+    /// bytes that it `borrowed` from the reservoir, and must have passed
+    /// [`verify`](crate::codec::mpeg::layer3::verify) with them.
+    pub(super) fn decode(
+        &mut self,
+        header: Header,
+        frame: &[u8],
+        borrowed: &[u8],
+        [left, right]: &mut [[f32; MAX_FRAME_SAMPLES]; 2],
+    ) -> bool {
+        let spare = if header.layer == Layer::Three { LOOK_AHEAD_BYTES } else { 0 };
+        let copy = &mut [0; MAX_FRAME_BYTES][..frame.len() + spare];
+        copy[..frame.len()].copy_from_slice(frame);
+        // minimp3 does not ignore the unused bits.
         header.clear_unused_bits(copy);
-        let frame = &*copy;
+        if spare > 0 {
+            // As a "free format" frame with no padding byte, it may have any size.
+            copy[2] &= 0b0000_1101;
+            self.0.free_format_bytes = copy.len() as _;
+        }
+        // With a header unlike this one as its last, minimp3 would wipe the reservoir.
+        self.0.header.copy_from_slice(&copy[..4]);
+        self.0.reserv_buf[..borrowed.len()].copy_from_slice(borrowed);
+        self.0.reserv = borrowed.len() as _;
+
+        let mut pcm = [0; 2 * MAX_FRAME_SAMPLES];
         // SAFETY: the struct holds only numbers.
         let mut info: mp3dec_frame_info_t = unsafe { std::mem::zeroed() };
-        let frame_bytes = frame.len() as i32;
-        clear_stack();
-        // SAFETY: `frame` is valid for `frame_bytes`, and `pcm` has room for the largest frame.
+        // SAFETY: `copy` is valid for its length, and `pcm` has room for the largest frame.
         // minimp3 keeps none of the pointers.
         let samples = unsafe {
-            mp3dec_decode_frame(
-                &mut self.0,
-                frame.as_ptr(),
-                frame_bytes,
-                pcm.as_mut_ptr(),
-                &mut info,
-            )
+            let bytes = copy.len() as _;
+            mp3dec_decode_frame(&mut self.0, copy.as_ptr(), bytes, pcm.as_mut_ptr(), &mut info)
         };
-        if info.frame_offset != 0 || self.0.header[0] == 0 {
-            DecodeResult::Broken
-        } else if samples == 0 {
-            DecodeResult::LacksReservoir
-        } else {
-            DecodeResult::Decoded
-        }
+        let pcm = &pcm[..header.samples() * header.channels];
+        vectorised(
+            #[inline(always)]
+            || match header.channels {
+                1 => left.iter_mut().zip(pcm).for_each(|(left, &only)| *left = to_float(only)),
+                _ => {
+                    for ((left, right), pair) in left.iter_mut().zip(right).zip(pcm.as_chunks().0) {
+                        [*left, *right] = pair.map(to_float);
+                    }
+                }
+            },
+        );
+        samples > 0
     }
-}
-
-/// Zeroes the stack that minimp3 is about to use. Its 16 KB of scratch is uninitialised, and a
-/// damaged frame can make it read there. With zeros, such a frame decodes the same each time and
-/// leaks no memory contents.
-#[inline(never)]
-fn clear_stack() {
-    std::hint::black_box(&mut [0u8; 20 << 10]);
 }

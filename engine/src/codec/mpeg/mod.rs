@@ -1,8 +1,10 @@
 //! MPEG audio, Layers II and III. A *frame* in this module is coded bytes, never an output frame.
 
 pub(crate) mod chain;
+pub(crate) mod decoder;
 pub(crate) mod header;
-pub(crate) mod minimp3;
+pub(crate) mod layer3;
+mod minimp3;
 pub(crate) mod padding;
 pub(crate) mod tag;
 pub(crate) mod window;

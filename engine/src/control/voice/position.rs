@@ -223,7 +223,7 @@ impl Voice {
             }
             Some(sample) => {
                 let cursor = Cursor::cued(layers, options, sample, PinnedChunks::default());
-                let _ = self.send(VoiceCommand::Cued(Cue::LoopStart, cursor));
+                let _ = self.send(VoiceCommand::Cued(Cue::LoopStart, cursor.for_loop_start()));
             }
         }
     }

@@ -5,7 +5,7 @@ mod linear;
 pub(crate) mod phase;
 mod sinc;
 
-use self::phase::{Phase, Step};
+use self::phase::{Phase, Points, Step};
 use self::sinc::Kernel;
 use crate::base::planes::Planes;
 
@@ -88,10 +88,13 @@ impl Filter {
 
     /// Fills `out` from `input`, beginning at `phase`.
     pub(crate) fn resample(self, input: &Planes, phase: Phase, step: Step, out: &mut Planes) {
-        let points = phase.points(step, out.len());
+        let mut points = Points { indices: [0; _], fractions: [0.0; _] };
+        phase.find_points(step, out.len(), &mut points);
         match self {
             Self::Linear => linear::resample(input, &points, out),
-            Self::Sinc(kernel) => kernel.resample(input, &points, out),
+            Self::Sinc(kernel) => {
+                kernel.resample(input, &points, phase.stays_on(kernel.phases, step), out)
+            }
         }
     }
 }

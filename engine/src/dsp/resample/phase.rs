@@ -1,7 +1,10 @@
 //! The resampler's phase (a fractional position in the input) and its exact step per output frame.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, u32x8};
+
 use crate::dsp::BLOCK_FRAMES;
-use crate::dsp::simd::{LANES, vectorised};
+use crate::dsp::simd::{LANES, dispatch, store};
 
 /// Samples per output frame, as a fraction whose denominator depends on the output's rate alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +45,7 @@ pub(crate) struct Phase {
 }
 
 /// The input position of each output frame of a block.
+#[repr(align(32))]
 pub(super) struct Points {
     pub indices: [u32; BLOCK_FRAMES],
     /// From 0 to 1.
@@ -55,11 +59,17 @@ impl Phase {
         self.fraction == 0 && step.numerator == step.denominator
     }
 
+    /// Whether every output frame falls exactly on one of `parts` equal parts of a sample.
+    pub(super) fn stays_on(self, parts: usize, step: Step) -> bool {
+        let is_whole = |fraction: u64| (fraction * parts as u64).is_multiple_of(step.denominator);
+        is_whole(self.fraction) && is_whole(step.numerator)
+    }
+
     pub(crate) fn after(self, frames: usize, step: Step) -> Self {
-        let horizontal_sum = self.fraction + frames as u64 * step.numerator;
+        let sum = self.fraction + frames as u64 * step.numerator;
         Self {
-            index: self.index + (horizontal_sum / step.denominator) as usize,
-            fraction: horizontal_sum % step.denominator,
+            index: self.index + (sum / step.denominator) as usize,
+            fraction: sum % step.denominator,
         }
     }
 
@@ -74,35 +84,30 @@ impl Phase {
         (self.index - index) as f64 + self.fraction as f64 / step.denominator as f64
     }
 
-    pub(super) fn points(self, step: Step, frames: usize) -> Points {
-        let mut points = Points { indices: [0; BLOCK_FRAMES], fractions: [0.0; BLOCK_FRAMES] };
-        let lanes: [Self; LANES] = std::array::from_fn(|lane| self.after(lane, step));
+    /// Fills in the first `frames` of `points`, and up to a vector more.
+    pub(super) fn find_points(self, step: Step, frames: usize, points: &mut Points) {
+        let (mut indices, mut fractions) = ([0; LANES], [0; LANES]);
+        for lane in 0..LANES {
+            let phase = self.after(lane, step);
+            (indices[lane], fractions[lane]) = (phase.index as u32, phase.fraction as i32);
+        }
         let stride = Self { index: 0, fraction: 0 }.after(LANES, step);
-        let (index_stride, fraction_stride) = (stride.index as u32, stride.fraction as i32);
         let (denominator, unit) = (step.denominator as i32, 1.0 / step.denominator as f32);
-        let groups =
-            points.indices.as_chunks_mut().0.iter_mut().zip(points.fractions.as_chunks_mut().0);
-        vectorised(
+        dispatch!(simd => simd.vectorize(
             #[inline(always)]
-            move || {
-                let mut indices = lanes.map(|phase| phase.index as u32);
-                let mut fractions = lanes.map(|phase| phase.fraction as i32);
-                for (index_group, fraction_group) in groups.take(frames.div_ceil(LANES)) {
-                    *index_group = indices;
-                    *fraction_group = fractions.map(|fraction| fraction as f32 * unit);
-                    for lane in 0..LANES {
-                        let over =
-                            fractions[lane].wrapping_add(fraction_stride).wrapping_sub(denominator);
-                        // A mask: all ones if the fraction has not carried. A branch would not
-                        // vectorise.
-                        let short = over >> 31;
-                        fractions[lane] = over.wrapping_add(denominator & short);
-                        indices[lane] =
-                            indices[lane].wrapping_add(index_stride + 1).wrapping_add_signed(short);
-                    }
+            || {
+                let mut indices = u32x8::simd_from(simd, indices);
+                let mut fractions = i32x8::simd_from(simd, fractions);
+                for first in (0..frames.min(BLOCK_FRAMES)).step_by(LANES) {
+                    indices.store_slice(&mut points.indices[first..first + LANES]);
+                    store(fractions.to_float::<f32x8<_>>() * unit, &mut points.fractions[first..]);
+                    let sums = fractions + stride.fraction as i32;
+                    let carries = sums.simd_ge(denominator);
+                    fractions = carries.select(sums - denominator, sums);
+                    indices += stride.index as u32;
+                    indices = carries.select(indices + 1, indices);
                 }
-            },
-        );
-        points
+            }
+        ));
     }
 }

@@ -3,10 +3,12 @@
 use std::f64::consts::PI;
 use std::sync::OnceLock;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
+
 use crate::base::planes::Planes;
 use crate::dsp::resample::phase::Points;
-use crate::dsp::simd;
-use crate::dsp::simd::{FilterInput, LANES, SimdVector};
+use crate::dsp::simd::{LANES, dispatch, load, load_columns, store_up_to};
 
 /// Half the taps of the unstretched kernel. With this window, 48 taps fall from flat to -90 dB
 /// within 0.06 of the sample rate on each side of the cutoff.
@@ -15,7 +17,7 @@ const KAISER_BETA: f64 = 9.0;
 const HALF_TRANSITION: f64 = 0.06;
 /// From this output rate up, what folds back from the transition band stays above 19 kHz.
 const FULL_BAND_RATE_HZ: u32 = 44_000;
-/// Taps are interpolated between this many phases, with an error below -95 dB.
+/// Taps are interpolated between at least this many phases, with an error below -95 dB.
 const BASE_PHASES: f64 = 256.0;
 /// For downsampling the kernel is stretched, in steps too small to hear as a change of timbre.
 const STEPS_PER_OCTAVE: usize = 48;
@@ -23,13 +25,16 @@ const MAX_OCTAVES: usize = 4;
 const MAX_STEPS: usize = MAX_OCTAVES * STEPS_PER_OCTAVE;
 pub(super) const MAX_REACH: usize = BASE_REACH << MAX_OCTAVES;
 
+#[repr(align(32))]
+struct Taps([f32; LANES]);
+
 pub(crate) struct Kernel {
     /// The input's Nyquist frequency over the cutoff.
     pub(super) stretch: f64,
     pub(super) reach: usize,
-    phases: usize,
+    pub(super) phases: usize,
     /// A row of taps for each phase, plus a last row for phase 1.0 to interpolate towards.
-    taps: Box<[SimdVector]>,
+    taps: Box<[Taps]>,
 }
 
 impl Kernel {
@@ -45,15 +50,22 @@ impl Kernel {
         let octaves = libm::log2(samples_per_frame * margin);
         let steps = ((octaves * STEPS_PER_OCTAVE as f64).round() as usize).min(MAX_STEPS);
         let stretch = libm::exp2(steps as f64 / STEPS_PER_OCTAVE as f64);
-        KERNELS[steps].get_or_init(|| Self::stretched(stretch))
+        // Between the usual rates every output frame then falls on a row, and needs no other.
+        let phases = match steps {
+            // From 22.05, 24 or 44.1 kHz to 48, and from 22.05 to 44.1.
+            0 => 320,
+            // From 48 kHz to 44.1.
+            6 => 294,
+            _ => (BASE_PHASES / stretch).ceil() as usize,
+        };
+        KERNELS[steps].get_or_init(|| Self::stretched(stretch, phases))
     }
 
     /// With a `stretch` of 1 the kernel passes on-grid samples unchanged, so that switching from
     /// the bypass to the filter is seamless.
-    fn stretched(stretch: f64) -> Self {
+    fn stretched(stretch: f64, phases: usize) -> Self {
         let half_width = BASE_REACH as f64 * stretch;
         let reach = (half_width.ceil() as usize).next_multiple_of(LANES / 2);
-        let phases = (BASE_PHASES / stretch).ceil() as usize;
         let scale = 1.0 / (stretch * bessel_i0(KAISER_BETA));
         let tap = |phase: usize, tap: usize| {
             let distance = (tap + 1) as f64 - reach as f64 - phase as f64 / phases as f64;
@@ -68,45 +80,168 @@ impl Kernel {
         let row = |phase| {
             (0..2 * reach)
                 .step_by(LANES)
-                .map(move |first| std::array::from_fn(|lane| tap(phase, first + lane)))
+                .map(move |first| Taps(std::array::from_fn(|lane| tap(phase, first + lane))))
         };
         Self { stretch, reach, phases, taps: (0..=phases).flat_map(row).collect() }
     }
 
-    pub(super) fn resample(&self, input: &Planes, points: &Points, out: &mut Planes) {
+    /// `is_on_rows` says that no point falls between two rows of taps.
+    pub(super) fn resample(
+        &self,
+        input: &Planes,
+        points: &Points,
+        is_on_rows: bool,
+        out: &mut Planes,
+    ) {
         let mut channels =
             out.each().enumerate().map(|(channel, out)| (input.channel(channel), out));
         while let Some((left, left_out)) = channels.next() {
             match channels.next() {
                 Some((right, right_out)) => {
-                    self.convolve([left, right], points, [left_out, right_out]);
+                    self.convolve([left, right], points, is_on_rows, [left_out, right_out]);
                 }
-                None => self.convolve([left], points, [left_out]),
+                None => self.convolve([left], points, is_on_rows, [left_out]),
             }
         }
     }
 
-    fn convolve<const N: usize>(&self, input: [&[f32]; N], points: &Points, out: [&mut [f32]; N]) {
-        let (vectors, phases) = (2 * self.reach / LANES, self.phases as i32);
-        simd::convolve(
+    /// The `N` channels share the work of finding the taps.
+    fn convolve<const N: usize>(
+        &self,
+        input: [&[f32]; N],
+        points: &Points,
+        is_on_rows: bool,
+        out: [&mut [f32]; N],
+    ) {
+        const BASE: usize = 2 * BASE_REACH / LANES;
+        const NEXT: usize = BASE + 1;
+        let job = Convolution { taps: &self.taps, phases: self.phases, input, points };
+        dispatch!(simd => simd.vectorize(
             #[inline(always)]
-            move |frame| {
-                let place = points.fractions[frame] * phases as f32;
-                let phase = (place as i32).min(phases - 1);
-                let rows = self.taps[phase as usize * vectors..][..2 * vectors].split_at(vectors);
-                let first = points.indices[frame] as usize + 1 - self.reach;
-                FilterInput {
-                    rows: rows.into(),
-                    between: place - phase as f32,
-                    samples: std::array::from_fn(|n| &input[n][first..].as_chunks().0[..vectors]),
+            // The shortest two lengths are the usual ones, and get loops that are unrolled.
+            || match (2 * self.reach / LANES, is_on_rows) {
+                (BASE, true) => job.run::<_, true>(simd, BASE, out),
+                (BASE, false) => job.run::<_, false>(simd, BASE, out),
+                (NEXT, true) => job.run::<_, true>(simd, NEXT, out),
+                (NEXT, false) => job.run::<_, false>(simd, NEXT, out),
+                (vectors, _) => job.run::<_, false>(simd, vectors, out),
+            }
+        ));
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Convolution<'a, const N: usize> {
+    taps: &'a [Taps],
+    phases: usize,
+    input: [&'a [f32]; N],
+    points: &'a Points,
+}
+
+impl<const N: usize> Convolution<'_, N> {
+    /// Works on eight frames at a time, so that their lanes can be added up together. A row of taps
+    /// is `vectors` long.
+    #[inline(always)]
+    fn run<S: Simd, const ON_ROWS: bool>(self, simd: S, vectors: usize, out: [&mut [f32]; N]) {
+        let (frames, phases) = (out[0].len(), self.phases as i32);
+        let mut partial_sums = [[[0.0; 4]; LANES]; N];
+        for first in (0..frames).step_by(LANES) {
+            let places = load(simd, &self.points.fractions[first..]) * phases as f32;
+            let rows: i32x8<S> = match ON_ROWS {
+                true => (places + 0.5).to_int(),
+                false => places.to_int::<i32x8<S>>().min(phases - 1),
+            };
+            let betweens = places - rows.to_float::<f32x8<S>>();
+            let first_taps = rows * vectors as i32;
+            let indices = &self.points.indices[first..frames];
+            for (frame, &index) in indices.iter().enumerate().take(LANES) {
+                let between = (!ON_ROWS).then_some(betweens[frame]);
+                let sums = self.products(simd, vectors, index, first_taps[frame] as u32, between);
+                for channel in 0..N {
+                    let (lower, upper) = sums[channel].split();
+                    partial_sums[channel][frame] = *(lower + upper);
                 }
-            },
-            out,
-        );
+            }
+            for channel in 0..N {
+                let [a, b, c, d] = load_columns(simd, &partial_sums[channel], 0);
+                store_up_to((a + c) + (b + d), &mut out[channel][first..]);
+            }
+        }
+    }
+
+    /// The products of one output frame's taps and each channel's samples around `index`, summed
+    /// lane by lane. `between` is the weight of the next row of taps.
+    #[inline(always)]
+    fn products<S: Simd>(
+        &self,
+        simd: S,
+        vectors: usize,
+        index: u32,
+        first_tap: u32,
+        between: Option<f32>,
+    ) -> [f32x8<S>; N] {
+        let (row, start) =
+            (first_tap as usize, (index + 1 - (vectors * LANES / 2) as u32) as usize);
+        let next_row = if between.is_some() { row + vectors } else { row };
+        let rows = &self.taps[row..next_row + vectors];
+        let (row, next_row) = (&rows[..vectors], &rows[rows.len() - vectors..][..vectors]);
+        let mut samples: [&[[f32; LANES]]; N] = [&[]; N];
+        for (samples, input) in samples.iter_mut().zip(self.input) {
+            *samples = &input[start..start + vectors * LANES].as_chunks().0[..vectors];
+        }
+        // Adding to -0 changes nothing, so the compiler drops the first addition.
+        let mut sums = [f32x8::splat(simd, -0.0); N];
+        for at in 0..vectors {
+            let mut taps = load(simd, &row[at].0);
+            if let Some(between) = between {
+                taps += (load(simd, &next_row[at].0) - taps) * between;
+            }
+            for channel in 0..N {
+                sums[channel] += taps * load(simd, &samples[channel][at]);
+            }
+        }
+        sums
     }
 }
 
 /// The modified Bessel function of order 0, by its series.
 fn bessel_i0(x: f64) -> f64 {
     (1..=20).rev().fold(1.0, |rest, k| 1.0 + rest * (x * x / 4.0) * (1.0 / f64::from(k * k)))
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Fallback;
+
+    use super::*;
+    use crate::dsp::resample::phase::{Phase, Step};
+    use crate::dsp::simd::{baseline, wider};
+
+    fn convolved<S: Simd, const ON_ROWS: bool>(simd: S) -> [f32; 99] {
+        let Kernel { taps, phases, reach, .. } = Kernel::for_ratio(44.1 / 48.0, 48_000);
+        let (phase, step) = (Phase { index: 30, fraction: 0 }, Step::new(44_100, 48_000, 1.0));
+        assert!(phase.stays_on(*phases, step));
+        let points = &mut Points { indices: [0; _], fractions: [0.0; _] };
+        phase.find_points(step, 99, points);
+        let input: [f32; 200] = std::array::from_fn(|at| libm::sinf((at * at) as f32));
+        let (job, mut out) =
+            (Convolution { taps, phases: *phases, input: [&input], points }, [0.0; _]);
+        job.run::<S, ON_ROWS>(simd, 2 * reach / LANES, [&mut out]);
+        out
+    }
+
+    #[test]
+    fn every_instruction_set_convolves_to_the_same_bits() {
+        let scalar = convolved::<_, false>(Fallback::new());
+        assert!(scalar.iter().all(|&sample| sample != 0.0));
+        assert_eq!(convolved::<_, false>(baseline()), scalar);
+        assert!(wider().is_none_or(|simd| convolved::<_, false>(simd) == scalar));
+    }
+
+    #[test]
+    fn points_on_rows_need_no_interpolation() {
+        let (direct, interpolated) =
+            (convolved::<_, true>(baseline()), convolved::<_, false>(baseline()));
+        assert!(direct.iter().zip(interpolated).all(|(a, b)| (a - b).abs() < 1e-6));
+    }
 }

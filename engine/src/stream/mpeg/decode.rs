@@ -1,52 +1,37 @@
 //! Decodes any row of a track, with the same samples that decoding from the start would give.
 
 use crate::base::planes::Planes;
-use crate::codec::mpeg::header::{Header, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
-use crate::codec::mpeg::minimp3::{DecodeResult, Decoder, FramePcm};
-use crate::codec::to_float;
-use crate::dsp::simd::vectorised;
+use crate::codec::mpeg::decoder::{Decoder, FramePcm, Undecodable};
+use crate::codec::mpeg::header::MAX_FRAME_BYTES;
+use crate::dsp::simd::Aligned;
 use crate::stream::chunks::NotLoaded;
 use crate::stream::mpeg::frames::{FrameIndex, RowPosition};
 
 /// One frame's samples.
 #[derive(Clone, Copy)]
 pub(super) struct DecodedFrame {
-    pcm: FramePcm,
+    pcm: Aligned<FramePcm>,
     /// 0 for silence.
     channels: usize,
 }
 
 impl DecodedFrame {
-    pub(super) const SILENT: Self = Self { pcm: [0; 2 * MAX_FRAME_SAMPLES], channels: 0 };
+    pub(super) const SILENT: Self = Self { pcm: Aligned([[0.0; _]; 2]), channels: 0 };
 
     /// Decodes the frame in `bytes`, or holds silence if that fails. Returns false if the frame is
-    /// broken, but not if it only lacks its reservoir.
+    /// damaged, but not if it only lacks its reservoir.
     pub(super) fn decode(&mut self, decoder: &mut Decoder, bytes: &[u8]) -> bool {
-        self.channels = 0;
-        match Header::parse(bytes).map(|header| (header, decoder.decode(bytes, &mut self.pcm))) {
-            Some((header, DecodeResult::Decoded)) => self.channels = header.channels,
-            Some((_, DecodeResult::LacksReservoir)) => {}
-            Some((_, DecodeResult::Broken)) | None => {
-                decoder.reset();
-                return false;
-            }
-        }
-        true
+        let result = decoder.decode(bytes, &mut self.pcm.0);
+        self.channels = result.map_or(0, |header| header.channels);
+        result != Err(Undecodable::Damaged)
     }
 
     /// Copies the left (0) or right (1) channel, from sample `start`. A mono frame gives the same
     /// for both.
-    #[inline(always)]
     fn copy_side(&self, side: usize, start: usize, out: &mut [f32]) {
-        let pairs = self.pcm.as_chunks::<2>().0[start..].iter();
-        match (self.channels, side) {
-            (0, _) => out.fill(0.0),
-            (1, _) => out
-                .iter_mut()
-                .zip(&self.pcm[start..])
-                .for_each(|(out, &only)| *out = to_float(only)),
-            (_, 0) => out.iter_mut().zip(pairs).for_each(|(out, &[left, _])| *out = to_float(left)),
-            _ => out.iter_mut().zip(pairs).for_each(|(out, &[_, right])| *out = to_float(right)),
+        match self.channels.checked_sub(1) {
+            Some(last) => out.copy_from_slice(&self.pcm.0[side.min(last)][start..][..out.len()]),
+            None => out.fill(0.0),
         }
     }
 }
@@ -83,7 +68,7 @@ pub(super) struct RowDecoder {
 
 impl RowDecoder {
     pub(super) fn new(frames: &FrameIndex) -> Self {
-        let decoders = vec![Decoder::new(); frames.streams].into();
+        let decoders = vec![Decoder::new(frames.decoder); frames.streams].into();
         Self { decoders, streams: StreamSet::ALL, last: None }
     }
 
@@ -106,6 +91,30 @@ impl RowDecoder {
         self.last.is_some_and(|last| position.follows(last))
     }
 
+    /// The row that follows the last one decoded, in straight play.
+    pub(super) fn next_row(&self) -> Option<RowPosition> {
+        self.last.map(|last| RowPosition::straight(last.row + 1))
+    }
+
+    /// Starts afresh, and decodes as many rows before `position` as make its samples exact.
+    pub(super) fn pre_roll(
+        &mut self,
+        frames: &FrameIndex,
+        position: RowPosition,
+        scratch: &mut [DecodedFrame],
+    ) -> Result<(), NotLoaded> {
+        self.last = None;
+        for (stream, decoder) in self.selected() {
+            decoder.reset();
+            let steps = frames.pre_roll(position, stream)?;
+            for earlier in (1..=steps).rev().filter_map(|steps| position.back(steps)) {
+                decode_frame(decoder, frames, earlier, stream, &mut scratch[stream])?;
+            }
+        }
+        self.last = position.back(1).map(|row| RowPosition { row, ..position });
+        Ok(())
+    }
+
     /// Fills `row` with one frame per stream. It pre-rolls first, unless `position` follows the
     /// last row.
     pub(super) fn decode(
@@ -114,23 +123,19 @@ impl RowDecoder {
         position: RowPosition,
         row: &mut [DecodedFrame],
     ) -> Result<(), NotLoaded> {
-        let is_consecutive = self.is_before(position);
+        if !self.is_before(position) {
+            self.pre_roll(frames, position, row)?;
+        }
         self.last = None;
-        for (stream, (decoder, out)) in self.decoders.iter_mut().zip(row).enumerate() {
-            if !self.streams.has(stream) {
-                continue;
-            }
-            if !is_consecutive {
-                decoder.reset();
-                let steps = frames.pre_roll(position, stream)?;
-                for earlier in (1..=steps).rev().filter_map(|steps| position.back(steps)) {
-                    decode_frame(decoder, frames, earlier, stream, out)?;
-                }
-            }
-            decode_frame(decoder, frames, position.row, stream, out)?;
+        for (stream, decoder) in self.selected() {
+            decode_frame(decoder, frames, position.row, stream, &mut row[stream])?;
         }
         self.last = Some(position);
         Ok(())
+    }
+
+    fn selected(&mut self) -> impl Iterator<Item = (usize, &mut Decoder)> {
+        self.decoders.iter_mut().enumerate().filter(|(stream, _)| self.streams.has(*stream))
     }
 }
 
@@ -159,14 +164,9 @@ pub(super) fn copy_row(
     start: usize,
     mut out: Planes,
 ) {
-    vectorised(
-        #[inline(always)]
-        || {
-            for (channel, &(stream, side)) in out.each().zip(&frames.channel_map) {
-                if streams.has(stream) {
-                    row[stream].copy_side(side, start, channel);
-                }
-            }
-        },
-    );
+    for (channel, &(stream, side)) in out.each().zip(&frames.channel_map) {
+        if streams.has(stream) {
+            row[stream].copy_side(side, start, channel);
+        }
+    }
 }

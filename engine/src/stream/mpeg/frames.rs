@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 
 use crate::base::warning::Warning;
+use crate::codec::mpeg::decoder::MpegDecoder;
 use crate::codec::mpeg::header::Header;
 use crate::format::info::Audio;
 use crate::stream::chunks::{ChunkPin, Chunks, NotLoaded};
@@ -80,6 +81,7 @@ pub(super) struct FrameIndex {
     /// For each of the track's channels: its stream, and its side in that stream's frames.
     pub(super) channel_map: Box<[(usize, usize)]>,
     pub(super) first: Header,
+    pub(super) decoder: MpegDecoder,
     /// Whether any stream is mono, and whether any is stereo.
     pub(super) has_channels: [bool; 2],
     index: AppendOnlyIndex,
@@ -91,7 +93,12 @@ pub(super) struct FrameIndex {
 }
 
 impl FrameIndex {
-    pub(super) fn new(chunks: Arc<Chunks>, walker: FrameWalker, audio: &Audio) -> Self {
+    pub(super) fn new(
+        chunks: Arc<Chunks>,
+        walker: FrameWalker,
+        audio: &Audio,
+        decoder: MpegDecoder,
+    ) -> Self {
         let streams = walker.stream_channels.len();
         // If the frames have fewer channels than the bank states, each mono stream fills a pair.
         let is_short = walker.stream_channels.iter().sum::<usize>() < audio.channels;
@@ -106,6 +113,7 @@ impl FrameIndex {
             streams,
             channel_map: channel_map.take(audio.channels).collect(),
             first: walker.first,
+            decoder,
             has_channels: [1, 2].map(|channels| walker.stream_channels.contains(&channels)),
             index: AppendOnlyIndex::with_capacity(rows * streams),
             rows: rows.into(),

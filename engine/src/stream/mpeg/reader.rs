@@ -127,13 +127,22 @@ impl TrackReader for MpegReader {
         }
     }
 
+    /// Leaves the decoders just before the row of `sample`. The rows are two thirds of a reader.
+    fn shrink_for_restore(&mut self, sample: u64) {
+        let mut rows = std::mem::take(&mut self.decoded);
+        self.positions = [None; 2];
+        let position = RowPosition::straight(self.row_of(sample));
+        // If the bytes are not loaded, each wrap does this work instead.
+        let _ = self.decoder.pre_roll(&self.frames, position, &mut rows);
+    }
+
     fn restore(&mut self, cued: &dyn TrackReader) {
         if let Some(cued) = (cued as &dyn Any).downcast_ref::<Self>()
-            && !self.positions.contains(&cued.positions[cued.current])
+            && let Some(next) = cued.decoder.next_row()
+            && !self.positions.contains(&Some(next))
         {
             self.decoder.restore(&cued.decoder);
-            self.decoded.copy_from_slice(&cued.decoded);
-            (self.positions, self.current) = (cued.positions, cued.current);
+            self.positions = [None; 2];
         }
     }
 

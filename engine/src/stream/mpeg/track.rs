@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::base::source::FileId;
 use crate::base::warning::Warning;
+use crate::codec::mpeg::decoder::MpegDecoder;
 use crate::codec::mpeg::padding::StatedPadding;
 use crate::format::info::Audio;
 use crate::stream::chunks::{ChunkPin, Chunks};
@@ -26,11 +27,13 @@ impl MpegTrack {
         chunks: Arc<Chunks>,
         padding: StatedPadding,
         audio: &Audio,
+        decoder: MpegDecoder,
     ) -> io::Result<Option<Arc<Self>>> {
         let walker =
             FrameWalker::new(chunks.source().clone(), audio.channels, audio.samples, padding)?;
         let Some(walker) = walker else { return Ok(None) };
-        let track = Self { frames: FrameIndex::new(chunks, walker, audio).into(), audio: *audio };
+        let track =
+            Self { frames: FrameIndex::new(chunks, walker, audio, decoder).into(), audio: *audio };
         track.index_towards(0)?;
         // A clearly wrong length is corrected here, so that its warning comes before play starts.
         if track.frames.looks_short() {

@@ -8,6 +8,7 @@ use crate::check::fsb::repair::Mend;
 use crate::check::fsb::repair::frame_size::FrameSize;
 use crate::check::fsb::repair::frames::Rewrite;
 use crate::check::fsb::survey::Survey;
+use crate::codec::mpeg::decoder::MpegDecoder;
 use crate::codec::mpeg::header::MAX_FRAME_SAMPLES;
 use crate::format::description::{Content, FmodSupport, Storage};
 use crate::format::fsb::DATA_ALIGNMENT;
@@ -56,7 +57,13 @@ pub(in crate::check) fn mends_loop(bank: &Bank, track: usize, points: LoopPoints
     bytes.push(rewrite.data(&survey)?);
     bytes.pad_to(DATA_ALIGNMENT);
     let support = FmodSupport::Streams { following: Source::memory([]) };
-    let mended = open_track(&Storage { bytes: bytes.finish(), ..storage }, track, false, &support)?;
+    let mended = open_track(
+        &Storage { bytes: bytes.finish(), ..storage },
+        track,
+        false,
+        &support,
+        MpegDecoder::Auto,
+    )?;
     let Some(source) = mended.fmod else { return Ok(false) };
     Ok(FirstWrap::follow(&mut FmodProbe::new(source)?, points)?.is_exact())
 }

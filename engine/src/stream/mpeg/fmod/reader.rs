@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::base::planes::Planes;
+use crate::codec::mpeg::decoder::Decoder;
 use crate::codec::mpeg::header::MAX_FRAME_BYTES;
-use crate::codec::mpeg::minimp3::Decoder;
 use crate::stream::chunks::NotLoaded;
 use crate::stream::mpeg::decode::{DecodedFrame, StreamSet, copy_row};
 use crate::stream::mpeg::fmod::bytes::{BankBytes, ReadBytes};
@@ -65,7 +65,7 @@ impl FmodReader {
         position: Arc<ReaderPosition>,
     ) -> Self {
         Self {
-            decoders: vec![Decoder::new(); source.rules.streams].into(),
+            decoders: vec![Decoder::new(source.exact.frames.decoder); source.rules.streams].into(),
             row: vec![DecodedFrame::SILENT; source.rules.streams].into(),
             recent: RecentSamples::new(source.exact.channels()),
             state: None,
