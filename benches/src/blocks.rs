@@ -43,18 +43,23 @@ fn render(renderer: &mut Renderer, blocks: usize) -> Vec<Duration> {
     times
 }
 
+/// Loads the song, and mixes its voices for 10 s.
+pub fn with_default_resampler(inputs: &Inputs) {
+    let mut renderer = start(&song(inputs), Resampler::default(), Streaming::Exact).0;
+    render(&mut renderer, 10 * BLOCKS_A_SECOND);
+}
+
 pub fn sinc(inputs: &Inputs) -> Vec<Row> {
     let sound = song(inputs);
-    let [sinc, linear] = in_turn([Resampler::Sinc, Resampler::Linear], |&resampler| {
+    let [pitched, plain] = in_turn([0.999, 1.0], |&pitch| {
         Cost::of(|| {
-            drop(render(&mut start(&sound, resampler, Streaming::Exact).0, 10 * BLOCKS_A_SECOND))
+            let (mut renderer, voices) = start(&sound, Resampler::Sinc, Streaming::Exact);
+            voices.iter().for_each(|voice| voice.set_pitch(pitch).unwrap());
+            render(&mut renderer, 10 * BLOCKS_A_SECOND);
         })
     });
-    vec![Row::ratio(
-        "64 voices for 10 s at 48 kHz: CPU time with sinc, to linear",
-        sinc.cpu,
-        linear.cpu,
-    )]
+    let work = "64 voices for 10 s at 48 kHz with sinc: CPU time at another pitch, to pitch 1";
+    vec![Row::ratio(work, pitched.cpu, plain.cpu)]
 }
 
 pub fn as_fmod(inputs: &Inputs) -> Vec<Row> {
@@ -86,10 +91,11 @@ pub fn slowest(inputs: &Inputs) -> Vec<Row> {
         let typical = |block| median(runs.iter().map(|run| run[phase][block]));
         let times = Vec::from_iter((0..BLOCKS_A_SECOND).map(typical));
         let mean = 1000.0 * times.iter().sum::<Duration>().as_secs_f64() / times.len() as f64;
-        let work =
-            format!("The slowest block of {BLOCK_FRAMES} frames when 64 voices {command} together");
-        Row::time(work, times.into_iter().max().unwrap())
-            .measured(format!("the mean is {mean:.2} ms, and a block lasts {lasts:.1} ms"))
+        let slowest = 1000.0 * times.iter().max().unwrap().as_secs_f64();
+        let work = format!("The slowest block when 64 voices {command} together, to the mean");
+        Row::new(work, slowest / mean, "x")
+            .at_most(1.5)
+            .measured(format!("{slowest:.2} ms / {mean:.2} ms, of the {lasts:.1} ms that it lasts"))
     };
     ["start", "seek"].into_iter().enumerate().map(row).collect()
 }

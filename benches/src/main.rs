@@ -1,4 +1,4 @@
-//! Runs the benchmarks and prints their table. Arguments pick those whose name holds one of them.
+//! Runs the benchmarks and prints their table: `[--runs N] [NAME...]`.
 
 mod blocks;
 mod build;
@@ -16,12 +16,13 @@ mod wii;
 use std::process::ExitCode;
 
 use inputs::Inputs;
-use row::Row;
+use row::{Row, Summary};
 
 type Benchmark = fn(&Inputs) -> Vec<Row>;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("render", offline::render),
+    ("render-growth", offline::growth),
     ("voices", voices::beside_mpg123),
     ("voices-growth", voices::growth),
     ("vorbis", vorbis::voices_and_seek),
@@ -39,26 +40,31 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
 ];
 
 fn main() -> ExitCode {
-    let filters = Vec::from_iter(std::env::args().skip(1));
-    if filters == [card::ON_THE_CARD] {
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    if arguments == [card::ON_THE_CARD] {
         card::listen();
         return ExitCode::SUCCESS;
     }
-    let names = || BENCHMARKS.iter().map(|&(name, _)| name);
-    if let Some(unknown) = filters.iter().find(|filter| !names().any(|name| name.contains(*filter)))
-    {
-        eprintln!(
-            "no benchmark is named {unknown}; there are: {}",
-            Vec::from_iter(names()).join(", ")
-        );
+    let (runs, wanted) = match &arguments[..] {
+        [option, runs, names @ ..] if option == "--runs" => (runs.parse().unwrap_or(0), names),
+        names => (1, names),
+    };
+    let names = Vec::from_iter(BENCHMARKS.iter().map(|&(name, _)| name));
+    if runs == 0 || !wanted.iter().all(|name| names.contains(&name.as_str())) {
+        eprintln!("usage: bench [--runs N] [NAME...], where the names are: {}", names.join(", "));
         return ExitCode::from(2);
     }
 
     let inputs = Inputs::new();
-    println!("| Benchmark | Work | Result | Target | Measured |\n|---|---|---|---|---|");
+    println!(
+        "| Benchmark | Work | Median | Range | Target | Measured |\n|---|---|---|---|---|---|"
+    );
     for (name, benchmark) in BENCHMARKS {
-        if filters.is_empty() || filters.iter().any(|filter| name.contains(filter)) {
-            benchmark(&inputs).iter().for_each(|row| println!("| `{name}` | {row} |"));
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            let runs = Vec::from_iter((0..runs).map(|_| benchmark(&inputs)));
+            for row in 0..runs[0].len() {
+                println!("| `{name}` | {} |", Summary(runs.iter().map(|run| &run[row]).collect()));
+            }
         }
     }
     ExitCode::SUCCESS

@@ -16,7 +16,7 @@ use nix::sys::{
 /// Each figure is the median of at least so many runs, after one that warms the caches.
 pub const RUNS: usize = 9;
 /// Short work is run more often, for this long: a machine's speed can drift for seconds at a time.
-const LEAST_TIME: Duration = Duration::from_secs(45);
+const LEAST_TIME: Duration = Duration::from_secs(30);
 const MOST_RUNS: usize = 31;
 
 #[derive(Clone, Copy)]
@@ -62,14 +62,16 @@ pub fn in_turn<T, const N: usize>(rivals: [T; N], run: impl Fn(&T) -> Cost) -> [
 /// A program and its arguments, which are split at spaces.
 pub type Process<'a> = (&'a Path, &'a str);
 
-/// Times whole processes in `folder`. Any `out.wav` is deleted before each.
+/// Times a whole process in `folder`. Any `out.wav` is deleted first.
+pub fn process(folder: &Scratch, (program, arguments): Process) -> Cost {
+    fs::remove_file(folder.join("out.wav")).ok();
+    let mut command = folder.command(program);
+    command.args(arguments.split(' ')).stdout(Stdio::null());
+    Cost::of(|| drop(Ran::of(&mut command).succeeded()))
+}
+
 pub fn processes<const N: usize>(folder: &Scratch, rivals: [Process; N]) -> [Cost; N] {
-    in_turn(rivals, |(program, arguments)| {
-        fs::remove_file(folder.join("out.wav")).ok();
-        let mut command = folder.command(program);
-        command.args(arguments.split(' ')).stdout(Stdio::null());
-        Cost::of(|| drop(Ran::of(&mut command).succeeded()))
-    })
+    in_turn(rivals, |&rival| process(folder, rival))
 }
 
 /// The peak resident memory. It goes through GNU time because Linux starts a child's peak at its

@@ -17,11 +17,6 @@ use crate::{
 };
 
 pub fn render(inputs: &Inputs) -> Vec<Row> {
-    inputs.write_long_song();
-    let [long, once] = processes(
-        &inputs.folder,
-        [(fsbplay(), "long.fsb --raw -o -"), (fsbplay(), "song.fsb --raw -o -")],
-    );
     let [mpg123, mixed, raw] = processes(
         &inputs.folder,
         [
@@ -34,11 +29,19 @@ pub fn render(inputs: &Inputs) -> Vec<Row> {
     written.assert_within(1, &inputs.song.decoded, "the render that was timed");
     vec![
         Row::ratio("210 s to a WAV with `--raw`: wall time, to mpg123", raw.wall, mpg123.wall)
-            .at_most(0.65),
-        Row::ratio("The same: CPU time", raw.cpu, mpg123.cpu).at_most(1.15),
-        Row::ratio("The same through the mixer: CPU time", mixed.cpu, mpg123.cpu).at_most(1.3),
-        Row::ratio("A track ten times as long: CPU time, to the 210 s", long.cpu, once.cpu),
+            .at_most(0.45),
+        Row::ratio("The same: CPU time", raw.cpu, mpg123.cpu).at_most(0.7),
+        Row::ratio("The same through the mixer: CPU time", mixed.cpu, mpg123.cpu).at_most(0.7),
     ]
+}
+
+pub fn growth(inputs: &Inputs) -> Vec<Row> {
+    inputs.write_long_song();
+    let [long, once] = processes(
+        &inputs.folder,
+        [(fsbplay(), "long.fsb --raw -o -"), (fsbplay(), "song.fsb --raw -o -")],
+    );
+    vec![Row::ratio("A track ten times as long: CPU time, to the 210 s", long.cpu, once.cpu)]
 }
 
 pub fn check(inputs: &Inputs) -> Vec<Row> {

@@ -35,13 +35,25 @@ impl Row {
     }
 }
 
-impl fmt::Display for Row {
+/// One row, as each whole run gave it.
+pub struct Summary<'a>(pub Vec<&'a Row>);
+
+impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { work, value, unit, limit, measured } = self;
+        let mut runs = self.0.clone();
+        runs.sort_by(|a, b| a.value.total_cmp(&b.value));
+        let Row { work, value, unit, limit, measured } = runs[runs.len() / 2];
         let decimals = if *value < 10.0 { 2 } else { 0 };
+        let range = match runs[..] {
+            [low, .., high] => format!("{:.decimals$} to {:.decimals$}", low.value, high.value),
+            _ => String::new(),
+        };
         let target = limit.map_or(String::new(), |limit| {
-            format!("at most {limit}{}", if *value > limit { ": **missed**" } else { "" })
+            match runs.iter().filter(|run| run.value > limit).count() {
+                0 => format!("at most {limit}"),
+                misses => format!("at most {limit}: **missed** in {misses} of {}", runs.len()),
+            }
         });
-        write!(f, "{work} | {value:.decimals$} {unit} | {target} | {measured}")
+        write!(f, "{work} | {value:.decimals$} {unit} | {range} | {target} | {measured}")
     }
 }

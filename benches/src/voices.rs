@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use fsbplay_tests::program::build;
 
 use crate::{
+    blocks,
     inputs::{Inputs, RATE},
-    measure::{peak_bytes, processes},
+    measure::{Cost, in_turn, peak_bytes, process, processes},
     row::Row,
 };
 
@@ -21,19 +22,27 @@ pub fn beside_mpg123(inputs: &Inputs) -> Vec<Row> {
     folder.write("640.mp3", as_much.bytes());
 
     let own_rate = (example, "song.fsb 64 10 44100");
-    let [mpg123, mixed, resampled] = processes(
-        folder,
-        [(Path::new("mpg123"), "-q -t 640.mp3"), own_rate, (example, "song.fsb 64 10 48000")],
-    );
+    let rivals = [
+        Some((Path::new("mpg123"), "-q -t 640.mp3")),
+        Some(own_rate),
+        Some((example, "song.fsb 64 10 48000")),
+        // The example resamples only linearly.
+        None,
+    ];
+    let [mpg123, mixed, resampled, sinc] = in_turn(rivals, |rival| match *rival {
+        Some(rival) => process(folder, rival),
+        None => Cost::of(|| blocks::with_default_resampler(inputs)),
+    });
     let [many, none] =
         [own_rate, (example, "song.fsb 0 10 44100")].map(|run| peak_bytes(folder, run) / 1e6);
     vec![
         Row::ratio("64 voices for 10 s: CPU time, to mpg123 on 640 s", mixed.cpu, mpg123.cpu)
-            .at_most(1.15),
+            .at_most(0.47),
         Row::ratio("The same, resampled to 48 kHz (linear)", resampled.cpu, mpg123.cpu)
-            .at_most(1.45),
+            .at_most(0.52),
+        Row::ratio("The same, with the default resampler", sinc.cpu, mpg123.cpu).at_most(1.0),
         Row::new("Memory that 64 voices add, beyond the bank's bytes", many - none, "MB")
-            .at_most(4.0)
+            .at_most(3.0)
             .measured(format!("{many:.1} MB - {none:.1} MB")),
     ]
 }
