@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fsbplay_engine::{
-    Bank, Config, Error, Layout, LoopPoints, Looping, Play, Position, Sound, Speakers, Voice, When,
+    Config, Error, Layout, LoopPoints, Looping, Play, Position, Sound, Speakers, Voice, When,
 };
 use fsbplay_tests::{
     Pcm,
