@@ -105,11 +105,11 @@ pub(crate) fn store_up_to<S: Simd>(vector: f32x8<S>, floats: &mut [f32]) {
 /// For each lane, the one of the first eight `floats` that its index, modulo 8, names.
 #[inline(always)]
 pub(crate) fn pick<S: Simd>(floats: &[f32], indices: u32x8<S>) -> f32x8<S> {
-    let (simd, floats) = (indices.simd, load(indices.simd, floats));
+    let floats = load(indices.simd, floats);
     // The library permutes only bytes, which takes AVX2 five instructions in place of one.
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd.level().as_avx2() {
-        return avx2::pick(avx2, *floats, *indices).simd_into(simd);
+    if let Some(avx2) = indices.simd.level().as_avx2() {
+        return avx2::pick(avx2, *floats, *indices).simd_into(indices.simd);
     }
     let mut picked = floats;
     for lane in 0..LANES {
