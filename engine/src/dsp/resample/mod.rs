@@ -90,10 +90,29 @@ impl Filter {
     pub(crate) fn resample(self, input: &Planes, phase: Phase, step: Step, out: &mut Planes) {
         let mut points = Points { indices: [0; _], fractions: [0.0; _] };
         phase.find_points(step, out.len(), &mut points);
+        let mut channels = out.each().enumerate().map(|(at, out)| (input.channel(at), out));
+        while let Some((left, left_out)) = channels.next() {
+            match channels.next() {
+                Some((right, right_out)) => {
+                    self.apply([left, right], phase, step, &points, [left_out, right_out]);
+                }
+                None => self.apply([left], phase, step, &points, [left_out]),
+            }
+        }
+    }
+
+    fn apply<const N: usize>(
+        self,
+        input: [&[f32]; N],
+        phase: Phase,
+        step: Step,
+        points: &Points,
+        out: [&mut [f32]; N],
+    ) {
         match self {
-            Self::Linear => linear::resample(input, &points, out),
+            Self::Linear => linear::resample(input, points, out),
             Self::Sinc(kernel) => {
-                kernel.resample(input, &points, phase.stays_on(kernel.phases, step), out)
+                kernel.resample(input, points, phase.stays_on(kernel.phases, step), out)
             }
         }
     }

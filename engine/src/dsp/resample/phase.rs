@@ -86,26 +86,22 @@ impl Phase {
 
     /// Fills in the first `frames` of `points`, and up to a vector more.
     pub(super) fn find_points(self, step: Step, frames: usize, points: &mut Points) {
-        let (mut indices, mut fractions) = ([0; LANES], [0; LANES]);
-        for lane in 0..LANES {
-            let phase = self.after(lane, step);
-            (indices[lane], fractions[lane]) = (phase.index as u32, phase.fraction as i32);
-        }
+        let lanes: [Self; LANES] = std::array::from_fn(|lane| self.after(lane, step));
         let stride = Self { index: 0, fraction: 0 }.after(LANES, step);
         let (denominator, unit) = (step.denominator as i32, 1.0 / step.denominator as f32);
         dispatch!(simd => simd.vectorize(
             #[inline(always)]
-            || {
-                let mut indices = u32x8::simd_from(simd, indices);
-                let mut fractions = i32x8::simd_from(simd, fractions);
+            move || {
+                let mut indices = u32x8::from_fn(simd, |lane| lanes[lane].index as u32);
+                let mut fractions = i32x8::from_fn(simd, |lane| lanes[lane].fraction as i32);
                 for first in (0..frames.min(BLOCK_FRAMES)).step_by(LANES) {
                     indices.store_slice(&mut points.indices[first..first + LANES]);
                     store(fractions.to_float::<f32x8<_>>() * unit, &mut points.fractions[first..]);
-                    let sums = fractions + stride.fraction as i32;
-                    let carries = sums.simd_ge(denominator);
-                    fractions = carries.select(sums - denominator, sums);
-                    indices += stride.index as u32;
-                    indices = carries.select(indices + 1, indices);
+                    // Carries in every lane, then takes that back where the fraction is negative.
+                    let carried = fractions + (stride.fraction as i32 - denominator);
+                    let borrows = carried >> 31;
+                    fractions = carried + (borrows & denominator);
+                    indices += borrows.bitcast::<u32x8<_>>() + (stride.index as u32 + 1);
                 }
             }
         ));

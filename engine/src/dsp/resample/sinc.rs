@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
 
-use crate::base::planes::Planes;
 use crate::dsp::resample::phase::Points;
 use crate::dsp::simd::{LANES, dispatch, load, load_columns, store_up_to};
 
@@ -85,28 +84,9 @@ impl Kernel {
         Self { stretch, reach, phases, taps: (0..=phases).flat_map(row).collect() }
     }
 
-    /// `is_on_rows` says that no point falls between two rows of taps.
-    pub(super) fn resample(
-        &self,
-        input: &Planes,
-        points: &Points,
-        is_on_rows: bool,
-        out: &mut Planes,
-    ) {
-        let mut channels =
-            out.each().enumerate().map(|(channel, out)| (input.channel(channel), out));
-        while let Some((left, left_out)) = channels.next() {
-            match channels.next() {
-                Some((right, right_out)) => {
-                    self.convolve([left, right], points, is_on_rows, [left_out, right_out]);
-                }
-                None => self.convolve([left], points, is_on_rows, [left_out]),
-            }
-        }
-    }
-
-    /// The `N` channels share the work of finding the taps.
-    fn convolve<const N: usize>(
+    /// The `N` channels share the work of finding the taps. `is_on_rows` says that no point falls
+    /// between two rows of them.
+    pub(super) fn resample<const N: usize>(
         &self,
         input: [&[f32]; N],
         points: &Points,

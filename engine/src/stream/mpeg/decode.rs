@@ -147,9 +147,18 @@ fn decode_frame(
     out: &mut DecodedFrame,
 ) -> Result<(), NotLoaded> {
     let entry = frames.entry(row, stream)?;
-    let mut buffer = [0; MAX_FRAME_BYTES];
-    let bytes = &mut buffer[..entry.bytes];
-    frames.chunks.copy(entry.offset, bytes)?;
+    let mut buffer;
+    let bytes = match frames.chunks.source().as_bytes() {
+        Some(all) => all
+            .get(entry.offset as usize..)
+            .and_then(|it| it.get(..entry.bytes))
+            .ok_or(NotLoaded)?,
+        None => {
+            buffer = [0; MAX_FRAME_BYTES];
+            frames.chunks.copy(entry.offset, &mut buffer[..entry.bytes])?;
+            &buffer[..entry.bytes]
+        }
+    };
     if !out.decode(decoder, bytes) {
         frames.mark_broken(row, stream);
     }
