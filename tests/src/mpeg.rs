@@ -149,13 +149,17 @@ impl Stream {
     /// more. Its length stays as it is, so only reading the codes shows that they run past it.
     pub fn with_overrun(mut self, frame: usize) -> Self {
         let (granule, tables) = if self.frame_samples == 1152 { (52, 33) } else { (42, 38) };
-        for (first, bits) in [(12, "100100000"), (tables, "0111111111111111")] {
-            for (bit, value) in (granule + first..).zip(bits.bytes()) {
-                let (byte, shift) = (&mut self.frames[frame][bit / 8], 7 - bit % 8);
-                *byte = *byte & !(1 << shift) | (value - b'0') << shift;
-            }
-        }
+        self.set_bits(frame, granule + 12, "100100000");
+        self.set_bits(frame, granule + tables, "0 11111 11111 11111");
         self
+    }
+
+    /// Overwrites a frame's bits from number `first`. Spaces in `bits` are skipped.
+    pub fn set_bits(&mut self, frame: usize, first: usize, bits: &str) {
+        for (bit, value) in (first..).zip(bits.bytes().filter(|&it| it != b' ')) {
+            let (byte, shift) = (&mut self.frames[frame][bit / 8], 7 - bit % 8);
+            *byte = *byte & !(1 << shift) | (value - b'0') << shift;
+        }
     }
 
     /// The reference decode, with no delay dropped. Another decoder may round one step otherwise.

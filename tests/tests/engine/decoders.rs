@@ -142,6 +142,25 @@ fn they_agree_on_random_frames_with_every_table_block_type_and_stereo_mode() {
 }
 
 #[test]
+fn intensity_stereo_between_unlike_blocks_is_no_damage() {
+    // For dual channel, LAME chooses each channel's block type on its own.
+    let folder = scratch();
+    folder.write("in.wav", signal::music(RATE, 2, 60_000, 1).to_wav());
+    let file = stdout_of(folder.command("lame").args("--quiet -t -b160 -md in.wav -".split(' ')));
+    let mut stream = Stream::split(&file);
+    stream.frames.iter_mut().for_each(|frame| frame[3] = 0x50);
+    assert_decoders_agree(&stream.bytes(), "dual channel, marked as intensity stereo");
+}
+
+#[test]
+fn an_empty_granule_may_name_scale_factors_and_pairs_that_take_no_bits() {
+    let mut stream = Encoder::mp3(128).no_reservoir().encode(&signal::music(RATE, 2, 9_000, 1));
+    // The last granule: no bits, 20 pairs, scale factors of 74 bits, and table 0 throughout.
+    stream.set_bits(4, 229, "000000000000 000010100 10000000 1111 0 000000000000000");
+    assert_decoders_agree(&stream.bytes(), "an empty granule");
+}
+
+#[test]
 fn a_frame_whose_codes_run_past_its_data_is_silent_and_the_rest_is_unharmed() {
     for (rate, kbits) in [(RATE, 128), (22_050, 64)] {
         let clean = Encoder::mp3(kbits).encode(&signal::music(rate, 2, 30_000, 1));

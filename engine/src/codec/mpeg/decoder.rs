@@ -10,8 +10,8 @@ use crate::codec::mpeg::layer3::{Layer3, verify};
 use crate::codec::mpeg::minimp3::Minimp3;
 use crate::dsp::simd::dispatch;
 
-/// Which decoder plays MPEG audio. The two agree to within one 16-bit step, and both clip at full
-/// scale, as FMOD does.
+/// Which decoder plays MPEG audio. On what encoders make, the two agree to within one 16-bit
+/// step. Both clip at full scale, as FMOD does.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MpegDecoder {
@@ -49,18 +49,23 @@ enum Work {
 #[derive(Clone, Copy)]
 #[expect(clippy::large_enum_variant, reason = "the audio thread changes it, and cannot allocate")]
 enum FilterBanks {
-    /// Nothing is carried over from the last frame.
-    Silent,
     Layer3(Layer3),
     Minimp3(Minimp3),
 }
 
 impl FilterBanks {
+    /// Those that suit a stream of such frames, with nothing carried over.
+    fn silent(choice: MpegDecoder, header: Header) -> Self {
+        match (choice, header.layer, header.is_mpeg1()) {
+            (MpegDecoder::Auto, Layer::Three, true) => Self::Layer3(Layer3::SILENT),
+            _ => Self::Minimp3(Minimp3::new()),
+        }
+    }
+
     /// A mono frame does not touch the right channel. What it holds would sound at the next stereo
     /// frame, but not after a seek to there.
     fn silence_right(&mut self) {
         match self {
-            Self::Silent => {}
             Self::Layer3(layer3) => layer3.silence_right(),
             Self::Minimp3(minimp3) => minimp3.silence_right(),
         }
@@ -78,7 +83,12 @@ pub(crate) struct Decoder {
 
 impl Decoder {
     pub(crate) fn new(choice: MpegDecoder) -> Self {
-        Self { choice, last: None, reservoir: Reservoir::EMPTY, filter_banks: FilterBanks::Silent }
+        Self {
+            choice,
+            last: None,
+            reservoir: Reservoir::EMPTY,
+            filter_banks: FilterBanks::Layer3(Layer3::SILENT),
+        }
     }
 
     /// Forgets every frame so far.
@@ -119,20 +129,23 @@ impl Decoder {
         let header = header.ok_or(Undecodable::Damaged)?;
         if !last.is_some_and(|last| last.agrees_with(header)) {
             self.reservoir = Reservoir::EMPTY;
-            self.filter_banks = FilterBanks::Silent;
+            self.filter_banks = FilterBanks::silent(self.choice, header);
         }
         if last.is_some_and(|last| last.channels > header.channels) {
             self.filter_banks.silence_right();
         }
         let result = match header.layer {
-            Layer::Two => self.with_minimp3(header, frame, &[], pcm),
+            Layer::Two => match &mut self.filter_banks {
+                FilterBanks::Minimp3(minimp3) => minimp3.decode(header, frame, &[], pcm),
+                FilterBanks::Layer3(_) => Err(Undecodable::Damaged),
+            },
             Layer::Three => {
                 let side_info = SideInfo::parse(header, frame).ok_or(Undecodable::Damaged)?;
-                self.layer3(header, &side_info, frame, work, pcm)
+                self.layer3(&side_info, frame, work, pcm)
             }
         };
         if result.is_err() {
-            self.filter_banks = FilterBanks::Silent;
+            self.filter_banks = FilterBanks::silent(self.choice, header);
         }
         self.last = Some(header);
         result.map(|()| header)
@@ -140,49 +153,26 @@ impl Decoder {
 
     fn layer3(
         &mut self,
-        header: Header,
         side_info: &SideInfo,
         frame: &[u8],
         work: Work,
         pcm: &mut FramePcm,
     ) -> Result<(), Undecodable> {
-        let mut main_data = MainData::EMPTY;
+        let (header, mut main_data) = (side_info.header, MainData::EMPTY);
         if !self.reservoir.admit(side_info.usage, &frame[header.payload_start()..], &mut main_data)
         {
             return Err(Undecodable::LacksReservoir);
         }
-        if work == Work::Verify {
-            return Ok(dispatch!(simd => verify(simd, side_info, &main_data))?);
-        }
-        if self.choice == MpegDecoder::Minimp3 || !header.is_mpeg1() {
-            // minimp3 would follow such codes into uninitialised memory.
-            dispatch!(simd => verify(simd, side_info, &main_data))?;
-            return self.with_minimp3(header, frame, main_data.borrowed(), pcm);
-        }
-        loop {
-            match &mut self.filter_banks {
-                FilterBanks::Layer3(layer3) => {
-                    return Ok(dispatch!(simd => layer3.decode(simd, side_info, &main_data, pcm))?);
-                }
-                other => *other = FilterBanks::Layer3(Layer3::SILENT),
+        let verify = || dispatch!(simd => verify(simd, side_info, &main_data));
+        match (work, &mut self.filter_banks) {
+            (Work::Verify, _) => Ok(verify()?),
+            (Work::Decode, FilterBanks::Layer3(layer3)) => {
+                Ok(dispatch!(simd => layer3.decode(simd, side_info, &main_data, pcm))?)
             }
-        }
-    }
-
-    fn with_minimp3(
-        &mut self,
-        header: Header,
-        frame: &[u8],
-        borrowed: &[u8],
-        pcm: &mut FramePcm,
-    ) -> Result<(), Undecodable> {
-        loop {
-            match &mut self.filter_banks {
-                FilterBanks::Minimp3(minimp3) => {
-                    let is_decoded = minimp3.decode(header, frame, borrowed, pcm);
-                    return if is_decoded { Ok(()) } else { Err(Undecodable::Damaged) };
-                }
-                other => *other = FilterBanks::Minimp3(Minimp3::new()),
+            (Work::Decode, FilterBanks::Minimp3(minimp3)) => {
+                // minimp3 would follow codes that run past their data into uninitialised memory.
+                verify()?;
+                minimp3.decode(header, frame, main_data.borrowed(), pcm)
             }
         }
     }

@@ -5,13 +5,15 @@ mod ffi;
 
 use ffi::{mp3dec_decode_frame, mp3dec_frame_info_t, mp3dec_t};
 
+use crate::codec::mpeg::decoder::Undecodable;
 use crate::codec::mpeg::header::{Header, Layer, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
 use crate::codec::to_float;
 use crate::dsp::simd::vectorised;
 
-/// minimp3 looks past a Layer III frame's last code. It is given this many zeros there, in place of
-/// its uninitialised scratch.
-const LOOK_AHEAD_BYTES: usize = 8;
+/// minimp3 reads past a Layer III frame's data: by up to 21 bytes for the scale factors of an empty
+/// granule, and then by a word. It is given this many zeros there, in place of its uninitialised
+/// scratch.
+const LOOK_AHEAD_BYTES: usize = 32;
 
 /// minimp3's filter banks for one stream. They are plain data.
 #[derive(Clone, Copy)]
@@ -28,7 +30,7 @@ impl Minimp3 {
         self.0.qmf_state.as_chunks_mut().0.iter_mut().for_each(|[_, right]| *right = 0.0);
     }
 
-    /// Decodes exactly one frame, and returns whether it could. A Layer III frame comes with the
+    /// Decodes exactly one frame. A Layer III frame comes with the
     /// bytes that it `borrowed` from the reservoir, and must have passed
     /// [`verify`](crate::codec::mpeg::layer3::verify) with them.
     pub(super) fn decode(
@@ -37,13 +39,16 @@ impl Minimp3 {
         frame: &[u8],
         borrowed: &[u8],
         [left, right]: &mut [[f32; MAX_FRAME_SAMPLES]; 2],
-    ) -> bool {
+    ) -> Result<(), Undecodable> {
         let spare = if header.layer == Layer::Three { LOOK_AHEAD_BYTES } else { 0 };
         let copy = &mut [0; MAX_FRAME_BYTES][..frame.len() + spare];
         copy[..frame.len()].copy_from_slice(frame);
         // minimp3 does not ignore the unused bits.
         header.clear_unused_bits(copy);
-        if spare > 0 {
+        if header.layer == Layer::Three {
+            if !header.has_intensity_stereo {
+                copy[3] &= !0b0001_0000;
+            }
             // As a "free format" frame with no padding byte, it may have any size.
             copy[2] &= 0b0000_1101;
             self.0.free_format_bytes = copy.len() as _;
@@ -74,6 +79,6 @@ impl Minimp3 {
                 }
             },
         );
-        samples > 0
+        if samples > 0 { Ok(()) } else { Err(Undecodable::Damaged) }
     }
 }

@@ -16,7 +16,8 @@ const KAISER_BETA: f64 = 9.0;
 const HALF_TRANSITION: f64 = 0.06;
 /// From this output rate up, what folds back from the transition band stays above 19 kHz.
 const FULL_BAND_RATE_HZ: u32 = 44_000;
-/// Taps are interpolated between at least this many phases, with an error below -95 dB.
+/// Taps are interpolated between this many phases, with an error below -95 dB. A stretched kernel is
+/// smoother, and needs fewer.
 const BASE_PHASES: f64 = 256.0;
 /// For downsampling the kernel is stretched, in steps too small to hear as a change of timbre.
 const STEPS_PER_OCTAVE: usize = 48;

@@ -116,6 +116,11 @@ pub(crate) fn verify<S: Simd>(
     main_data: &MainData,
 ) -> Result<(), Overrun> {
     let (header, [first, second], mut coded) = (side_info.header, &side_info.granules, Coded::ZERO);
+    // minimp3 takes an intensity position from the right channel for each band of the left.
+    let [left, right] = first.map(|granule| Bands::of(header.rate, granule.layout()).count);
+    if header.has_intensity_stereo && left > right {
+        return Err(Overrun);
+    }
     (0..header.channels).try_for_each(|channel| {
         if header.is_mpeg1() {
             return coded.read(simd, [&first[channel], &second[channel]], main_data);

@@ -1,7 +1,5 @@
 //! The bit reservoir: a frame's main data may begin in bytes that earlier frames left spare.
 
-use std::ops::Range;
-
 use crate::codec::mpeg::layer3::bits::{Bits, PEEK_BYTES};
 
 /// As far back as `main_data_begin` can point.
@@ -68,32 +66,27 @@ impl Reservoir {
         let end = RESERVOIR_BYTES + payload.len();
         main_data.buffer[..RESERVOIR_BYTES].copy_from_slice(&self.latest);
         main_data.buffer[RESERVOIR_BYTES..end].copy_from_slice(payload);
-        main_data.bytes = RESERVOIR_BYTES - usage.borrowed_bytes..end;
+        main_data.first_byte = RESERVOIR_BYTES - usage.borrowed_bytes;
         self.latest.copy_from_slice(&main_data.buffer[payload.len()..end]);
         self.spare.admit(usage)
     }
 }
 
-/// A frame's borrowed bytes and its payload, in one piece.
+/// A frame's borrowed bytes and its payload, in one piece, with zeros behind them.
 pub(crate) struct MainData {
     buffer: [u8; BUFFER_BYTES],
-    bytes: Range<usize>,
+    first_byte: usize,
 }
 
 impl MainData {
-    pub(crate) const EMPTY: Self = Self { buffer: [0; _], bytes: 0..0 };
+    pub(crate) const EMPTY: Self = Self { buffer: [0; _], first_byte: 0 };
 
     pub(crate) fn borrowed(&self) -> &[u8] {
-        &self.buffer[self.bytes.start..RESERVOIR_BYTES]
+        &self.buffer[self.first_byte..RESERVOIR_BYTES]
     }
 
     /// Its bits from number `first`.
     pub(super) fn bits_from(&self, first: usize) -> MainBits<'_> {
-        Bits { bytes: &self.buffer, position: 8 * self.bytes.start + first }
-    }
-
-    /// The position after the last bit.
-    pub(super) fn end(&self) -> usize {
-        8 * self.bytes.end
+        Bits { bytes: &self.buffer, position: 8 * self.first_byte + first }
     }
 }

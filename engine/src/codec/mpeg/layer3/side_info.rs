@@ -44,7 +44,7 @@ pub(super) struct Granule {
 }
 
 pub(crate) struct SideInfo {
-    pub(super) header: Header,
+    pub header: Header,
     pub usage: ReservoirUse,
     /// By time, then by channel. MPEG-2 has only one granule, and mono only one channel.
     pub(super) granules: [[Granule; 2]; 2],
@@ -52,7 +52,7 @@ pub(crate) struct SideInfo {
 
 impl SideInfo {
     /// `None` if no valid frame could have it.
-    pub(crate) fn parse(header: Header, frame: &[u8]) -> Option<Self> {
+    pub(crate) fn parse(mut header: Header, frame: &[u8]) -> Option<Self> {
         let coded = frame.get(header.side_info_start()..header.payload_start())?;
         let mut bytes = [0; _];
         bytes[..coded.len()].copy_from_slice(coded);
@@ -74,11 +74,11 @@ impl SideInfo {
                 *granule = Granule { first_bit: used_bits, ..Granule::parse(header, &mut bits)? };
                 used_bits += granule.part2_3_length;
             }
-            // Intensity stereo takes the right channel's scale factors for the left one's bands.
-            if header.has_intensity_stereo && pair[0].layout() != pair[1].layout() {
-                return None;
-            }
         }
+        // Intensity stereo is undefined between channels with different bands, so such a frame
+        // plays without it. In MPEG-2 it must stay, since it changes how scale factors are coded.
+        let differ = |[left, right]: &[Granule; 2]| left.layout() != right.layout();
+        header.has_intensity_stereo &= !(header.is_mpeg1() && granules.iter().any(differ));
         let [first, second] = &mut granules;
         for ((first, second), scfsi) in first.iter().zip(second).zip(scfsi) {
             if [first.layout(), second.layout()] == [Layout::Long; 2] {

@@ -39,7 +39,8 @@ fn mid_side(left: &mut [f32], right: &mut [f32]) {
     }
 }
 
-/// Intensity coding applies above the right channel's last line, which each window has its own of.
+/// Intensity coding applies to the bands above the right channel's last line that is not zero. In a
+/// short block each window has its own bound.
 fn intensity(
     bands: &Bands,
     positions: &ScaleFactors,

@@ -25,7 +25,9 @@ pub(crate) struct Overrun;
 /// Sets each line of a granule to its sign times its magnitude to the power of 4/3.
 pub(super) struct LineReader<'a> {
     granule: &'a Granule,
-    main_data: &'a MainData,
+    /// Where its codes begin in the main data, and where its bits end.
+    first_code: usize,
+    end: usize,
     /// After the scale factors, and the codes so far.
     bits: MainBits<'a>,
     lines: &'a mut Lines,
@@ -44,7 +46,8 @@ impl<'a> LineReader<'a> {
         lines: &'a mut Lines,
     ) -> Self {
         let bits = main_data.bits_from(granule.first_bit + skipped_bits);
-        Self { granule, main_data, bits, lines, done: 0, region: 0 }
+        let end = main_data.bits_from(granule.first_bit + granule.part2_3_length).position;
+        Self { granule, first_code: bits.position, end, bits, lines, done: 0, region: 0 }
     }
 
     /// Reads pairs of both granules in turn, for as long as both have some. Each code must wait
@@ -81,16 +84,13 @@ impl<'a> LineReader<'a> {
             }
             self.bits = reader.bits;
         }
-        let end = self.main_data.bits_from(self.granule.first_bit + self.granule.part2_3_length);
-        let is_overrun = if self.bits.position > end.position {
-            // Some encoders give a silent granule no bits, though it names scale factors.
-            self.done > 0
-        } else {
-            self.read_quads(end.position);
-            self.bits.position > self.main_data.end()
-        };
+        // Some encoders give a silent granule no bits, though it names scale factors.
+        if self.bits.position > self.end.max(self.first_code) {
+            return Err(Overrun);
+        }
+        self.read_quads();
         self.lines[self.done..].fill(0.0);
-        if is_overrun { Err(Overrun) } else { Ok(()) }
+        Ok(())
     }
 
     /// What is left of the current region. Passes over those that have no codes.
@@ -123,14 +123,14 @@ impl<'a> LineReader<'a> {
     }
 
     #[inline(always)]
-    fn read_quads(&mut self, end: usize) {
+    fn read_quads(&mut self) {
         let lookup = &QUAD_LOOKUPS[usize::from(self.granule.count1_table_select)];
         let mut ahead = self.bits.peek();
         for quad in self.lines[self.done..LINES + 2].as_chunks_mut().0 {
             let (entry, word) = (lookup[highest(ahead, INDEX_BITS)], self.bits.peek());
             let next = self.bits.position + usize::from(entry.length);
             // Encoders may fill a granule up with bits that make only part of a code.
-            if next > end && next - entry.sign_bits() > end {
+            if next > self.end && next - entry.sign_bits() > self.end {
                 break;
             }
             (self.bits.position, ahead, *quad) = (next, word << entry.length, entry.values());
