@@ -56,14 +56,15 @@ pub use codec::mpeg::decoder::MpegDecoder;
 pub use control::config::Config;
 pub use control::engine::{Engine, Stats};
 pub use control::group::Group;
+pub use control::monitor::Monitor;
 pub use control::offline::Offline;
 pub use control::play::Play;
-pub use control::playback::Looping;
 pub use control::stems::Stem;
 pub use control::timing::Seam;
 pub use control::voice::Voice;
 pub use dsp::level::decibels;
 pub use dsp::resample::Resampler;
+pub use dsp::rolloff::Rolloff;
 pub use format::game::GameChoices;
 pub use format::info::{
     Audio, Codec, Format, Layout, LoopMode, LoopPoints, StartpointInfo, TrackInfo, TrackKind,
@@ -71,16 +72,19 @@ pub use format::info::{
 pub use format::mus::{MusicSettings, StemSettings};
 pub use mix::clock::OutputClock;
 pub use mix::command::When;
+pub use mix::emitter::Cone;
 pub use mix::event::{EndReason, Event, EventKind, VoiceId};
 pub use mix::renderer::Renderer;
-pub use mix::space::{Listener, Rolloff};
+pub use mix::space::{Listener, Space};
 pub use mix::speakers::Speakers;
 pub use mix::timeline::Progress;
 pub use output::config::{Device, DeviceInfo, PlayerConfig};
 pub use output::player::Player;
 pub use output::scheduling::Scheduling;
 pub use sound::bank::Bank;
+pub use sound::defaults::Defaults;
 pub use sound::handle::{Position, Sound};
+pub use sound::looping::Looping;
 pub use sound::open::OpenOptions;
 pub use sound::streaming::Streaming;
 
@@ -90,3 +94,8 @@ pub use output::devices;
 #[cfg(doctest)]
 #[doc = include_str!("../embedding.md")]
 struct Guide;
+
+/// Compiles the Rust in the guide to a game's sound.
+#[cfg(doctest)]
+#[doc = include_str!("../game-sound.md")]
+struct GameGuide;

@@ -9,6 +9,8 @@ pub(crate) const CHANNELS: RangeInclusive<u64> = 1..=32;
 pub(crate) const RATE_HZ: RangeInclusive<u64> = 100..=384_000;
 /// The most channels in one voice, over all its layers, and in a raw output.
 pub(crate) const MAX_CHANNELS: usize = 256;
+/// From the most important voice to the least.
+pub(crate) const PRIORITY: RangeInclusive<u64> = 0..=256;
 /// The speeds that a voice can play at.
 pub(crate) const PITCH: RangeInclusive<f32> = 1.0 / 256.0..=16.0;
 /// The largest volume or stem gain that the engine takes: 60 dB above unity.

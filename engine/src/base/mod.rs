@@ -4,6 +4,7 @@ pub(crate) mod error;
 pub(crate) mod host_files;
 pub(crate) mod limits;
 pub(crate) mod planes;
+pub(crate) mod ring;
 pub(crate) mod source;
 pub(crate) mod text;
 pub(crate) mod valid;

@@ -16,6 +16,10 @@ impl<'a> Planes<'a> {
         Self { channels: samples.len() / stride, samples, stride, len: stride }
     }
 
+    pub(crate) fn channel_count(&self) -> usize {
+        self.channels
+    }
+
     /// Samples in each channel.
     pub(crate) fn len(&self) -> usize {
         self.len

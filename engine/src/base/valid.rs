@@ -4,16 +4,32 @@
 use std::ops::RangeInclusive;
 
 use crate::base::error::{Error, InvalidKind, Result};
-use crate::base::limits::{MAX_GAIN, PITCH};
+use crate::base::limits;
+use crate::base::limits::{MAX_GAIN, PITCH, PRIORITY};
 
-fn within(what: &str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
-    if range.contains(&value) {
-        return Ok(value);
+/// Arithmetic that is meant to end on a limit, such as a fade's, can miss it by this much.
+const ROUNDING: f32 = 1e-4;
+
+fn out_of_range<T>(problem: String) -> Result<T> {
+    Err(Error::invalid(InvalidKind::OutOfRange, problem))
+}
+
+/// `value`, or the limit that it misses only by rounding.
+pub(crate) fn within(what: &str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
+    let (min, max) = range.into_inner();
+    if (min - ROUNDING..=max + ROUNDING).contains(&value) {
+        // Adding 0 turns -0 into 0.
+        return Ok(value.clamp(min, max) + 0.0);
     }
-    Err(Error::invalid(
-        InvalidKind::OutOfRange,
-        format!("{what} must be from {} to {}, not {value}", range.start(), range.end()),
-    ))
+    out_of_range(format!("{what} must be from {min} to {max}, not {value}"))
+}
+
+/// Any finite number from 0 up.
+pub(crate) fn amount(what: &str, value: f32) -> Result<f32> {
+    if value.is_finite() && value >= -ROUNDING {
+        return Ok(value.max(0.0) + 0.0);
+    }
+    out_of_range(format!("{what} must be a finite number from 0 up, not {value}"))
 }
 
 pub(crate) fn gain(value: f32) -> Result<f32> {
@@ -24,29 +40,32 @@ pub(crate) fn pan(value: f32) -> Result<f32> {
     within("a pan", value, -1.0..=1.0)
 }
 
+/// A pitch of 0 holds a voice still.
 pub(crate) fn pitch(value: f32) -> Result<f32> {
-    within("a pitch", value, PITCH)
+    within("a pitch", value, 0.0..=*PITCH.end())
 }
 
-pub(crate) fn position(value: [f32; 3]) -> Result<[f32; 3]> {
+pub(crate) fn cutoff(hz: f32) -> Result<f32> {
+    amount("a filter's cutoff in Hz", hz)
+}
+
+pub(crate) fn priority(priority: u16) -> Result<u16> {
+    limits::require("the priority", priority.into(), PRIORITY).map(|()| priority)
+}
+
+pub(crate) fn vector(what: &str, value: [f32; 3]) -> Result<[f32; 3]> {
     if value.iter().all(|x| x.is_finite()) {
         return Ok(value);
     }
-    Err(Error::invalid(
-        InvalidKind::OutOfRange,
-        format!("a position must be three finite numbers, not {value:?}"),
-    ))
+    out_of_range(format!("{what} must be three finite numbers, not {value:?}"))
 }
 
 pub(crate) fn distances([min, max]: [f32; 2]) -> Result<[f32; 2]> {
-    if 0.0 < min && min <= max && max.is_finite() {
-        return Ok([min, max]);
+    if -ROUNDING <= min && min.max(0.0) <= max && max.is_finite() {
+        return Ok([min.max(0.0) + 0.0, max]);
     }
-    Err(Error::invalid(
-        InvalidKind::OutOfRange,
-        format!(
-            "the minimum distance must be above 0 and at most the maximum, not {min} and {max}"
-        ),
+    out_of_range(format!(
+        "the minimum distance must be from 0 to the maximum, which must be finite, not {min} and {max}"
     ))
 }
 

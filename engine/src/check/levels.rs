@@ -8,10 +8,10 @@ use crate::check::words::numbered;
 use crate::control::config::Config;
 use crate::control::offline::Offline;
 use crate::control::play::Play;
-use crate::control::playback::Looping;
 use crate::dsp::level::decibels;
 use crate::mix::speakers::Speakers;
 use crate::sound::handle::Sound;
+use crate::sound::looping::Looping;
 
 const WAVEFORM_COLUMNS: u64 = 1000;
 /// Frames that are taken as one row of numbers, so that the compiler can use SIMD at any width.

@@ -5,10 +5,10 @@ use crate::check::levels::{Waveforms, peak};
 use crate::check::report::StemReport;
 use crate::check::seam::{SHORTEST_LOOP_SAMPLES, SeamCheck};
 use crate::control::play::Play;
-use crate::control::playback::Looping;
 use crate::control::stems::Stem;
 use crate::format::info::Audio;
 use crate::sound::handle::Sound;
+use crate::sound::looping::Looping;
 
 /// The peak, the waveform and the close-up of the seam, for each of the `stems` of any sound that
 /// plays. A sequence is measured for one pass and has no close-up, and one without an end has no

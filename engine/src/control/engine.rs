@@ -7,18 +7,22 @@ use std::time::Duration;
 
 use crate::base::error::{Error, InvalidKind, Result};
 use crate::control::config::{Config, Loading};
+use crate::control::group_slot::GroupSlot;
 use crate::control::queue::CommandQueue;
-use crate::control::shared::EngineShared;
+use crate::control::shared::{EngineShared, RendererShare};
+use crate::control::voice::Voice;
+use crate::control::voice_table::VoiceSlot;
 use crate::dsp::simd;
 use crate::mix::DECLICK_FRAMES;
 use crate::mix::clock::OutputClock;
+use crate::mix::command::VoiceCommand;
 use crate::mix::event::Event;
 use crate::mix::renderer::{Command, Renderer, RendererSetup};
-use crate::mix::space::Listener;
 use crate::mix::speakers::Speakers;
 use crate::mix::status::EngineStatus;
+use crate::sound::handle::Sound;
 
-/// Plays sounds, by sending commands to a [`Renderer`]. Clones share one engine.
+/// Plays sounds, by sending commands to a [`Renderer`]. Clones share one engine and compare equal.
 ///
 /// Any thread but the audio thread may call it. No call waits for the audio thread, and only
 /// [`load`](Self::load) waits for the disk.
@@ -34,12 +38,15 @@ pub struct Engine(pub(super) Arc<EngineShared>);
 pub struct Stats {
     /// The voices that are playing, paused or waiting now.
     pub voices: usize,
+    /// Those of them that were being decoded and mixed at the end of the last render.
+    pub real_voices: usize,
     /// Output frames for which a voice was silent because its bytes were late, summed over the
     /// voices.
     pub starved_frames: u64,
     /// Events that were dropped because 8,192 were already waiting.
     pub lost_events: u64,
-    /// The largest sample of the mix. The mix is not limited: above 1, an output clips.
+    /// The largest sample of the mix. Above 1 an output clips, unless there is a
+    /// [limiter](crate::Group::set_limiter).
     pub peak: f32,
 }
 
@@ -55,12 +62,20 @@ impl Engine {
         let Config { rate, speakers, voices, events, loading, .. } = config;
         let (status, clock) = (Arc::new(EngineStatus::default()), OutputClock::new(rate));
         let decodes_ahead = loading == Loading::Prepare;
-        let setup =
-            RendererSetup { rate, speakers, voices, events, decodes_ahead, clock: clock.clone() };
+        let master = GroupSlot::master();
+        let setup = RendererSetup {
+            rate,
+            speakers,
+            voices,
+            events,
+            decodes_ahead,
+            clock: clock.clone(),
+            master: Arc::clone(&master.controls),
+        };
         let (mut renderer, rings) = Renderer::new(setup, Arc::clone(&status));
-        let shared = Arc::new(EngineShared::new(config, clock, CommandQueue::new(rings, status)));
-        // Sounds go on streaming after the last handle is dropped.
-        renderer.keep_alive(shared.clone());
+        let queue = CommandQueue::new(rings, status);
+        let shared = Arc::new(EngineShared::new(config, clock, master, queue));
+        renderer.keep_alive(Box::new(RendererShare(Arc::clone(&shared))));
         Ok((Self(shared), renderer))
     }
 
@@ -77,19 +92,51 @@ impl Engine {
         self.0.load()
     }
 
-    /// Moves the listener, which sets the pan and volume of every voice that has a position.
+    /// Decodes and mixes only `count` voices: the most important, and among those the most audible.
+    /// The others are *virtual*. They keep their time, loops and events, and come back on the right
+    /// sample with a ramp of 128 frames. The choice is made after each change, and every 1,024
+    /// frames. A voice that is silent is virtual at any count.
+    ///
+    /// Virtual voices count against [`Config::voices`]. From this call on, it is the least audible
+    /// voice that is [stolen](Self::play).
     ///
     /// # Errors
-    /// [`Error::Invalid`] if the position is not finite, or if `forward` and `up` are zero or
-    /// parallel. Also the errors of [any command](crate::Voice#errors).
-    pub fn set_listener(&self, listener: Listener) -> Result<()> {
-        if !listener.is_valid() {
-            return Err(Error::invalid(
-                InvalidKind::OutOfRange,
-                "a listener needs a finite position, and a forward and an up that point different ways",
-            ));
+    /// [`Error::Finished`] if the engine [is closed](Self::is_closed).
+    pub fn set_real_voices(&self, count: usize) -> Result<()> {
+        let count = count.try_into().unwrap_or(u32::MAX);
+        self.0.set(&self.0.settings.lock(), &self.0.controls().real_voices, Some(count))
+    }
+
+    /// The limit on real voices, if one has been set.
+    pub fn real_voices(&self) -> Option<usize> {
+        self.0.controls().real_voices.get().map(|count| count as usize)
+    }
+
+    /// The voices that are [alive](Voice::is_alive), oldest first.
+    pub fn voices(&self) -> Vec<Voice> {
+        self.voices_where(|_| true)
+    }
+
+    /// Stops every voice of `sound` or of a clone of it, as FMOD does when a sound is released.
+    ///
+    /// # Errors
+    /// [`Error::Finished`] if the engine [is closed](Self::is_closed).
+    pub fn stop_sound(&self, sound: &Sound) -> Result<()> {
+        let mut state = self.0.queue.reserve(0)?;
+        // Newest first, because stopping a voice starts the one that follows it.
+        for id in state.voices.ids(|slot| slot.state.sound == *sound).into_iter().rev() {
+            state.push_stop(&[id], Command::Voice(id, VoiceCommand::Stop));
         }
-        self.0.queue.send(Command::Listener(listener))
+        Ok(())
+    }
+
+    pub(super) fn voices_where(&self, wanted: impl Fn(&VoiceSlot) -> bool) -> Vec<Voice> {
+        let state = self.0.queue.lock();
+        let slots = state.voices.iter().filter(|slot| wanted(slot));
+        slots
+            .map(|slot| Voice::new(self.clone(), Arc::clone(&slot.state)))
+            .filter(Voice::is_alive)
+            .collect()
     }
 
     /// Output frames per second.
@@ -105,6 +152,11 @@ impl Engine {
     /// The nearest number of output frames to `time`.
     pub fn frames(&self, time: Duration) -> u64 {
         (time.as_secs_f64() * f64::from(self.rate())).round() as u64
+    }
+
+    /// The time that `frames` output frames last.
+    pub fn time_of(&self, frames: u64) -> Duration {
+        Duration::from_secs(frames) / self.rate()
     }
 
     /// The engine's clock: the number of the next frame to be rendered. On a device the clock keeps
@@ -135,6 +187,7 @@ impl Engine {
         let status = &self.0.queue.status;
         Stats {
             voices: self.0.queue.lock().voices.len(),
+            real_voices: status.real_voices.load(Relaxed),
             starved_frames: status.starved_frames.load(Relaxed),
             lost_events: status.lost_events.load(Relaxed),
             peak: f32::from_bits(status.peak_bits.load(Relaxed)),
@@ -149,13 +202,14 @@ impl Engine {
     /// Adds an event that does not come from the renderer.
     #[cfg(feature = "cpal")]
     pub(crate) fn post(&self, kind: crate::mix::event::EventKind) {
-        let was_posted = self.0.queue.lock().post(Event { frame: self.now(), voice: None, kind });
+        let was_posted =
+            self.0.queue.lock().post(Event { frame: self.now(), voice: None, kind, user_data: 0 });
         self.0.queue.status.lost_events.fetch_add((!was_posted).into(), Relaxed);
     }
 
     /// Refuses a voice or group that `other` made.
     pub(super) fn require_same(&self, other: &Self, what: &str) -> Result<()> {
-        Arc::ptr_eq(&self.0, &other.0).then_some(()).ok_or_else(|| {
+        (self == other).then_some(()).ok_or_else(|| {
             Error::invalid(
                 InvalidKind::OtherEngine,
                 format!("the {what} belongs to another engine"),
@@ -168,6 +222,14 @@ impl Engine {
         self.frames(time).max(DECLICK_FRAMES)
     }
 }
+
+impl PartialEq for Engine {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Engine {}
 
 impl fmt::Debug for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,86 +3,99 @@
 use std::sync::Arc;
 
 use crate::base::error::{Error, InvalidKind, Result};
-use crate::base::{limits, valid};
+use crate::base::valid;
 use crate::control::engine::Engine;
+use crate::control::group_slot::GroupSlot;
 use crate::control::play::{Play, Timing};
 use crate::control::playback::Playback;
+use crate::control::scene::prepared_velocity;
 use crate::control::voice::Voice;
-use crate::control::voice_table::{Lifespan, Quota, VoiceRequest, VoiceSlot};
+use crate::control::voice_state::VoiceState;
+use crate::control::voice_table::{Lifespan, Pool, Quota, VoiceRequest, VoiceSlot};
+use crate::dsp::filter::{FilterPair, Pass};
 use crate::format::description::Polyphony;
 use crate::mix::command::{Start, VoiceCommand};
+use crate::mix::controls::{GainControl, VoiceControls};
 use crate::mix::cue::Cue;
+use crate::mix::emitter::{Motion, Shape};
+use crate::mix::latest::{Changes, Latest};
 use crate::mix::panner::Panner;
 use crate::mix::renderer::Command;
-use crate::mix::routing::Placement;
-use crate::mix::space::Emitter;
 use crate::mix::speakers::Speakers;
 use crate::mix::status::VoiceStatus;
 use crate::mix::voice::gains::{GainSetup, VoiceGains};
 use crate::mix::voice::input::InputBuffer;
+use crate::mix::voice::pitch::playable;
 use crate::mix::voice::{ActiveVoice, VoiceSetup};
+use crate::sequence::VARIABLES;
 use crate::sound::handle::Sound;
 use crate::sound::open_track::OpenTrack;
 use crate::stream::cursor::Cursor;
 use crate::stream::read_ahead::PinnedChunks;
 use crate::stream::splicer::Splicer;
 
-const LEAST_PRIORITY: u64 = 256;
-
 impl Engine {
     /// Starts a voice.
     ///
-    /// If all voices are in use, the least important one is stolen. Among equals that is one that
-    /// is fading out, else the oldest that will end by itself, else the oldest.
+    /// If all voices are in use, or all that the sound's cap allows, the least important one is
+    /// stolen. Among equals that is one that is fading out, else the oldest that will end by itself,
+    /// else the oldest. After [`set_real_voices`](Self::set_real_voices) it is the least
+    /// [audible](Voice::audibility) among equals, and a new voice that would be that one is refused.
     ///
     /// # Errors
-    /// - [`Error::NoFreeVoice`] if all voices are in use and more important than this one.
+    /// - [`Error::NoFreeVoice`] if there is no room, and no voice may be stolen.
     /// - [`Error::Invalid`], [`Error::NoSuchIndex`] or [`Error::Limit`] for a setting that does not
     ///   fit the sound or the output.
     /// - [`Error::Full`] if 4,096 commands are waiting for a render.
     /// - [`Error::Finished`] if the engine [is closed](Self::is_closed).
     /// - [`Error::Io`] if the loader thread cannot be started.
     pub fn play(&self, sound: &Sound, play: Play) -> Result<Voice> {
-        launch(self, &sound.streamed(play.streaming), &play)
+        launch(self, sound.for_voice(play.streaming), &play.or_defaults(sound))
     }
 }
 
-fn launch(engine: &Engine, sound: &Sound, play: &Play) -> Result<Voice> {
+fn launch(engine: &Engine, sound: Sound, play: &Play) -> Result<Voice> {
     let shared = &engine.0;
-    let playback = play.playback(sound, shared.config.rate, shared.config.resampler)?;
-    let group = play.group.clone().unwrap_or_else(|| engine.master());
-    engine.require_same(&group.engine, "group")?;
+    let playback = play.playback(&sound, shared.config.rate, shared.config.resampler)?;
+    play.group.iter().try_for_each(|group| engine.require_same(&group.engine, "group"))?;
+    let group = Arc::clone(play.group.as_ref().map_or(&shared.master, |group| &group.slot));
     let start = start(engine, &play.timing)?;
-    let request = request(sound, play, start)?;
+    let controls = controls(&sound, play, &playback)?;
+    let request = request(engine, &sound, &controls, &group, start);
 
     // Checked here as well as below, so that a voice that will be refused costs no pre-roll.
-    shared.queue.lock().voices.to_steal(request, shared.config.voices)?;
-    let setup = setup(engine, sound, play, &playback, start, group.slot.index)?;
-    let status = Arc::clone(&setup.status);
-    if sound.data.is_streamed() {
+    if sound.data.needs_pre_roll() {
+        shared.queue.lock().voices.to_steal(&request)?;
+    }
+    let setup = setup(engine, &sound, play, &playback, controls, start, group.index)?;
+    playback.conversion.filter(playable(playback.own_pitch * group.total_pitch()));
+    let cues = sound.data.is_streamed().then(|| playback.clone());
+    if cues.is_some() {
         shared.start_loading()?;
     }
 
-    let mut state = shared.queue.reserve(2)?;
-    let id = state.next_id()?;
-    if let Some(stolen) = state.voices.to_steal(request, shared.config.voices)? {
-        state.voices.set_lifespan(stolen, Lifespan::Stopping);
-        state.push(Command::Voice(stolen, VoiceCommand::Steal));
+    let mut queue = shared.queue.reserve(2)?;
+    let id = queue.next_id()?;
+    if let Some(stolen) = queue.voices.to_steal(&request)? {
+        queue.voices.set_stopped(stolen);
+        queue.push(Command::Voice(stolen, VoiceCommand::Steal));
     }
     if let Some(replaced) = request.replaces {
-        state.voices.set_lifespan(replaced, Lifespan::Stopping);
+        queue.voices.set_lifespan(replaced, Lifespan::Stopping);
     }
-    let VoiceRequest { priority, quota, .. } = request;
+    let VoiceRequest { priority, quotas, .. } = request;
     let lifespan = Lifespan::of(playback.options.sequence.passes);
-    state.voices.insert(id, VoiceSlot { priority, lifespan, quota, group: group.slot });
-    state.push(Command::Play(ActiveVoice::new(id, setup)));
-    drop(state);
+    let state = Arc::new(VoiceState::new(id, Arc::clone(&setup.status), sound, playback));
+    queue
+        .voices
+        .insert(id, VoiceSlot { state: Arc::clone(&state), priority, lifespan, quotas, group });
+    queue.push(Command::Play(ActiveVoice::new(id, setup)));
+    drop(queue);
 
-    let voice =
-        Voice::new(engine.clone(), id, status, sound.clone(), playback.clone(), play.is_paused);
-    if sound.data.is_streamed() {
+    let voice = Voice::new(engine.clone(), state);
+    if let Some(playback) = cues {
         voice.request_cue(Cue::Start, playback.transport.position, &playback.options);
-        if let Some(sample) = playback.pre_rolled_loop_start(sound) {
+        if let Some(sample) = playback.pre_rolled_loop_start(voice.sound()) {
             voice.request_cue(Cue::LoopStart, sample, &playback.options);
         }
     }
@@ -94,20 +107,71 @@ fn start(engine: &Engine, timing: &Timing) -> Result<Start> {
     Ok(match timing {
         Timing::Now => Start::WhenReady,
         Timing::At(frame) => Start::At(*frame),
+        &Timing::AtGroupFrame(group_frame) => Start::InGroup { group_frame, frame: u64::MAX },
         Timing::After(leader) => Start::After(id_of(leader)?),
         Timing::Replacing(old, time) => Start::Replacing(id_of(old)?, engine.fade_frames(*time)),
     })
 }
 
-fn request(sound: &Sound, play: &Play, start: Start) -> Result<VoiceRequest> {
-    let priority = play.priority.unwrap_or(sound.info().priority);
-    limits::require("the priority", priority.into(), 0..=LEAST_PRIORITY)?;
+fn request(
+    engine: &Engine,
+    sound: &Sound,
+    controls: &VoiceControls,
+    group: &GroupSlot,
+    start: Start,
+) -> VoiceRequest {
     let OpenTrack { bank_id, ref voicing, .. } = *sound.tracks[0];
-    Ok(VoiceRequest {
-        priority,
-        quota: voicing.polyphony.map(|Polyphony { set, limit }| Quota { bank_id, set, limit }),
+    let audibility = engine.real_voices().map(|_| {
+        let scene = engine.0.controls().scene();
+        // A voice that starts at a volume of 0 is about to be faded in.
+        let volume = Some(controls.volume.target()).filter(|&it| it > 0.0).unwrap_or(1.0);
+        (controls.level_at(volume, &scene) * group.level(), scene)
+    });
+    VoiceRequest {
+        priority: controls.priority.get(),
+        quotas: [
+            sound
+                .defaults()
+                .max_instances
+                .map(|limit| Quota { pool: Pool::Sound(sound.id()), limit }),
+            voicing.polyphony.map(|Polyphony { set, limit }| Quota {
+                pool: Pool::BankSet { bank_id, set },
+                limit,
+            }),
+            Some(Quota { pool: Pool::Engine, limit: engine.0.config.voices }),
+        ],
         follows: if let Start::After(leader) = start { Some(leader) } else { None },
         replaces: if let Start::Replacing(old, _) = start { Some(old) } else { None },
+        audibility,
+    }
+}
+
+/// The volume that the bank gives the voice as a whole.
+fn track_volume(sound: &Sound, play: &Play) -> f32 {
+    if play.is_raw { 1.0 } else { sound.tracks().map(|track| track.volume).fold(0.0, f32::max) }
+}
+
+/// The voice's first settings, checked.
+fn controls(sound: &Sound, play: &Play, playback: &Playback) -> Result<VoiceControls> {
+    let variables = sound.sequence().map_or(0, |_| VARIABLES);
+    Ok(VoiceControls {
+        changes: Changes::default(),
+        motion: Latest::new(motion(play.motion)?),
+        shape: Latest::new(shape(sound, play)?),
+        volume: GainControl::new(valid::gain(play.volume.unwrap_or(track_volume(sound, play)))?),
+        stem_gains: stem_gains(sound, play)?,
+        pan: Latest::new(play.pan.map_or(Ok(sound.info().pan), valid::pan)?),
+        pitch: Latest::new(playback.own_pitch),
+        priority: Latest::new(valid::priority(play.priority.unwrap_or(sound.info().priority))?),
+        is_paused: Latest::new(play.is_paused),
+        is_muted: Latest::new(false),
+        is_metered: Latest::new(false),
+        cutoffs: [valid::cutoff(play.lowpass_hz)?, valid::cutoff(play.highpass_hz)?]
+            .map(Latest::new),
+        passes: Latest::new(playback.options.sequence.passes),
+        loop_points: Latest::new(playback.region.loop_points),
+        variables: (0..variables).map(|_| Latest::new(0)).collect(),
+        user_data: play.user_data.into(),
     })
 }
 
@@ -116,19 +180,22 @@ fn setup(
     sound: &Sound,
     play: &Play,
     playback: &Playback,
+    controls: VoiceControls,
     start: Start,
     group: usize,
 ) -> Result<VoiceSetup> {
-    let loudest_track = sound.tracks().map(|track| track.volume).fold(0.0, f32::max);
-    let own_volume = if play.is_raw { 1.0 } else { loudest_track };
-    let stem_gains = stem_gains(sound, play)?;
     require_speakers(sound, play, engine.speakers())?;
-    let roles = play.roles(sound, own_volume)?;
-    let panner = Panner::new(roles, &stem_gains, placement(sound, play)?, engine.speakers());
+    let roles = play.roles(sound, track_volume(sound, play))?;
+    let panner =
+        Panner::new(roles, controls.stem_gains.iter().map(GainControl::target), engine.speakers());
+    let mut filters = FilterPair::new(sound.channels(), engine.rate());
+    for pass in Pass::BOTH {
+        filters.set(pass, controls.cutoffs[pass as usize].get(), 0, false);
+    }
     // A sequence needs no start ramp, because its notes have their own attacks.
     let starts_sequence = sound.sequence().is_some() && playback.transport.position == 0;
     let gains = GainSetup {
-        volume: valid::gain(play.volume.unwrap_or(own_volume))?,
+        volume: controls.volume.target(),
         has_onset: !play.is_raw && !starts_sequence && !matches!(start, Start::After(_)),
         length_frames: playback.limit_frames,
         end_fade_frames: play.end_fade_frames,
@@ -136,16 +203,16 @@ fn setup(
     };
     let Playback { conversion, pitch, .. } = *playback;
     Ok(VoiceSetup {
-        status: Arc::new(VoiceStatus::new(stem_gains.len(), pitch)),
+        pan: play.pan.map(|_| controls.pan.get()),
+        status: Arc::new(VoiceStatus::new(controls)),
         layers: sound.data.clone(),
         group,
         input: InputBuffer::new(splicer(sound, playback), sound.channels(), conversion, pitch),
         panner,
         gains: VoiceGains::new(&gains, engine.rate()),
+        filters,
         conversion,
-        pitch,
         start,
-        is_paused: play.is_paused,
         is_raw: play.is_raw,
     })
 }
@@ -168,20 +235,31 @@ fn splicer(sound: &Sound, playback: &Playback) -> Splicer {
     splicer
 }
 
-fn stem_gains(sound: &Sound, play: &Play) -> Result<Vec<f32>> {
+fn stem_gains(sound: &Sound, play: &Play) -> Result<Box<[GainControl]>> {
     let stems = play.stems(sound)?.len();
     valid::index("the sound", "stem", play.stem_gains.len().saturating_sub(1), stems)?;
-    (0..stems).map(|stem| valid::gain(play.stem_gains.get(stem).copied().unwrap_or(1.0))).collect()
+    let gain = |stem: usize| valid::gain(play.stem_gains.get(stem).copied().unwrap_or(1.0));
+    (0..stems).map(|stem| gain(stem).map(GainControl::new)).collect()
 }
 
-fn placement(sound: &Sound, play: &Play) -> Result<Placement> {
-    // Fan-made builders leave junk in these fields. FMOD's defaults replace invalid values.
-    let own = valid::distances([sound.info().min_distance, sound.info().max_distance])
-        .unwrap_or([1.0, 10_000.0]);
-    let [min_distance, max_distance] = valid::distances(play.distances.unwrap_or(own))?;
-    let position = play.position.map(valid::position).transpose()?;
-    let emitter = Emitter { position, min_distance, max_distance, rolloff: play.rolloff };
-    Ok(Placement { pan: play.pan.map(valid::pan).transpose()?, emitter })
+fn motion(asked: Motion) -> Result<Motion> {
+    Ok(Motion {
+        position: asked.position.map(|it| valid::vector("a position", it)).transpose()?,
+        velocity: prepared_velocity(asked.velocity)?,
+        direction: valid::vector("a direction", asked.direction)?,
+    })
+}
+
+fn shape(sound: &Sound, play: &Play) -> Result<Shape> {
+    // Fan-made builders leave junk in these fields, 0 included. FMOD's defaults replace it.
+    let (min, max) = (sound.info().min_distance, sound.info().max_distance);
+    let own = if 0.0 < min && min <= max && max.is_finite() { [min, max] } else { [1.0, 10_000.0] };
+    Ok(Shape {
+        distances: valid::distances(play.distances.unwrap_or(own))?,
+        rolloff: play.rolloff.unwrap_or_default(),
+        cone: play.cone.checked()?,
+        is_head_relative: play.is_head_relative,
+    })
 }
 
 fn require_speakers(sound: &Sound, play: &Play, speakers: Speakers) -> Result<()> {

@@ -30,6 +30,7 @@ impl Offline {
     /// As [`Engine::new`] and [`Engine::play`]. With an [end fade](Play::end_fade), also as
     /// [`Sound::scan`].
     pub fn new(sound: &Sound, play: Play, config: Config) -> Result<Self> {
+        let play = play.or_defaults(sound);
         // All startpoints may be on one sample, so the queue must hold whole passes of the loop.
         let events_per_pass = sound.startpoints.len() + 1;
         let events = MAX_EVENTS.max(4 * events_per_pass);

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use crate::control::group::Group;
-use crate::control::playback::Looping;
 use crate::control::voice::Voice;
 use crate::dsp::resample::Resampler;
+use crate::dsp::rolloff::Rolloff;
 use crate::format::info::{Layout, LoopPoints};
-use crate::mix::space::Rolloff;
+use crate::mix::emitter::{Cone, Motion};
 use crate::sound::handle::{Position, Sound};
+use crate::sound::looping::Looping;
 use crate::sound::streaming::Streaming;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -24,6 +25,7 @@ pub(super) enum Timing {
     #[default]
     Now,
     At(u64),
+    AtGroupFrame(u64),
     After(Voice),
     Replacing(Voice, Duration),
 }
@@ -48,9 +50,14 @@ pub struct Play {
     pub(super) group: Option<Group>,
     pub(super) is_paused: bool,
     pub(super) timing: Timing,
-    pub(super) position: Option<[f32; 3]>,
+    pub(super) motion: Motion,
+    pub(super) cone: Cone,
+    pub(super) is_head_relative: bool,
     pub(super) distances: Option<[f32; 2]>,
-    pub(super) rolloff: Rolloff,
+    pub(super) rolloff: Option<Rolloff>,
+    pub(super) lowpass_hz: f32,
+    pub(super) highpass_hz: f32,
+    pub(super) user_data: u64,
     pub(super) duration_frames: Option<u64>,
     pub(super) duration_samples: Option<u64>,
     /// The number of the first pass through the loop. It is above 0 when continuing another voice.
@@ -62,7 +69,7 @@ pub struct Play {
 
 impl Play {
     /// FMOD's defaults: from the beginning, with the bank's volume, pan, priority, layout and loop
-    /// mode.
+    /// mode, or with the sound's [`Defaults`](crate::Defaults) where it has them.
     pub fn new() -> Self {
         Self::default()
     }
@@ -71,7 +78,27 @@ impl Play {
     /// [`Bank::game_sound`](crate::Bank::game_sound) makes the game's choice of tracks.
     pub fn as_game(sound: &Sound) -> Self {
         let looping = if sound.game_choices().loops { Looping::Forever } else { Looping::Off };
-        Self { layout: LayoutChoice::Game, ..Self::new().looping(looping) }
+        Self {
+            layout: LayoutChoice::Game,
+            ..Self::new().looping(sound.defaults().looping.unwrap_or(looping))
+        }
+    }
+
+    /// Fills what is not set from the defaults of `sound`. A raw voice's level and pitch stay.
+    pub(super) fn or_defaults(self, sound: &Sound) -> Self {
+        let defaults = sound.defaults();
+        let unless_raw = |value: Option<f32>| value.filter(|_| !self.is_raw);
+        Self {
+            looping: self.looping.or(defaults.looping),
+            loop_points: self.loop_points.or(defaults.loop_points),
+            volume: self.volume.or(unless_raw(defaults.volume)),
+            pan: self.pan.or(unless_raw(defaults.pan)),
+            pitch: self.pitch.or(unless_raw(defaults.pitch)),
+            priority: self.priority.or(defaults.priority),
+            distances: self.distances.or(defaults.distances),
+            rolloff: self.rolloff.or(defaults.rolloff),
+            ..self
+        }
     }
 
     /// Begins at this startpoint.
@@ -82,6 +109,11 @@ impl Play {
     /// Begins at this sample. Beginning past the loop's end plays to the end of the track.
     pub fn seek(self, sample: u64) -> Self {
         Self { from: Some(Position::Sample(sample)), ..self }
+    }
+
+    /// Begins at this time from the track's start.
+    pub fn seek_time(self, time: Duration) -> Self {
+        Self { from: Some(Position::Time(time)), ..self }
     }
 
     /// Overrides the bank's loop mode.
@@ -125,7 +157,7 @@ impl Play {
         Self { pan: Some(pan), ..self }
     }
 
-    /// Overrides the track's pitch, as a speed from 1/256 to 16. 2 is an octave up.
+    /// Overrides the track's pitch, as [`Voice::set_pitch`] does. 2 is an octave up.
     pub fn pitch(self, pitch: f32) -> Self {
         Self { pitch: Some(pitch), ..self }
     }
@@ -158,6 +190,12 @@ impl Play {
         Self { timing: Timing::At(frame), ..self }
     }
 
+    /// As [`at`](Self::at), on the [clock of its group](Group::now). A pause of the group delays the
+    /// start by as much as it delays the group's other voices.
+    pub fn at_group_frame(self, frame: u64) -> Self {
+        Self { timing: Timing::AtGroupFrame(frame), ..self }
+    }
+
     /// Begins on the frame that `voice` ends on, with no gap and no start ramp. Stopping `voice`
     /// also starts this sound. If `voice` is stopped before it begins, this sound begins when
     /// `voice` would have.
@@ -178,18 +216,49 @@ impl Play {
     /// Places the sound in 3D space, as a point source. The [`Listener`](crate::Listener) then
     /// decides its pan.
     pub fn position(self, position: [f32; 3]) -> Self {
-        Self { position: Some(position), ..self }
+        Self { motion: Motion { position: Some(position), ..self.motion }, ..self }
+    }
+
+    /// Sets its [velocity](Voice::set_velocity), for the Doppler shift.
+    pub fn velocity(self, velocity: [f32; 3]) -> Self {
+        Self { motion: Motion { velocity, ..self.motion }, ..self }
+    }
+
+    /// Makes it louder in `direction` than elsewhere.
+    pub fn cone(self, cone: Cone, direction: [f32; 3]) -> Self {
+        Self { cone, motion: Motion { direction, ..self.motion }, ..self }
+    }
+
+    /// Measures its position, velocity and direction from the listener's head, with x to the right
+    /// and y up. It then moves and turns with the listener.
+    pub fn head_relative(self) -> Self {
+        Self { is_head_relative: true, ..self }
+    }
+
+    /// Starts with a [low-pass](Voice::set_lowpass) at `hz`.
+    pub fn lowpass(self, hz: f32) -> Self {
+        Self { lowpass_hz: hz, ..self }
+    }
+
+    /// Starts with a [high-pass](Voice::set_highpass) at `hz`.
+    pub fn highpass(self, hz: f32) -> Self {
+        Self { highpass_hz: hz, ..self }
+    }
+
+    /// Gives the voice its [user data](Voice::set_user_data).
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
     }
 
     /// Overrides the bank's distances. The sound is at full volume within `min`, and gets no
-    /// quieter beyond `max`.
+    /// quieter beyond `max`. With a `min` of 0, the inverse roll-off is silent at any distance.
     pub fn distances(self, min: f32, max: f32) -> Self {
         Self { distances: Some([min, max]), ..self }
     }
 
     /// Sets how the sound gets quieter with distance.
     pub fn rolloff(self, rolloff: Rolloff) -> Self {
-        Self { rolloff, ..self }
+        Self { rolloff: Some(rolloff), ..self }
     }
 
     /// Ends after this many output frames, or sooner if the track does.

@@ -1,38 +1,12 @@
 //! Where a voice will begin, how it will loop, and how long it will play.
 
-use crate::base::error::{Error, InvalidKind, Result};
+use crate::base::error::Result;
 use crate::dsp::resample::RateConversion;
 use crate::sequence::sequencer::{Outcome, Sequencer};
 use crate::sequence::settings::SequenceSettings;
 use crate::sound::handle::{PLACE_ASKED_FOR, Sound};
 use crate::stream::track::ReadOptions;
 use crate::stream::transport::{LoopRegion, Transport};
-
-/// How often a voice goes round its loop.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Looping {
-    /// Straight through to the end of the track.
-    Off,
-    /// Until it is stopped.
-    Forever,
-    /// Reach the loop's end this many times, then run on to the end of the track. 1 never wraps.
-    Passes(u32),
-}
-
-impl Looping {
-    /// The number of passes, or `None` for an endless loop.
-    pub(super) fn passes(self) -> Result<Option<u32>> {
-        match self {
-            Self::Off => Ok(Some(1)),
-            Self::Forever => Ok(None),
-            Self::Passes(0) => {
-                Err(Error::invalid(InvalidKind::OutOfRange, "a loop's passes must be at least 1"))
-            }
-            Self::Passes(passes) => Ok(Some(passes)),
-        }
-    }
-}
 
 /// A play's start, loop, pitch and duration, checked and resolved against its sound.
 #[derive(Clone)]
@@ -42,6 +16,9 @@ pub(super) struct Playback {
     pub transport: Transport,
     pub options: ReadOptions,
     pub conversion: RateConversion,
+    /// The pitch that was asked for, which may be 0.
+    pub own_pitch: f32,
+    /// The speed that the voice begins at when it moves.
     pub pitch: f32,
     /// The output frames after which the voice is cut off, if it has not ended.
     pub limit_frames: Option<u64>,
@@ -92,6 +69,9 @@ impl Playback {
     }
 
     pub(super) fn frames_to_end(&self, sound: &Sound) -> Option<u64> {
+        if self.own_pitch == 0.0 {
+            return None;
+        }
         let samples = match sound.sequence() {
             None => self.transport.samples_to_end(&self.region),
             Some(song) => {

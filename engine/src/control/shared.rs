@@ -12,14 +12,17 @@ use crate::control::queue::CommandQueue;
 use crate::load::loader::{CueRequest, Loader};
 use crate::load::threads::LoaderThreads;
 use crate::mix::clock::OutputClock;
+use crate::mix::controls::EngineControls;
+use crate::mix::latest::{Latest, Words};
 
 pub(super) struct EngineShared {
     pub config: Config,
     pub clock: OutputClock,
     pub queue: Arc<CommandQueue>,
     pub master: Arc<GroupSlot>,
-    /// The groups, by index. The index of a dropped group can be reused.
-    pub groups: Mutex<Vec<Weak<GroupSlot>>>,
+    /// Locked while a setting of the engine or of a group is changed, since their cells may have
+    /// only one writer. It is taken before the queue's lock.
+    pub settings: Mutex<SharedSettings>,
     /// Started by the first voice or seek that needs a loader.
     loader_threads: OnceLock<LoaderThreads>,
     /// Used in place of the threads when the host does the loading.
@@ -29,19 +32,48 @@ pub(super) struct EngineShared {
     host_requests: Mutex<Vec<CueRequest>>,
 }
 
+pub(super) struct SharedSettings {
+    /// The groups, by index. The index of a dropped group can be reused.
+    pub groups: Vec<Weak<GroupSlot>>,
+    /// Until the game sets a listener, the default one follows the space's handedness.
+    pub has_listener: bool,
+}
+
 impl EngineShared {
-    pub(super) fn new(config: Config, clock: OutputClock, queue: CommandQueue) -> Self {
-        let master = GroupSlot::master();
+    pub(super) fn new(
+        config: Config,
+        clock: OutputClock,
+        master: Arc<GroupSlot>,
+        queue: CommandQueue,
+    ) -> Self {
+        let settings =
+            SharedSettings { groups: vec![Arc::downgrade(&master)], has_listener: false };
         Self {
             config,
             clock,
             queue: queue.into(),
-            groups: vec![Arc::downgrade(&master)].into(),
+            settings: settings.into(),
             master,
             loader_threads: OnceLock::new(),
             host_loader: Mutex::default(),
             host_requests: Mutex::default(),
         }
+    }
+
+    pub(super) fn controls(&self) -> &EngineControls {
+        &self.queue.status.controls
+    }
+
+    /// Sets a value of the engine or of a group. `_lock` shows that there is no other writer.
+    pub(super) fn set<T: Words<N>, const N: usize>(
+        &self,
+        _lock: &SharedSettings,
+        cell: &Latest<T, N>,
+        value: T,
+    ) -> Result<()> {
+        self.queue.require_open()?;
+        self.queue.status.stamps.set(cell, value, Some(&self.controls().changes));
+        Ok(())
     }
 
     /// Starts the loader threads if they are needed. That can fail, so call this before sending a
@@ -67,6 +99,17 @@ impl EngineShared {
         let mut loader = self.host_loader.lock();
         self.host_requests.lock().drain(..).for_each(|request| loader.request(request));
         loader.step(&*self.queue)
+    }
+}
+
+/// The renderer's share in the engine, so that sounds go on streaming after the last handle is
+/// dropped.
+pub(super) struct RendererShare(pub Arc<EngineShared>);
+
+impl Drop for RendererShare {
+    /// The renderer takes its voices with it, so their sounds are let go.
+    fn drop(&mut self) {
+        let _voices = std::mem::take(&mut self.0.queue.lock().voices);
     }
 }
 

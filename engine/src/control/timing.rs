@@ -3,16 +3,17 @@
 use std::time::Duration;
 
 use crate::base::error::Result;
-use crate::base::limits::PITCH;
 use crate::base::{limits, valid};
 use crate::control::play::Play;
-use crate::control::playback::{Looping, Playback};
+use crate::control::playback::Playback;
 use crate::control::voice::Voice;
 use crate::dsp::resample::{RateConversion, Resampler};
 use crate::format::info::{LoopMode, LoopPoints};
 use crate::mix::timeline::Progress;
+use crate::mix::voice::pitch::playable;
 use crate::sequence::settings::SequenceSettings;
 use crate::sound::handle::{Position, Sound};
+use crate::sound::looping::Looping;
 use crate::stream::track::ReadOptions;
 use crate::stream::transport::Transport;
 
@@ -34,17 +35,22 @@ impl Play {
     /// As [`Engine::play`](crate::Engine::play), for the rate and the settings of time and pitch.
     pub fn output_frames(&self, sound: &Sound, rate: u32) -> Result<Option<u64>> {
         limits::require("the output's sample rate", rate.into(), limits::RATE_HZ)?;
-        Ok(self.playback(sound, rate, Resampler::Linear)?.frames_to_end(sound))
+        Ok(self
+            .clone()
+            .or_defaults(sound)
+            .playback(sound, rate, Resampler::Linear)?
+            .frames_to_end(sound))
     }
 
     /// The loop that `sound` has under these settings, after clamping. A sequence has none.
     pub fn loop_of(&self, sound: &Sound) -> Option<LoopPoints> {
-        Some(self.loop_points.or(sound.loop_points())?.clamped(sound.samples()?))
+        let points = self.loop_points.or(sound.defaults().loop_points).or(sound.loop_points())?;
+        Some(points.clamped(sound.samples()?))
     }
 
     /// The stretch from `side` before the [loop's](Self::loop_of) end until `side` after the wrap.
     pub fn seam_of(&self, sound: &Sound, side: Duration) -> Option<Seam> {
-        let after = (side.as_secs_f64() * f64::from(sound.rate())).round() as u64;
+        let after = sound.samples_in(side);
         let loop_end = self.loop_of(sound)?.end + 1;
         let before = after.min(loop_end);
         Some(Seam { first_sample: loop_end - before, samples: before.saturating_add(after) })
@@ -78,9 +84,9 @@ impl Play {
     /// [`Streaming::Fmod`](crate::Streaming::Fmod) a looping sound cannot begin past its loop's
     /// end.
     pub fn ignores_start(&self, sound: &Sound) -> bool {
-        let sound = sound.streamed(self.streaming);
-        let loops = self.looping_of(&sound).passes().is_ok_and(|passes| passes != Some(1));
-        match (self.from.map(|from| sound.sample_at(from)), sound.loop_region(self.loop_points)) {
+        let (play, sound) = (self.clone().or_defaults(sound), sound.streamed(self.streaming));
+        let loops = play.looping_of(&sound).passes().is_ok_and(|passes| passes != Some(1));
+        match (play.from.map(|from| sound.sample_at(from)), sound.loop_region(play.loop_points)) {
             (Some(Ok(sample)), Ok(region)) => sound.ignores_seek(sample, &region, loops),
             _ => false,
         }
@@ -108,9 +114,9 @@ impl Play {
         let mut transport = Transport::new(start, passes.map(|passes| passes - 1));
         transport.wraps_done = self.first_pass;
 
-        let own_pitch = Some(sound.info().pitch).filter(|pitch| !self.is_raw && *pitch > 0.0);
-        let own_pitch = own_pitch.map_or(1.0, |pitch| pitch.clamp(*PITCH.start(), *PITCH.end()));
-        let pitch = valid::pitch(self.pitch.unwrap_or(own_pitch))?;
+        let track_pitch = Some(sound.info().pitch).filter(|pitch| !self.is_raw && *pitch > 0.0);
+        let own_pitch = valid::pitch(self.pitch.unwrap_or(track_pitch.map_or(1.0, playable)))?;
+        let pitch = playable(own_pitch);
         let resampler = self.resampler.unwrap_or(resampler);
         let conversion = RateConversion { track_rate: sound.rate(), output_rate, resampler };
         let frames_of_samples = self.duration_samples.map(|it| conversion.frames_for(it, pitch));
@@ -123,7 +129,8 @@ impl Play {
             is_timed: limit_frames.is_some(),
         };
         let options = ReadOptions { sequence };
-        let mut playback = Playback { region, transport, options, conversion, pitch, limit_frames };
+        let mut playback =
+            Playback { region, transport, options, conversion, own_pitch, pitch, limit_frames };
         if self.end_fade_frames > 0 {
             let fades_in_loop = matches!(looping, Looping::Passes(_)) && limit_frames.is_none();
             playback.place_end_fade(sound, self.end_fade_frames, fades_in_loop);

@@ -40,6 +40,16 @@ impl Ramp {
         left == 0 || self.from == self.to || left >= self.frames.saturating_add(span.frames as u64)
     }
 
+    /// The frame from which the value is 0 and stays so, if it is heading there.
+    pub(crate) fn silent_from(&self) -> Option<u64> {
+        (self.to == 0.0).then_some(if self.from == 0.0 { 0 } else { self.end })
+    }
+
+    /// The highest value from frame `now` on.
+    pub(crate) fn highest(&self, now: u64) -> f32 {
+        self.at(now).max(self.to)
+    }
+
     pub(crate) fn is_silent(&self, span: FrameSpan) -> bool {
         self.is_steady(span) && self.at(span.start) == 0.0
     }
@@ -78,9 +88,19 @@ impl BlockGain {
         let gains = &mut gains[..span.frames];
         if ramp.is_steady(span) {
             let factor = ramp.at(span.start);
-            gains.iter_mut().for_each(|gain| *gain *= factor);
+            if factor != 1.0 {
+                gains.iter_mut().for_each(|gain| *gain *= factor);
+            }
         } else {
             gains.iter_mut().zip(span.start..).for_each(|(gain, frame)| *gain *= ramp.at(frame));
+        }
+    }
+
+    /// Multiplies `samples` by these gains.
+    pub(crate) fn scale(&self, samples: &mut [f32]) {
+        match self {
+            &Self::Steady(gain) => samples.iter_mut().for_each(|sample| *sample *= gain),
+            Self::Moving(gains) => samples.iter_mut().zip(gains).for_each(|(it, gain)| *it *= gain),
         }
     }
 

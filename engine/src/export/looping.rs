@@ -6,10 +6,10 @@ use crate::base::error::{Error, InvalidKind, Result};
 use crate::base::text::Timestamp;
 use crate::base::warning::Warning;
 use crate::control::play::Play;
-use crate::control::playback::Looping;
 use crate::export::markers::Markers;
 use crate::format::info::{LoopMode, LoopPoints};
 use crate::sound::handle::Sound;
+use crate::sound::looping::Looping;
 
 /// Gives a value in samples for a track's rate, since a bank's tracks differ in theirs.
 type AtRate<T> = Arc<dyn Fn(u32) -> T + Send + Sync>;

@@ -110,6 +110,8 @@ impl LoadedVoice {
         !self.requests.is_empty()
             || self.status.end_frame().is_some()
             || self.startpoints.is_none()
+            // Keeps the polls frequent during a pause, since a short buffer soon runs out after it.
+            || self.sound.callback().is_some()
             || self.loaded_hints.as_ref().is_none_or(has_moved)
     }
 
@@ -142,7 +144,8 @@ impl LoadedVoice {
 
     fn samples_in(&self, seconds: f64) -> u64 {
         let pitch = f32::from_bits(self.status.pitch_bits.load(Relaxed)).max(1.0);
-        (seconds * f64::from(self.sound.rate()) * f64::from(pitch)) as u64
+        let samples = (seconds * f64::from(self.sound.rate())) as u64;
+        (samples.min(self.sound.data.max_read_ahead_samples()) as f64 * f64::from(pitch)) as u64
     }
 
     fn hints(&self) -> impl Iterator<Item = Range<u64>> {

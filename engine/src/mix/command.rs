@@ -1,7 +1,10 @@
-//! The commands that the control side sends to the audio thread.
+//! The commands that the control side queues for the audio thread. Plain values go through
+//! [`controls`](crate::mix::controls) instead.
 
-use crate::dsp::resample::Filter;
-use crate::format::info::LoopPoints;
+use std::sync::Arc;
+
+use crate::mix::bus::{Bus, BusPart};
+use crate::mix::controls::GroupControls;
 use crate::mix::cue::Cue;
 use crate::mix::event::VoiceId;
 use crate::stream::cursor::Cursor;
@@ -29,6 +32,11 @@ pub enum When {
 pub(crate) enum Start {
     WhenReady,
     At(u64),
+    /// On `group_frame` of its group's clock, which at present falls on the engine's `frame`.
+    InGroup {
+        group_frame: u64,
+        frame: u64,
+    },
     After(VoiceId),
     /// At once, from that voice's position, with a crossfade of this many frames.
     Replacing(VoiceId, u64),
@@ -39,14 +47,8 @@ pub(crate) enum VoiceCommand {
     Fade(Option<u64>, FadeCommand),
     Stop,
     Steal,
-    Pause(bool),
-    Pan(f32),
-    Position([f32; 3]),
-    Pitch(f32, Filter),
-    /// How many more times the loop's end is reached; `None` for ever.
-    Passes(Option<u32>),
-    LoopPoints(LoopPoints),
-    Variable(u8, i16),
+    /// Moves the voice to the group with this index.
+    Group(usize),
     Jump(JumpCommand),
     CancelJump,
     /// A cursor that is ready to read, and what it was prepared for.
@@ -79,8 +81,19 @@ pub(crate) enum GainTarget {
 }
 
 pub(crate) enum GroupCommand {
-    Create { parent: usize },
-    Volume { target: f32, frames: Option<u64> },
-    Pause(bool),
+    Create {
+        parent: usize,
+        controls: Arc<GroupControls>,
+    },
+    Fade {
+        target: f32,
+        frames: u64,
+    },
     Stop,
+    /// Gives the group the means to have effects. It is sent once, before the first effect.
+    AddBus(Box<Bus>),
+    /// Puts a part in the group's bus, in place of any of its kind.
+    Attach(BusPart),
+    /// Nothing can play in the group any more. Its bus is returned once its tail has died away.
+    Retire,
 }

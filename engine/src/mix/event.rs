@@ -5,7 +5,7 @@ use ringbuf::traits::{Observer, Producer};
 
 use crate::base::error::Error;
 
-/// Identifies a voice. An engine never reuses an id.
+/// Identifies a voice. No two voices of one process have the same id, even on different engines.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VoiceId(pub(crate) u64);
 
@@ -27,6 +27,8 @@ pub struct Event {
     pub voice: Option<VoiceId>,
     /// What happened.
     pub kind: EventKind,
+    /// The voice's [user data](crate::Voice::set_user_data) at the time, or 0.
+    pub user_data: u64,
 }
 
 /// What happened in an [`Event`]. Each `sample` is a position in the voice's track.
@@ -105,6 +107,7 @@ impl EventSender {
         &mut self,
         frame: u64,
         voice: VoiceId,
+        user_data: u64,
         order: EventOrder,
         kinds: impl ExactSizeIterator<Item = EventKind>,
     ) {
@@ -112,7 +115,7 @@ impl EventSender {
         self.lost += kinds.len().saturating_sub(room) as u64;
         for kind in kinds.take(room) {
             self.gathered.push((
-                Event { frame, voice: Some(voice), kind },
+                Event { frame, voice: Some(voice), kind, user_data },
                 order,
                 self.gathered.len(),
             ));

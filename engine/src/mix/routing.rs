@@ -3,7 +3,6 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use crate::dsp::pan::{PanLaw, constant_power};
-use crate::mix::space::{Emitter, Listener};
 use crate::mix::speakers::{Speaker, SpeakerGains, Speakers};
 
 /// One channel of a voice: its stem, its speaker and its own gains.
@@ -30,24 +29,24 @@ pub(crate) enum RoleKind {
     Raw,
 }
 
-/// Where a voice is heard: set by its pan, or by its position in 3D space.
+/// Where a voice is heard.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Placement {
-    pub pan: Option<f32>,
-    pub emitter: Emitter,
+pub(super) enum Placement {
+    /// At this pan, or else at each track's own.
+    Panned(Option<f32>),
+    /// As a point in 3D space, with these gains for every channel.
+    Point(SpeakerGains),
 }
 
 impl Placement {
-    pub(super) fn speaker_gains(
-        &self,
-        role: &ChannelRole,
-        listener: &Listener,
-        speakers: Speakers,
-    ) -> SpeakerGains {
-        let gains = self.emitter.speaker_gains(listener, speakers).unwrap_or_else(|| {
-            let pan = (self.pan.unwrap_or(role.track_pan) + role.stem_pan).clamp(-1.0, 1.0);
-            panned(role, pan, speakers)
-        });
+    pub(super) fn speaker_gains(&self, role: &ChannelRole, speakers: Speakers) -> SpeakerGains {
+        let gains = match *self {
+            Self::Point(gains) => gains,
+            Self::Panned(pan) => {
+                let pan = (pan.unwrap_or(role.track_pan) + role.stem_pan).clamp(-1.0, 1.0);
+                panned(role, pan, speakers)
+            }
+        };
         gains.map(|gain| gain * role.volume)
     }
 }

@@ -32,6 +32,11 @@ impl Speakers {
         }
     }
 
+    /// The subwoofer's channel, if there is one.
+    pub(crate) fn lfe(self) -> Option<usize> {
+        matches!(self, Self::Surround51 | Self::Surround71).then_some(3)
+    }
+
     /// The `dwChannelMask` of a WAV file with these speakers.
     pub fn channel_mask(self) -> u32 {
         match self {

@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64, AtomicUsize
 use parking_lot::Mutex;
 
 use crate::base::error::Error;
+use crate::mix::controls::{EngineControls, VoiceControls};
 use crate::mix::cue::Cue;
+use crate::mix::latest::Stamps;
 use crate::mix::timeline::Timeline;
 use crate::stream::read_ahead::ReadAheadHints;
 
@@ -18,6 +20,10 @@ pub(crate) struct EngineStatus {
     pub starved_frames: AtomicU64,
     pub lost_events: AtomicU64,
     pub peak_bits: AtomicU32,
+    /// The voices that were mixed in the last block.
+    pub real_voices: AtomicUsize,
+    pub stamps: Stamps,
+    pub controls: EngineControls,
     /// The renderer has been dropped.
     pub is_closed: AtomicBool,
 }
@@ -28,10 +34,13 @@ impl EngineStatus {
     }
 }
 
+/// The fields are in the order written, so that a move touches few cache lines.
+#[repr(C)]
 pub(crate) struct VoiceStatus {
-    end_frame: AtomicU64,
     /// The end of the block in which the voice ended.
     last_block_end: AtomicU64,
+    pub controls: VoiceControls,
+    end_frame: AtomicU64,
     /// The output frame of its latest seek or jump.
     last_jump_frame: AtomicU64,
     /// The last read-ahead failed. The voice plays what is loaded, and ends if it starves.
@@ -48,17 +57,20 @@ pub(crate) struct VoiceStatus {
     pub drift: AtomicI64,
     /// Fades that have been sent with a frame, and have not begun.
     pub scheduled: AtomicUsize,
-    pub is_metered: AtomicBool,
+    /// The frames for which it was silent because its bytes were late.
+    pub starved_frames: AtomicU64,
+    /// Its time is passing, but it is not being mixed.
+    pub is_virtual: AtomicBool,
     pub stem_peak_bits: Box<[AtomicU32]>,
 }
 
 impl VoiceStatus {
-    pub(crate) fn new(stems: usize, pitch: f32) -> Self {
+    pub(crate) fn new(controls: VoiceControls) -> Self {
         Self {
             end_frame: u64::MAX.into(),
             last_block_end: u64::MAX.into(),
             last_jump_frame: u64::MAX.into(),
-            pitch_bits: pitch.to_bits().into(),
+            pitch_bits: controls.pitch.get().to_bits().into(),
             is_unreadable: false.into(),
             failed_cue: u64::MAX.into(),
             last_failure: None.into(),
@@ -66,8 +78,10 @@ impl VoiceStatus {
             timeline: Timeline::new(),
             drift: 0.into(),
             scheduled: 0.into(),
-            is_metered: false.into(),
-            stem_peak_bits: (0..stems).map(|_| 0.into()).collect(),
+            starved_frames: 0.into(),
+            is_virtual: false.into(),
+            stem_peak_bits: controls.stem_gains.iter().map(|_| 0.into()).collect(),
+            controls,
         }
     }
 

@@ -21,7 +21,7 @@ use crate::format::info::{Format, TrackInfo};
 use crate::format::mus::MusicSettings;
 use crate::sound::handle::Sound;
 use crate::sound::names;
-use crate::sound::open_track::OpenTrack;
+use crate::sound::open_track::{OpenTrack, Residence};
 
 /// A file of tracks: an FSB bank, a Wii archive, or a single Wii or audio file. Opening one reads
 /// only its directory. Clones share one bank, and its sounds go on playing after it is dropped.
@@ -36,8 +36,8 @@ struct BankShared {
     id: u64,
     container: Box<dyn Container>,
     origin: Origin,
-    /// The tracks in use, by index and by whether they are held in memory.
-    open_tracks: Mutex<HashMap<(usize, bool), Weak<OpenTrack>>>,
+    /// The tracks in use, by index and by where their data is kept.
+    open_tracks: Mutex<HashMap<(usize, Residence), Weak<OpenTrack>>>,
 }
 
 /// Where a bank was opened from, and how.
@@ -139,7 +139,7 @@ impl Bank {
     /// [`Error::NoSuchIndex`](crate::Error::NoSuchIndex), a failed read, or the track's own
     /// [problem](TrackInfo::problem).
     pub fn sound(&self, index: usize) -> Result<Sound> {
-        self.open_sound(index, false)
+        self.open_sound(index, Residence::Streamed)
     }
 
     /// Reads a whole track into memory. The sound starts at once, and no longer needs the file.
@@ -147,7 +147,18 @@ impl Bank {
     /// # Errors
     /// As [`sound`](Self::sound).
     pub fn load(&self, index: usize) -> Result<Sound> {
-        self.open_sound(index, true)
+        self.open_sound(index, Residence::Loaded)
+    }
+
+    /// Decodes a whole track, and holds it as PCM of 4 bytes a sample. It gives the same samples as
+    /// a [loaded](Self::load) sound, but costs no decoding to start or to play. Use it for short
+    /// effects that are played often.
+    ///
+    /// # Errors
+    /// As [`sound`](Self::sound). [`Error::Invalid`](crate::Error::Invalid) for a sequence, and
+    /// [`Error::Limit`](crate::Error::Limit) for more than 1 GiB of PCM.
+    pub fn decode(&self, index: usize) -> Result<Sound> {
+        self.open_sound(index, Residence::Decoded)
     }
 
     /// The tracks that a game would play together: all those of a LittleBigPlanet song, or else
@@ -165,16 +176,16 @@ impl Bank {
         Sound::layered(&sounds.collect::<Result<Vec<_>>>()?)
     }
 
-    fn open_sound(&self, index: usize, in_memory: bool) -> Result<Sound> {
-        let known = self.0.open_tracks.lock().get(&(index, in_memory)).and_then(Weak::upgrade);
+    fn open_sound(&self, index: usize, residence: Residence) -> Result<Sound> {
+        let known = self.0.open_tracks.lock().get(&(index, residence)).and_then(Weak::upgrade);
         let track = match known {
             Some(track) => track,
             None => {
-                OpenTrack::open(self.describe(index)?, self.0.id, in_memory, self.0.origin.decoder)?
+                OpenTrack::open(self.describe(index)?, self.0.id, residence, self.0.origin.decoder)?
                     .into()
             }
         };
-        self.0.open_tracks.lock().insert((index, in_memory), Arc::downgrade(&track));
+        self.0.open_tracks.lock().insert((index, residence), Arc::downgrade(&track));
         Ok(Sound::new([track].into()))
     }
 

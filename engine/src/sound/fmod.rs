@@ -16,7 +16,18 @@ impl Sound {
         self.tracks.iter().find_map(|track| track.fmod_refusal)
     }
 
-    /// A copy of the sound for one voice, with the track data that `streaming` needs.
+    /// A copy of the sound for one voice, with any track data that voices cannot share.
+    pub(crate) fn for_voice(&self, streaming: Streaming) -> Self {
+        match self.callback() {
+            Some(track) => Self {
+                data: Layers::new([Arc::new(track.restarted()) as _].into()),
+                ..self.clone()
+            },
+            None => self.streamed(streaming),
+        }
+    }
+
+    /// A copy of the sound with the track data that `streaming` needs.
     pub(crate) fn streamed(&self, streaming: Streaming) -> Self {
         if streaming == Streaming::Exact && self.streaming == streaming {
             return self.clone();

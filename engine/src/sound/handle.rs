@@ -1,8 +1,12 @@
 //! One track, or several in lockstep, ready to be played any number of times at once.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use crate::base::error::{Error, InvalidKind, Result};
 use crate::base::limits::MAX_CHANNELS;
@@ -15,7 +19,8 @@ use crate::format::game::GameChoices;
 use crate::format::info::{LoopMode, LoopPoints, TrackInfo};
 use crate::sequence::VARIABLES;
 use crate::sequence::song::Song;
-use crate::sound::open_track::OpenTrack;
+use crate::sound::defaults::Defaults;
+use crate::sound::open_track::{OpenTrack, Residence};
 use crate::sound::streaming::Streaming;
 use crate::stream::length::Length;
 use crate::stream::mpeg::fmod::source::FmodSource;
@@ -37,10 +42,16 @@ pub enum Position {
     Sample(u64),
     /// This startpoint, from 0 in playing order.
     Startpoint(usize),
+    /// The sample nearest to this time from the track's start.
+    Time(Duration),
 }
 
-/// One track, or several layered, ready to play. Clones share one sound, and all its voices share
-/// its bytes. Any thread but the audio thread may use it.
+/// Tells a sound and its clones from every other sound that exists at the same time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct SoundId(usize);
+
+/// One track, or several layered, ready to play. Clones share one sound and compare equal, and all
+/// its voices share its bytes. Any thread but the audio thread may use it.
 #[derive(Clone)]
 pub struct Sound {
     pub(crate) tracks: Arc<[Arc<OpenTrack>]>,
@@ -48,6 +59,7 @@ pub struct Sound {
     pub(crate) data: Layers,
     pub(crate) streaming: Streaming,
     pub(crate) startpoints: Arc<[u64]>,
+    pub(super) defaults: Arc<Mutex<Defaults>>,
 }
 
 impl Sound {
@@ -57,13 +69,17 @@ impl Sound {
             startpoints: tracks[0].info.startpoints.iter().map(|point| point.sample).collect(),
             data: Layers::new(tracks.iter().map(|track| Arc::clone(&track.data)).collect()),
             streaming: Streaming::Exact,
+            defaults: Arc::default(),
             tracks,
         }
     }
 
     /// A track that belongs to no bank.
     pub(crate) fn described(description: Description) -> Result<Self> {
-        Ok(Self::new([OpenTrack::open(description, 0, false, MpegDecoder::Auto)?.into()].into()))
+        Ok(Self::new(
+            [OpenTrack::open(description, 0, Residence::Streamed, MpegDecoder::Auto)?.into()]
+                .into(),
+        ))
     }
 
     /// Layers sounds so that they play in lockstep as one voice. Their stems are numbered in this
@@ -71,7 +87,7 @@ impl Sound {
     ///
     /// # Errors
     /// [`Error::Invalid`] if there is no sound, if their rates differ, or if one of several is a
-    /// sequence. [`Error::Limit`] for more than 256 channels in all.
+    /// sequence or a callback. [`Error::Limit`] for more than 256 channels in all.
     pub fn layered(sounds: &[Sound]) -> Result<Self> {
         let refuse = |problem: String| Err(Error::invalid(InvalidKind::Layers, problem));
         let first = match sounds {
@@ -82,7 +98,7 @@ impl Sound {
         for sound in sounds {
             let (index, rate) = (sound.info().index, sound.rate());
             if sound.data.length() == Length::Unknown {
-                return refuse(format!("track {index} is a sequence, which cannot be layered"));
+                return refuse(format!("{}, which cannot be layered", sound.unbounded_kind()));
             }
             if rate != first.rate() {
                 return refuse(format!(
@@ -122,6 +138,21 @@ impl Sound {
     /// ends early, which may be found only during play: see [`scan`](Self::scan).
     pub fn samples(&self) -> Option<u64> {
         self.data.length().known()
+    }
+
+    /// The [length](Self::samples) as a time.
+    pub fn duration(&self) -> Option<Duration> {
+        self.samples().map(|samples| self.time_of(samples))
+    }
+
+    /// The time from the track's start to `sample`, at pitch 1.
+    pub fn time_of(&self, sample: u64) -> Duration {
+        Duration::from_secs(sample) / self.rate()
+    }
+
+    /// The nearest number of samples to `time`.
+    pub fn samples_in(&self, time: Duration) -> u64 {
+        (time.as_secs_f64() * f64::from(self.rate())).round() as u64
     }
 
     /// The loop as it will play, after clamping. A sequence has none.
@@ -179,6 +210,18 @@ impl Sound {
         GameChoices { layout, layout_reason, ..self.tracks[0].game }
     }
 
+    pub(crate) fn id(&self) -> SoundId {
+        SoundId(Arc::as_ptr(&self.defaults).addr())
+    }
+
+    /// Says what a sound of unknown length is, for an error message.
+    fn unbounded_kind(&self) -> String {
+        match self.callback() {
+            Some(_) => "the sound is a callback".into(),
+            None => format!("{} is a sequence", self.title()),
+        }
+    }
+
     pub(crate) fn sequence(&self) -> Option<Arc<Song>> {
         let data: Arc<dyn Any + Send + Sync> = self.tracks[0].data.clone();
         data.downcast().ok()
@@ -203,7 +246,7 @@ impl Sound {
     pub(crate) fn loop_region(&self, loop_points: Option<LoopPoints>) -> Result<LoopRegion> {
         let own = self.info().audio.map(|audio| audio.loop_points);
         if own.is_none() && loop_points.is_some() {
-            return Err(self.sequence_loop_error());
+            return Err(self.no_loop_error());
         }
         Ok(LoopRegion {
             length: self.data.length(),
@@ -215,26 +258,30 @@ impl Sound {
         })
     }
 
-    /// The error for using loop points on a sequence.
-    pub(crate) fn sequence_loop_error(&self) -> Error {
-        let problem =
-            format!("{} is a sequence, whose own commands say where it loops", self.title());
-        Error::invalid(InvalidKind::WrongKind, problem)
+    /// The error for using loop points on a sound of unknown length.
+    pub(crate) fn no_loop_error(&self) -> Error {
+        let reason = match self.callback() {
+            Some(_) => "which cannot seek or loop",
+            None => "whose own commands say where it loops",
+        };
+        Error::invalid(InvalidKind::WrongKind, format!("{}, {reason}", self.unbounded_kind()))
     }
 
     /// The sample that `position` names, if the sound has it.
     pub(crate) fn sample_at(&self, position: Position) -> Result<u64> {
         let (sample, what) = match position {
-            Position::Sample(sample) => (sample, PLACE_ASKED_FOR.into()),
+            Position::Sample(sample) => (sample, Cow::from(PLACE_ASKED_FOR)),
+            Position::Time(time) => (self.samples_in(time), PLACE_ASKED_FOR.into()),
             Position::Startpoint(index) => {
                 valid::index(&self.title(), "startpoint", index, self.startpoints.len())?;
-                (self.startpoints[index], format!("startpoint {index}"))
+                (self.startpoints[index], format!("startpoint {index}").into())
             }
         };
         match self.data.length() {
             Length::Known(samples) if sample >= samples && sample > 0 => {
                 Err(self.past_the_end(&what, sample, samples))
             }
+            Length::Unknown if sample > 0 && self.callback().is_some() => Err(self.no_loop_error()),
             Length::Unknown if sample > MAX_SEQUENCE_SEEK_HOURS * 3600 * u64::from(self.rate()) => {
                 let time = Timestamp::new(sample, self.rate());
                 let problem = format!(
@@ -270,6 +317,14 @@ impl Sound {
         )
     }
 }
+
+impl PartialEq for Sound {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl Eq for Sound {}
 
 impl fmt::Debug for Sound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -5,8 +5,11 @@
 //! either waits for the disk, so the audio thread must not do it.
 
 pub(crate) mod bank;
+mod callback;
+pub(crate) mod defaults;
 mod fmod;
 pub(crate) mod handle;
+pub(crate) mod looping;
 mod names;
 pub(crate) mod open;
 pub(crate) mod open_track;

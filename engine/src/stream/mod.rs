@@ -11,10 +11,12 @@
 //! [`mpeg::fmod`], whose samples depend on the seeks and wraps before them, as FMOD's do.
 
 pub(crate) mod blocks;
+pub(crate) mod callback;
 mod chunks;
 pub(crate) mod codecs;
 mod conceal;
 pub(crate) mod cursor;
+pub(crate) mod decoded;
 mod index;
 pub(crate) mod length;
 pub(crate) mod mpeg;

@@ -41,6 +41,10 @@ impl TrackData for Song {
         })
     }
 
+    fn can_skip(&self) -> bool {
+        false
+    }
+
     fn is_slow_to_cue(&self, sample: u64) -> bool {
         sample > QUICK_SEEK_SAMPLES
     }

@@ -40,6 +40,17 @@ pub(crate) trait TrackData: Any + Send + Sync {
         false
     }
 
+    /// Whether a reader can leave samples out and go back for them. A reader that cannot must read
+    /// every sample, heard or not.
+    fn can_skip(&self) -> bool {
+        true
+    }
+
+    /// How far ahead of play it may be loaded, if that has a limit.
+    fn max_read_ahead_samples(&self) -> u64 {
+        u64::MAX
+    }
+
     /// Whether cueing a reader at `sample` takes too long for a game's thread.
     fn is_slow_to_cue(&self, _sample: u64) -> bool {
         self.streamed_file().is_some()
@@ -152,6 +163,14 @@ impl Layers {
 
     pub(crate) fn needs_pre_roll(&self) -> bool {
         self.iter().any(|track| track.needs_pre_roll())
+    }
+
+    pub(crate) fn can_skip(&self) -> bool {
+        self.iter().all(|track| track.can_skip())
+    }
+
+    pub(crate) fn max_read_ahead_samples(&self) -> u64 {
+        self.tracks[0].max_read_ahead_samples()
     }
 
     pub(crate) fn is_slow_to_cue(&self, sample: u64) -> bool {

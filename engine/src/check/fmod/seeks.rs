@@ -8,7 +8,7 @@ use crate::check::fmod::GamePlay;
 use crate::check::inspection::MpegStreams;
 use crate::check::words::{MOST_LISTED, duration, listed};
 use crate::control::play::Play;
-use crate::control::playback::Looping;
+use crate::sound::looping::Looping;
 use crate::sound::streaming::Streaming;
 use crate::stream::mpeg::fmod::probe::FmodProbe;
 use crate::stream::mpeg::fmod::source::Landing;

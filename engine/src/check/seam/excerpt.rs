@@ -8,9 +8,9 @@ use crate::base::error::Result;
 use crate::check::report::CloseUp;
 use crate::control::offline::Offline;
 use crate::control::play::Play;
-use crate::control::playback::Looping;
 use crate::format::info::Audio;
 use crate::sound::handle::Sound;
+use crate::sound::looping::Looping;
 use crate::sound::streaming::Streaming;
 
 /// Some channels of a sound, from before a wrap to as far after it.

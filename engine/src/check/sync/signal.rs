@@ -5,9 +5,9 @@ use crate::check::sync::fold::Fold;
 use crate::control::config::Config;
 use crate::control::offline::Offline;
 use crate::control::play::Play;
-use crate::control::playback::Looping;
 use crate::mix::speakers::Speakers;
 use crate::sound::handle::Sound;
+use crate::sound::looping::Looping;
 
 /// A low-pass filter, which is 30 dB down at 16 kHz of 44.1. An encoder drops what lies above.
 const TREBLE_CUT: [f32; 5] = [0.0625, 0.25, 0.375, 0.25, 0.0625];

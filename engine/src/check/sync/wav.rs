@@ -10,9 +10,9 @@ use crate::check::sync::fold::Fold;
 use crate::check::sync::signal::Signal;
 use crate::control::offline::Offline;
 use crate::control::play::Play;
-use crate::control::playback::Looping;
 use crate::sound::bank::Bank;
 use crate::sound::handle::Sound;
+use crate::sound::looping::Looping;
 
 /// The blocks in which the level is measured, unless that would make more than `MOST_BLOCKS`.
 const BLOCK_FRAMES: u64 = 256;

@@ -1,121 +1,106 @@
 //! The handle of a playing sound.
 
+mod gain;
 mod position;
+mod spatial;
 
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-
 use crate::base::error::{Error, Result};
 use crate::base::valid;
 use crate::control::engine::Engine;
-use crate::control::playback::Playback;
+use crate::control::group::Group;
+use crate::control::voice_state::{VoiceSettings, VoiceState};
 use crate::control::voice_table::Lifespan;
+use crate::dsp::filter::Pass;
 use crate::load::loader::CueRequest;
 use crate::mix::DECLICK_FRAMES;
-use crate::mix::command::{FadeCommand, GainTarget, VoiceCommand};
+use crate::mix::command::{FadeCommand, VoiceCommand};
+use crate::mix::controls::VoiceControls;
 use crate::mix::cue::Cue;
 use crate::mix::event::VoiceId;
+use crate::mix::latest::{Latest, Words};
 use crate::mix::renderer::Command;
-use crate::mix::status::VoiceStatus;
 use crate::mix::voice::gains::MAX_SCHEDULED;
 use crate::sound::handle::Sound;
 use crate::stream::track::ReadOptions;
 
-/// A sound that is playing. Clones share it, and dropping it does not stop the sound.
+/// A sound that is playing. Clones share it and compare equal, and dropping it does not stop the
+/// sound.
 ///
 /// Any thread but the audio thread may call it. Commands take effect at the next render, in the
-/// order sent. Each change is spread over 128 frames or more, so that none clicks.
+/// order sent. Each change is spread over 128 frames or more, so that none clicks. A getter gives
+/// what was last set, at once.
 ///
 /// # Errors
 /// Every command fails with [`Error::Finished`] once the voice has ended or its engine
-/// [is closed](Engine::is_closed), and with [`Error::Full`] if 4,096 commands are waiting for a
-/// render. A command that fails changes nothing.
+/// [is closed](Engine::is_closed). Fades, jumps and moves to a group are queued, and fail with
+/// [`Error::Full`] if 4,096 commands are waiting for a render. A call that only sets a value
+/// replaces the one that is waiting, and neither it nor [`stop`](Self::stop) is ever refused for
+/// that. A command that fails changes nothing.
 #[derive(Clone)]
-pub struct Voice(Arc<VoiceShared>);
-
-struct VoiceShared {
+pub struct Voice {
+    state: Arc<VoiceState>,
     engine: Engine,
-    id: VoiceId,
-    status: Arc<VoiceStatus>,
-    sound: Sound,
-    /// Locked while a command that changes the settings is sent, so that the renderer gets the
-    /// changes in the same order.
-    settings: Mutex<VoiceSettings>,
-}
-
-/// What the voice has been told so far.
-struct VoiceSettings {
-    playback: Playback,
-    is_paused: bool,
-    /// The pass that `playback.transport.wraps_left` counts from.
-    counted_from_pass: u32,
-    /// The number of seeks and jumps sent.
-    jumps: u64,
-    /// The latest seek's target and the frame that it was sent on, until it has been heard.
-    unheard_seek: Option<(u64, u64)>,
 }
 
 impl Voice {
-    pub(super) fn new(
-        engine: Engine,
-        id: VoiceId,
-        status: Arc<VoiceStatus>,
-        sound: Sound,
-        playback: Playback,
-        is_paused: bool,
-    ) -> Self {
-        let counted_from_pass = playback.transport.wraps_done;
-        let settings =
-            VoiceSettings { playback, is_paused, counted_from_pass, jumps: 0, unheard_seek: None };
-        Self(Arc::new(VoiceShared { engine, id, status, sound, settings: settings.into() }))
+    pub(super) fn new(engine: Engine, state: Arc<VoiceState>) -> Self {
+        Self { state, engine }
     }
 
     /// The id that its events carry.
     pub fn id(&self) -> VoiceId {
-        self.0.id
+        self.state.id
     }
 
     /// The sound that it plays.
     pub fn sound(&self) -> &Sound {
-        &self.0.sound
+        &self.state.sound
     }
 
     /// Whether its last frame has been rendered. Its `End` event is then in the queue.
     pub fn is_finished(&self) -> bool {
-        self.0.status.is_finished(&self.engine().0.queue.status)
+        self.state.status.is_finished(&self.engine.0.queue.status)
+    }
+
+    /// Whether it is playing, paused or waiting. Unlike [`is_finished`](Self::is_finished), this
+    /// changes as soon as the voice is stopped or stolen.
+    pub fn is_alive(&self) -> bool {
+        !self.is_finished() && !self.state.is_stopped.load(Relaxed)
+    }
+
+    /// Whether it was only keeping time in the last render, because it is silent or is not among the
+    /// [real voices](Engine::set_real_voices).
+    pub fn is_virtual(&self) -> bool {
+        self.state.status.is_virtual.load(Relaxed)
+    }
+
+    /// The output frames for which it was silent because its bytes were late.
+    pub fn starved_frames(&self) -> u64 {
+        self.state.status.starved_frames.load(Relaxed)
     }
 
     /// The output frame that it began on, once that has been rendered.
     pub fn first_frame(&self) -> Option<u64> {
-        self.0.status.timeline.first_frame()
+        self.state.status.timeline.first_frame()
     }
 
     /// One past its last output frame, once that has been rendered.
     pub fn end_frame(&self) -> Option<u64> {
-        self.0.status.end_frame()
-    }
-
-    /// The number of its stems.
-    pub fn stems(&self) -> usize {
-        self.0.status.stem_peak_bits.len()
-    }
-
-    /// Each stem's largest sample since the last call, after that stem's gain. Metering starts with
-    /// the first call, which returns zeros.
-    pub fn take_stem_peaks(&self) -> Vec<f32> {
-        self.0.status.is_metered.store(true, Relaxed);
-        let peaks = self.0.status.stem_peak_bits.iter();
-        peaks.map(|bits| f32::from_bits(bits.swap(0, Relaxed))).collect()
+        self.state.status.end_frame()
     }
 
     /// Stops the voice with the shortest fade that makes no click. A Wii wave plays its release
     /// instead.
     pub fn stop(&self) -> Result<()> {
-        self.send_with(VoiceCommand::Stop, Some(Lifespan::Stopping))
+        let mut state = self.engine.0.queue.reserve(0)?;
+        state.voices.get(self.id())?;
+        state.push_stop(&[self.id()], Command::Voice(self.id(), VoiceCommand::Stop));
+        Ok(())
     }
 
     /// Ends the voice on this output frame, after a fade of 128 frames. A frame already past means
@@ -129,101 +114,116 @@ impl Voice {
 
     /// Fades linearly to silence, and ends. No later command can undo that.
     pub fn fade_out(&self, time: Duration) -> Result<()> {
-        let fade = FadeCommand::Out { frames: self.engine().fade_frames(time) };
+        let fade = FadeCommand::Out { frames: self.engine.fade_frames(time) };
         self.send_with(VoiceCommand::Fade(None, fade), Some(Lifespan::FadingOut))
     }
 
     /// Pauses the voice.
     pub fn pause(&self) -> Result<()> {
-        self.set_paused(true)
+        self.set(&self.controls().is_paused, true)
     }
 
     /// Resumes the voice where it was paused.
     pub fn resume(&self) -> Result<()> {
-        self.set_paused(false)
+        self.set(&self.controls().is_paused, false)
     }
 
     /// Whether the voice itself is paused. A pause of its group does not count.
     pub fn is_paused(&self) -> bool {
-        self.0.settings.lock().is_paused
+        self.controls().is_paused.get()
     }
 
-    /// Sets its volume, which overrides the track's own. 1 is unity.
+    /// Sets its speed, up to 16. 2 is an octave up, and at 0 it stands still as if paused. Together
+    /// with its groups' pitches and its Doppler shift, it is kept from 1/256 to 16.
     ///
     /// # Errors
-    /// [`Error::Invalid`] for a volume outside 0 to [`MAX_GAIN`](crate::MAX_GAIN).
-    pub fn set_volume(&self, volume: f32) -> Result<()> {
-        self.send(VoiceCommand::Fade(None, self.fade_to(GainTarget::Volume, volume, None)?))
-    }
-
-    /// Ramps its volume linearly.
-    ///
-    /// # Errors
-    /// As [`set_volume`](Self::set_volume).
-    pub fn fade(&self, volume: f32, time: Duration) -> Result<()> {
-        self.send(VoiceCommand::Fade(None, self.fade_to(GainTarget::Volume, volume, Some(time))?))
-    }
-
-    /// A [`fade`](Self::fade) that begins on this output frame.
-    ///
-    /// # Errors
-    /// As [`set_volume`](Self::set_volume) and [`stop_at`](Self::stop_at).
-    pub fn fade_at(&self, frame: u64, volume: f32, time: Duration) -> Result<()> {
-        self.schedule(frame, self.fade_to(GainTarget::Volume, volume, Some(time))?)
-    }
-
-    /// Sets one stem's gain.
-    ///
-    /// # Errors
-    /// [`Error::NoSuchIndex`] for a stem that the sound lacks, and [`Error::Invalid`] for a gain
-    /// outside 0 to [`MAX_GAIN`](crate::MAX_GAIN).
-    pub fn set_stem_gain(&self, stem: usize, gain: f32) -> Result<()> {
-        self.send(VoiceCommand::Fade(None, self.fade_to(GainTarget::Stem(stem), gain, None)?))
-    }
-
-    /// Ramps one stem's gain linearly.
-    ///
-    /// # Errors
-    /// As [`set_stem_gain`](Self::set_stem_gain).
-    pub fn fade_stem(&self, stem: usize, gain: f32, time: Duration) -> Result<()> {
-        self.send(VoiceCommand::Fade(None, self.fade_to(GainTarget::Stem(stem), gain, Some(time))?))
-    }
-
-    /// A [`fade_stem`](Self::fade_stem) that begins on this output frame.
-    ///
-    /// # Errors
-    /// As [`set_stem_gain`](Self::set_stem_gain) and [`stop_at`](Self::stop_at).
-    pub fn fade_stem_at(&self, frame: u64, stem: usize, gain: f32, time: Duration) -> Result<()> {
-        self.schedule(frame, self.fade_to(GainTarget::Stem(stem), gain, Some(time))?)
-    }
-
-    /// Sets its pan, from -1 (left) to 1. It has no effect on a surround track, or on a voice with
-    /// a position.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] for a pan outside that range.
-    pub fn set_pan(&self, pan: f32) -> Result<()> {
-        self.send(VoiceCommand::Pan(valid::pan(pan)?))
-    }
-
-    /// Sets its speed, from 1/256 to 16. 2 is an octave up.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] for a pitch outside that range.
+    /// [`Error::Invalid`] for a pitch outside 0 to 16.
     pub fn set_pitch(&self, pitch: f32) -> Result<()> {
-        let settings = self.0.settings.lock();
-        let filter = settings.playback.conversion.filter(valid::pitch(pitch)?);
-        self.send(VoiceCommand::Pitch(pitch, filter))?;
-        self.0.status.pitch_bits.store(pitch.to_bits(), Relaxed);
+        let pitch = valid::pitch(pitch)?;
+        let group_pitch = self.engine.0.queue.lock().voices.get(self.id())?.group.total_pitch();
+        self.state.build_filter(pitch, group_pitch);
+        self.set(&self.controls().pitch, pitch)
+    }
+
+    /// Its own pitch.
+    pub fn pitch(&self) -> f32 {
+        self.controls().pitch.get()
+    }
+
+    /// Filters it as [`Group::set_lowpass`] does.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn set_lowpass(&self, hz: f32) -> Result<()> {
+        self.set(&self.controls().cutoffs[Pass::Low as usize], valid::cutoff(hz)?)
+    }
+
+    /// Filters it as [`Group::set_highpass`] does.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn set_highpass(&self, hz: f32) -> Result<()> {
+        self.set(&self.controls().cutoffs[Pass::High as usize], valid::cutoff(hz)?)
+    }
+
+    /// Its low-pass's cutoff in Hz, or 0.
+    pub fn lowpass(&self) -> f32 {
+        self.controls().cutoffs[Pass::Low as usize].get()
+    }
+
+    /// Its high-pass's cutoff in Hz, or 0.
+    pub fn highpass(&self) -> f32 {
+        self.controls().cutoffs[Pass::High as usize].get()
+    }
+
+    /// Sets its priority: 0 is the most important, and 256 the least.
+    ///
+    /// # Errors
+    /// [`Error::Limit`] for a higher number.
+    pub fn set_priority(&self, priority: u16) -> Result<()> {
+        let settings = self.state.settings.lock();
+        self.set_locked(&settings, &self.controls().priority, valid::priority(priority)?)?;
+        self.engine.0.queue.lock().voices.change(self.id(), |slot| slot.priority = priority);
         Ok(())
     }
 
-    /// Moves the voice in 3D space. To move it in its track, use [`seek`](Self::seek).
+    /// Its priority.
+    pub fn priority(&self) -> u16 {
+        self.controls().priority.get()
+    }
+
+    /// Moves it to `group`, with a crossfade between the two groups' volumes and effects. If it is
+    /// waiting for a frame of its group's clock, it waits as long in the new group.
     ///
     /// # Errors
-    /// [`Error::Invalid`] for a coordinate that is not finite.
-    pub fn set_position(&self, position: [f32; 3]) -> Result<()> {
-        self.send(VoiceCommand::Position(valid::position(position)?))
+    /// [`Error::Invalid`] for a group of another engine.
+    pub fn set_group(&self, group: &Group) -> Result<()> {
+        self.engine.require_same(&group.engine, "group")?;
+        if self.group().is_some_and(|own| own == *group) {
+            return Ok(());
+        }
+        self.state.build_filter(self.pitch(), group.slot.total_pitch());
+        let mut state = self.engine.0.queue.reserve(1)?;
+        state.voices.get(self.id())?;
+        state.voices.change(self.id(), |slot| slot.group = Arc::clone(&group.slot));
+        state.push(Command::Voice(self.id(), VoiceCommand::Group(group.slot.index)));
+        Ok(())
+    }
+
+    /// The group that it is in, or `None` once it has ended.
+    pub fn group(&self) -> Option<Group> {
+        let slot = Arc::clone(&self.engine.0.queue.lock().voices.get(self.id()).ok()?.group);
+        Some(Group::new(self.engine.clone(), slot))
+    }
+
+    /// Keeps a number of the game's own with the voice. Its [events](crate::Event) carry it too.
+    pub fn set_user_data(&self, data: u64) {
+        self.controls().user_data.store(data, Relaxed);
+    }
+
+    /// The game's own number, at first 0.
+    pub fn user_data(&self) -> u64 {
+        self.controls().user_data.load(Relaxed)
     }
 
     /// Sets one of a sequence's variables, 0 to 31.
@@ -231,50 +231,63 @@ impl Voice {
     /// # Errors
     /// [`Error::NoSuchIndex`] for another index, or for a sound that is not a sequence.
     pub fn set_variable(&self, index: u8, value: i16) -> Result<()> {
-        self.0.sound.require_variable(index)?;
-        let variables = &mut self.0.settings.lock().playback.options.sequence.variables;
-        self.send(VoiceCommand::Variable(index, value))?;
+        self.state.sound.require_variable(index)?;
+        let mut settings = self.state.settings.lock();
+        self.set_locked(&settings, &self.controls().variables[usize::from(index)], value)?;
+        let variables = &mut settings.playback.options.sequence.variables;
         variables.retain(|&(other, _)| other != index);
         variables.push((index, value));
         Ok(())
     }
 
+    /// The value that the game last gave one of a sequence's variables, if it has given one.
+    pub fn variable(&self, index: u8) -> Option<i16> {
+        let variables = &self.state.settings.lock().playback.options.sequence.variables;
+        variables.iter().rfind(|&&(other, _)| other == index).map(|&(_, value)| value)
+    }
+
     pub(super) fn engine(&self) -> &Engine {
-        &self.0.engine
+        &self.engine
     }
 
     /// Asks a loader for a cursor that is ready at `sample`.
     pub(super) fn request_cue(&self, cue: Cue, sample: u64, options: &ReadOptions) {
-        self.engine().0.request_cue(CueRequest {
+        self.engine.0.request_cue(CueRequest {
             voice: self.id(),
-            status: Arc::clone(&self.0.status),
-            sound: self.0.sound.clone(),
+            status: Arc::clone(&self.state.status),
+            sound: self.state.sound.clone(),
             options: options.clone(),
             cue,
             sample,
         });
     }
 
-    fn set_paused(&self, is_paused: bool) -> Result<()> {
-        let mut settings = self.0.settings.lock();
-        self.send(VoiceCommand::Pause(is_paused)).map(|()| settings.is_paused = is_paused)
+    fn controls(&self) -> &VoiceControls {
+        &self.state.status.controls
     }
 
-    fn fade_to(
+    fn require_unfinished(&self) -> Result<()> {
+        if self.is_finished() { Err(Error::Finished) } else { Ok(()) }
+    }
+
+    fn set<T: Words<N>, const N: usize>(&self, cell: &Latest<T, N>, value: T) -> Result<()> {
+        self.set_locked(&self.state.settings.lock(), cell, value)
+    }
+
+    /// `_lock` shows that there is no other writer.
+    fn set_locked<T: Words<N>, const N: usize>(
         &self,
-        target: GainTarget,
-        gain: f32,
-        time: Option<Duration>,
-    ) -> Result<FadeCommand> {
-        if let GainTarget::Stem(stem) = target {
-            valid::index("the sound", "stem", stem, self.stems())?;
-        }
-        let frames = time.map(|time| self.engine().fade_frames(time));
-        Ok(FadeCommand::To { target, gain: valid::gain(gain)?, frames })
+        _lock: &VoiceSettings,
+        cell: &Latest<T, N>,
+        value: T,
+    ) -> Result<()> {
+        self.require_unfinished()?;
+        self.engine.0.queue.status.stamps.set(cell, value, Some(&self.controls().changes));
+        Ok(())
     }
 
     fn schedule(&self, frame: u64, fade: FadeCommand) -> Result<()> {
-        let waiting = &self.0.status.scheduled;
+        let waiting = &self.state.status.scheduled;
         let sent = match waiting.fetch_add(1, Relaxed) {
             MAX_SCHEDULED.. if !self.is_finished() => {
                 Err(Error::Full { what: "scheduled fades on this voice" })
@@ -290,18 +303,24 @@ impl Voice {
 
     /// Sends a command, and records the `lifespan` that it gives the voice.
     fn send_with(&self, command: VoiceCommand, lifespan: Option<Lifespan>) -> Result<()> {
-        let mut state = self.engine().0.queue.reserve(1)?;
-        if !state.voices.contains(self.id()) {
-            return Err(Error::Finished);
-        }
+        let mut state = self.engine.0.queue.reserve(1)?;
+        state.voices.get(self.id())?;
         lifespan.inspect(|&lifespan| state.voices.set_lifespan(self.id(), lifespan));
         state.push(Command::Voice(self.id(), command));
         Ok(())
     }
 }
 
+impl PartialEq for Voice {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl Eq for Voice {}
+
 impl fmt::Debug for Voice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Voice").field("id", &self.id()).field("sound", &self.0.sound).finish()
+        f.debug_struct("Voice").field("id", &self.id()).field("sound", &self.state.sound).finish()
     }
 }

@@ -53,6 +53,25 @@ impl RateConversion {
         }
     }
 
+    /// For the audio thread: the result of [`filter`](Self::filter), if that has been called.
+    pub(crate) fn built_filter(self, pitch: f32) -> Option<Filter> {
+        match self.resampler {
+            Resampler::Linear => Some(Filter::Linear),
+            Resampler::Sinc => Kernel::built(self.ratio(pitch), self.output_rate).map(Filter::Sinc),
+        }
+    }
+
+    /// For the audio thread: a filter for a pitch that only that thread knows, because it includes
+    /// a Doppler shift. `None` until [`build_doppler_filters`] has been called.
+    pub(crate) fn doppler_filter(self, pitch: f32) -> Option<Filter> {
+        match self.resampler {
+            Resampler::Linear => Some(Filter::Linear),
+            Resampler::Sinc => {
+                Kernel::coarse(self.ratio(pitch), self.output_rate).map(Filter::Sinc)
+            }
+        }
+    }
+
     /// The largest [`Filter::reach`] at any pitch.
     pub(crate) fn max_reach(self) -> usize {
         match self.resampler {
@@ -60,6 +79,11 @@ impl RateConversion {
             Resampler::Sinc => sinc::MAX_REACH,
         }
     }
+}
+
+/// Call it before a velocity is sent to the audio thread. The first call takes some milliseconds.
+pub(crate) fn build_doppler_filters() {
+    Kernel::build_coarse();
 }
 
 #[derive(Clone, Copy)]

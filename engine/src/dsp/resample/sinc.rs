@@ -1,7 +1,7 @@
 //! A Kaiser-windowed sinc, centred on the phase so that it adds no delay.
 
 use std::f64::consts::PI;
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
@@ -28,6 +28,25 @@ pub(super) const MAX_REACH: usize = BASE_REACH << MAX_OCTAVES;
 #[repr(align(32))]
 struct Taps([f32; LANES]);
 
+/// The kernels by their steps of stretch, each built when it is first wanted.
+static KERNELS: [OnceLock<Kernel>; MAX_STEPS + 1] = [const { OnceLock::new() }; _];
+
+fn steps_for(samples_per_frame: f64, output_rate: u32) -> usize {
+    // At a low output rate aliases would be heard, so the stopband is moved down to the Nyquist
+    // frequency. It moves gradually, because a slight change of pitch must not dull the sound.
+    let margin = match output_rate {
+        FULL_BAND_RATE_HZ.. => 1.0,
+        _ => samples_per_frame.min(0.5 / (0.5 - HALF_TRANSITION)),
+    };
+    let octaves = libm::log2(samples_per_frame * margin);
+    ((octaves * STEPS_PER_OCTAVE as f64).round() as usize).min(MAX_STEPS)
+}
+
+/// Rounds `steps` up to an eighth of an octave, or beyond the first octave to half of one.
+fn coarse(steps: usize) -> usize {
+    steps.next_multiple_of(STEPS_PER_OCTAVE / if steps <= STEPS_PER_OCTAVE { 8 } else { 2 })
+}
+
 pub(crate) struct Kernel {
     /// The input's Nyquist frequency over the cutoff.
     pub(super) stretch: f64,
@@ -40,15 +59,26 @@ pub(crate) struct Kernel {
 impl Kernel {
     /// The kernel whose cutoff is the lower of the input's and the output's Nyquist frequencies.
     pub(super) fn for_ratio(samples_per_frame: f64, output_rate: u32) -> &'static Self {
-        static KERNELS: [OnceLock<Kernel>; MAX_STEPS + 1] = [const { OnceLock::new() }; _];
-        // At a low output rate aliases would be heard, so the stopband is moved down to the Nyquist
-        // frequency. It moves gradually, because a slight change of pitch must not dull the sound.
-        let margin = match output_rate {
-            FULL_BAND_RATE_HZ.. => 1.0,
-            _ => samples_per_frame.min(0.5 / (0.5 - HALF_TRANSITION)),
-        };
-        let octaves = libm::log2(samples_per_frame * margin);
-        let steps = ((octaves * STEPS_PER_OCTAVE as f64).round() as usize).min(MAX_STEPS);
+        Self::for_steps(steps_for(samples_per_frame, output_rate))
+    }
+
+    /// As [`for_ratio`](Self::for_ratio), if that kernel has been built. This never allocates.
+    pub(super) fn built(samples_per_frame: f64, output_rate: u32) -> Option<&'static Self> {
+        KERNELS[steps_for(samples_per_frame, output_rate)].get()
+    }
+
+    /// Builds the few kernels that [`coarse`](Self::coarse) chooses from.
+    pub(super) fn build_coarse() {
+        static BUILT: Once = Once::new();
+        BUILT.call_once(|| (0..=MAX_STEPS).for_each(|steps| _ = Self::for_steps(coarse(steps))));
+    }
+
+    /// The nearest of those kernels whose cutoff is low enough. This never allocates.
+    pub(super) fn coarse(samples_per_frame: f64, output_rate: u32) -> Option<&'static Self> {
+        KERNELS[coarse(steps_for(samples_per_frame, output_rate))].get()
+    }
+
+    fn for_steps(steps: usize) -> &'static Self {
         let stretch = libm::exp2(steps as f64 / STEPS_PER_OCTAVE as f64);
         // Between the usual rates every output frame then falls on a row, and needs no other.
         let phases = match steps {

@@ -2,67 +2,44 @@
 
 use crate::mix::DECLICK_FRAMES;
 use crate::mix::command::{FadeCommand, GainTarget, Start, VoiceCommand};
-use crate::mix::groups::GroupTree;
-use crate::mix::space::Listener;
-use crate::mix::voice::ActiveVoice;
+use crate::mix::voice::{ActiveVoice, Environment};
 use crate::stream::cursor::Cursor;
-use crate::stream::transport::LoopRegion;
 
 /// Takes the cursors that a voice has finished with, which the audio thread may not free.
 pub(in crate::mix) type Discard<'a> = &'a mut dyn FnMut(Cursor);
 
 impl ActiveVoice {
-    /// Joins the mix on frame `now`. `leader` is the voice that it follows or replaces.
-    pub(in crate::mix) fn join(
-        &mut self,
-        now: u64,
-        listener: &Listener,
-        groups: &GroupTree,
-        leader: Option<&mut Self>,
-    ) {
-        match (self.life.start(), leader) {
-            (Some(Start::At(frame)), _) if frame >= now => {}
-            (Some(Start::After(_)), Some(leader)) => _ = leader.follower.get_or_insert(self.id()),
-            (Some(Start::Replacing(_, frames)), Some(old)) => self.replace(old, now, frames),
-            _ => self.life.wait_for(Start::WhenReady),
+    /// Joins the mix. A voice with a leader must then be told of it.
+    pub(in crate::mix) fn join(&mut self, env: &Environment) {
+        match self.life.start() {
+            Some(Start::At(frame)) if frame < env.now => self.start_when_ready(),
+            Some(Start::InGroup { group_frame, .. }) => self.schedule_in_group(group_frame, env),
+            _ => {}
         }
-        self.panner.update(listener, now, 0);
-        self.life.is_group_paused = groups.is_paused(self.group);
-        self.gains.pause.retarget(self.pause_gain(), now, 0);
+        self.follow_group(env);
+        self.update_space(env);
+        self.update_pan(env, 0);
+        self.gains.pause.retarget(self.pause_gain(), env.now, 0);
+        self.join_pause_ramp(env);
+    }
+
+    pub(in crate::mix) fn start_when_ready(&mut self) {
+        self.life.wait_for(Start::WhenReady);
     }
 
     pub(in crate::mix) fn apply(
         &mut self,
         command: VoiceCommand,
-        now: u64,
-        listener: &Listener,
+        env: &Environment,
         discard: Discard,
     ) {
+        let now = env.now;
         match command {
             VoiceCommand::Fade(Some(frame), fade) => self.gains.schedule(frame, fade),
             VoiceCommand::Fade(None, fade) => self.fade(fade, now),
             VoiceCommand::Stop => self.stop(now),
             VoiceCommand::Steal => self.fade_out(now, self.declick_frames(now), true),
-            VoiceCommand::Pause(is_paused) => {
-                self.life.is_paused = is_paused;
-                self.update_pause(now);
-            }
-            VoiceCommand::Pan(pan) => {
-                self.panner.placement.pan = Some(pan);
-                self.update_pan(listener, now);
-            }
-            VoiceCommand::Position(position) => {
-                self.panner.placement.emitter.position = Some(position);
-                self.update_pan(listener, now);
-            }
-            VoiceCommand::Pitch(pitch, filter) => {
-                self.pitch.set(pitch, filter, now, self.declick_frames(now));
-            }
-            VoiceCommand::Passes(passes) => self.input.splice(|splicer| splicer.set_passes(passes)),
-            VoiceCommand::LoopPoints(loop_points) => self.input.splice(|splicer| {
-                splicer.set_region(LoopRegion { loop_points, ..splicer.region() });
-            }),
-            VoiceCommand::Variable(index, value) => self.input.splicer.set_variable(index, value),
+            VoiceCommand::Group(group) => self.move_to_group(group, env),
             VoiceCommand::Jump(jump) => self.take_jump(jump, now, discard),
             VoiceCommand::CancelJump => self.cancel_jump(discard),
             VoiceCommand::Cued(cue, cursor) => self.take_cursor(cue, cursor, now, discard),
@@ -76,42 +53,38 @@ impl ActiveVoice {
         }
     }
 
-    pub(in crate::mix) fn listener_moved(&mut self, listener: &Listener, now: u64) {
-        if self.panner.placement.emitter.position.is_some() {
-            self.update_pan(listener, now);
-        }
-    }
-
-    pub(in crate::mix) fn group_pause_changed(&mut self, groups: &GroupTree, now: u64) {
-        self.life.is_group_paused = groups.is_paused(self.group);
-        self.update_pause(now);
-    }
-
     /// Whether the voice has begun to sound and is not paused, so that a sudden change would click.
     pub(in crate::mix) fn is_heard(&self, now: u64) -> bool {
         self.reporter.age > 0 && self.is_sounding(now)
     }
 
     /// The length of a ramp that hides a change: 0 if the voice is silent.
-    fn declick_frames(&self, now: u64) -> u64 {
+    pub(super) fn declick_frames(&self, now: u64) -> u64 {
         if self.is_heard(now) { DECLICK_FRAMES } else { 0 }
     }
 
-    fn update_pan(&mut self, listener: &Listener, now: u64) {
-        self.panner.update(listener, now, self.declick_frames(now));
-    }
-
     fn pause_gain(&self) -> f32 {
-        if self.life.is_paused || self.life.is_group_paused { 0.0 } else { 1.0 }
+        f32::from(!(self.life.is_paused || self.life.is_group_paused || self.pitch.is_zero()))
     }
 
-    fn update_pause(&mut self, now: u64) {
+    pub(super) fn update_pause(&mut self, now: u64) {
         // A scheduled voice may begin during the ramp, and must then stay in step with the others.
-        let is_scheduled = matches!(self.life.start(), Some(Start::At(_) | Start::After(_)));
+        let is_scheduled = matches!(
+            self.life.start(),
+            Some(Start::At(_) | Start::InGroup { .. } | Start::After(_))
+        );
         let frames = if self.reporter.age > 0 || is_scheduled { DECLICK_FRAMES } else { 0 };
         if self.pause_gain() != self.gains.pause.to {
             self.gains.pause.retarget(self.pause_gain(), now, frames);
         }
+    }
+
+    /// Begins a fade that waited for frame `now`, and lets the handle's getters know.
+    pub(super) fn begin_scheduled(&mut self, fade: FadeCommand, now: u64) {
+        if let FadeCommand::To { target, gain, .. } = fade {
+            self.reporter.status.controls.gain(target).set_target(gain);
+        }
+        self.fade(fade, now);
     }
 
     pub(super) fn fade(&mut self, fade: FadeCommand, now: u64) {

@@ -32,6 +32,10 @@ struct SmoothedEnvelope {
 
 pub(crate) struct VoiceGains {
     pub(super) volume: Ramp,
+    /// Falls to 0 while the voice is muted.
+    pub(super) unmuted: Ramp,
+    /// Falls to 0 when the voice loses its place among the real ones.
+    pub(super) place: Ramp,
     /// Falls to 0 for a pause.
     pub(super) pause: Ramp,
     /// Falls to 0 for a stop.
@@ -55,6 +59,8 @@ impl VoiceGains {
         let end = setup.length_frames.unwrap_or(u64::MAX);
         let mut gains = Self {
             volume: Ramp::steady(setup.volume),
+            unmuted: Ramp::steady(1.0),
+            place: Ramp::steady(1.0),
             pause: Ramp::steady(1.0),
             stop: Ramp::steady(1.0),
             length_frames: setup.length_frames,
@@ -88,6 +94,16 @@ impl VoiceGains {
         self.scheduled.pop_if(|(frame, _)| *frame <= now).map(|(_, fade)| fade)
     }
 
+    /// Whether the voice has a place among the real ones, or is still fading out of it.
+    #[inline]
+    pub(super) fn has_place(&self, now: u64) -> bool {
+        self.place.silent_from().is_none_or(|frame| now < frame)
+    }
+
+    pub(super) fn has_envelope(&self) -> bool {
+        self.envelope.is_some()
+    }
+
     /// Begins the envelope's release, and returns whether there is an envelope.
     pub(super) fn release(&mut self) -> bool {
         self.envelope.as_mut().map(|it| it.envelope.release()).is_some()
@@ -111,7 +127,7 @@ impl VoiceGains {
     }
 
     pub(super) fn apply(&self, gain: &mut BlockGain, span: FrameSpan, age: u64) {
-        for ramp in [&self.volume, &self.pause, &self.stop] {
+        for ramp in [&self.volume, &self.pause, &self.stop, &self.unmuted, &self.place] {
             gain.multiply(ramp, span);
         }
         let envelope = self.envelope.as_ref().map(|it| &it.ramp);

@@ -15,6 +15,14 @@ impl ActiveVoice {
         }
     }
 
+    /// Follows or replaces `leader`, as this new voice's start says.
+    pub(in crate::mix) fn meet_leader(&mut self, leader: &mut Self, now: u64) {
+        match self.life.start() {
+            Some(Start::Replacing(_, frames)) => self.replace(leader, now, frames),
+            _ => _ = leader.follower.get_or_insert(self.id()),
+        }
+    }
+
     /// The next frame on which this voice may be stopped, if it is waiting for a leader.
     pub(in crate::mix) fn may_leave_chain_at(&self) -> Option<u64> {
         self.leader()?;
@@ -35,7 +43,7 @@ impl ActiveVoice {
 
     /// Takes over from `old`. The crossfade is linear, because two versions of one passage are in
     /// phase.
-    pub(super) fn replace(&mut self, old: &mut Self, now: u64, frames: u64) {
+    fn replace(&mut self, old: &mut Self, now: u64, frames: u64) {
         if self.loading.layers.length() != Length::Unknown {
             let [rate, old_rate] =
                 [&*self, old].map(|it| f64::from(it.pitch.conversion.track_rate));

@@ -45,6 +45,10 @@ impl Lifecycle {
         self.stage == Stage::Playing
     }
 
+    pub(super) fn has_ended(&self) -> bool {
+        matches!(self.stage, Stage::Ended { .. })
+    }
+
     pub(super) fn has_failed(&self) -> bool {
         self.stage == Stage::Ended { has_failed: true }
     }
@@ -58,7 +62,7 @@ impl Lifecycle {
     pub(super) fn begin_if_due(&mut self, now: u64, is_loaded: bool) {
         let is_due = match self.start() {
             Some(Start::WhenReady) => is_loaded,
-            Some(Start::At(frame)) => frame <= now,
+            Some(Start::At(frame) | Start::InGroup { frame, .. }) => frame <= now,
             Some(Start::After(_) | Start::Replacing(..)) | None => false,
         };
         if is_due {
@@ -80,7 +84,10 @@ impl Lifecycle {
     }
 
     pub(super) fn start_frame(&self) -> Option<u64> {
-        if let Some(Start::At(frame)) = self.start() { Some(frame) } else { None }
+        match self.start()? {
+            Start::At(frame) | Start::InGroup { frame, .. } => Some(frame),
+            _ => None,
+        }
     }
 
     pub(super) fn due_stop(&self, now: u64) -> Option<EndReason> {

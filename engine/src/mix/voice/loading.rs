@@ -1,13 +1,14 @@
 //! What a voice does when its bytes are not loaded: offline it waits, and in real time it starves.
 
 use std::io;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::base::error::{Error, Result};
 use crate::dsp::ramp::FrameSpan;
 use crate::mix::command::{Start, When};
 use crate::mix::cue::Cue;
 use crate::mix::event::{EventKind, EventOrder};
-use crate::mix::voice::{ActiveVoice, MixBlock};
+use crate::mix::voice::{ActiveVoice, Environment, MixBlock};
 use crate::stream::read_ahead::PinnedChunks;
 use crate::stream::track::Layers;
 use crate::stream::transport::LoopRegion;
@@ -21,6 +22,8 @@ struct Starvation {
 
 pub(super) struct LoadState {
     pub layers: Layers,
+    /// As [`Layers::can_skip`].
+    pub can_skip: bool,
     /// The cue that a loader is still preparing the first cursor for.
     pub start: Option<Cue>,
     starvation: Option<Starvation>,
@@ -31,7 +34,13 @@ pub(super) struct LoadState {
 impl LoadState {
     pub(super) fn new(layers: Layers) -> Self {
         let start = layers.is_streamed().then_some(Cue::Start);
-        Self { layers, start, starvation: None, pins: PinnedChunks::default() }
+        let can_skip = layers.can_skip();
+        Self { layers, can_skip, start, starvation: None, pins: PinnedChunks::default() }
+    }
+
+    /// Whether the voice lacks its first cursor or its bytes.
+    pub(super) fn is_waiting(&self) -> bool {
+        self.start.is_some() || self.starvation.is_some()
     }
 }
 
@@ -39,10 +48,16 @@ impl ActiveVoice {
     /// Loads all that the next `frames` may need. It blocks, so it is only for offline renders.
     pub(in crate::mix) fn prepare(
         &mut self,
-        now: u64,
+        env: &Environment,
         frames: usize,
         in_parallel: bool,
     ) -> Result<()> {
+        let now = env.now;
+        let in_parallel = in_parallel && !self.is_silent(now, &env.groups);
+        // A leader looks ahead into every channel of its follower.
+        if in_parallel && self.leader().is_none() {
+            self.mute_silent_stems(now);
+        }
         let samples = (self.pitch.highest_ratio(now) * (frames + 2) as f64).ceil() as u64;
         let mut loaded = self.load(samples, in_parallel);
         if let Some(jump) = self.jumps.queued.take_if(|_| loaded.is_ok()) {
@@ -79,6 +94,11 @@ impl ActiveVoice {
         Ok(())
     }
 
+    #[inline]
+    pub(in crate::mix) fn is_streamed(&self) -> bool {
+        self.loading.layers.is_streamed()
+    }
+
     pub(super) fn publish_hints(&self) {
         if self.loading.layers.is_streamed() {
             self.input.splicer.publish(&self.reporter.status.hints);
@@ -110,7 +130,8 @@ impl ActiveVoice {
 
     /// Counts a span whose bytes were not loaded, and reports the first such span.
     pub(super) fn starve(&mut self, block: &mut MixBlock, span: FrameSpan) {
-        block.starved_frames += span.frames as u64;
+        block.counts.starved_frames += span.frames as u64;
+        self.reporter.status.starved_frames.fetch_add(span.frames as u64, Relaxed);
         if self.loading.starvation.is_none() {
             let is_jump_late =
                 self.jumps.loading().is_some() && self.jumps.when() != Some(When::Now);

@@ -1,12 +1,13 @@
 //! Tells the control side what a voice plays: its events, and its position on each frame.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::mix::event::{EventKind, EventOrder, EventSender, VoiceId};
 use crate::mix::status::VoiceStatus;
 use crate::mix::timeline::Anchor;
 use crate::mix::voice::input::EventTime;
-use crate::stream::splicer::StreamEvent;
+use crate::stream::splicer::events::StreamEvent;
 
 pub(super) struct Reporter {
     pub id: VoiceId,
@@ -31,7 +32,11 @@ impl Reporter {
         order: EventOrder,
         kind: EventKind,
     ) {
-        events.post(frame, self.id, order, [kind].into_iter());
+        events.post(frame, self.id, self.user_data(), order, [kind].into_iter());
+    }
+
+    fn user_data(&self) -> u64 {
+        self.status.controls.user_data.load(Relaxed)
     }
 
     /// Reports an event of the span that begins on frame `now`, at `ratio` samples per frame.
@@ -55,7 +60,7 @@ impl Reporter {
             }
             StreamEvent::Startpoints { indices, sample } => {
                 let kinds = indices.map(|index| EventKind::Startpoint { index, sample });
-                events.post(frame, self.id, order, kinds);
+                events.post(frame, self.id, self.user_data(), order, kinds);
             }
             StreamEvent::Moved { sample, is_backwards, wraps } => {
                 // In reverse, sample n is played as the position falls from just under n + 1 to n.

@@ -63,6 +63,10 @@ impl TrackData for FmodTrack {
         true
     }
 
+    fn can_skip(&self) -> bool {
+        self.source.is_short()
+    }
+
     fn index_towards(&self, sample: u64) -> io::Result<bool> {
         self.source.exact.index_towards(sample)
     }

@@ -3,12 +3,17 @@
 //! The buffer holds the resampler's history, the block being played and its look-ahead. The history
 //! is kept while the resampler is bypassed, so that the pitch can change at any time with no click.
 
+mod joining;
+mod skipping;
+
+use self::skipping::Skipping;
 use crate::base::limits::PITCH;
 use crate::base::planes::Planes;
 use crate::dsp::BLOCK_FRAMES;
 use crate::dsp::resample::phase::{Phase, Step};
 use crate::dsp::resample::{Filter, RateConversion};
-use crate::stream::splicer::{Splicer, StreamEvent};
+use crate::stream::splicer::Splicer;
+use crate::stream::splicer::events::StreamEvent;
 
 pub(crate) struct InputBuffer {
     pub(super) splicer: Splicer,
@@ -27,6 +32,8 @@ pub(crate) struct InputBuffer {
     filled: usize,
     /// One past the sound's last sample, once that has been read. Silence follows.
     end: Option<usize>,
+    /// Set while samples are played without being read. The offsets may then pass the capacity.
+    skipping: Option<Skipping>,
 }
 
 /// When a [`StreamEvent`] is heard: on the first output frame at or after its sample.
@@ -59,6 +66,7 @@ impl InputBuffer {
             played: history,
             filled: history,
             end: None,
+            skipping: None,
         }
     }
 
@@ -68,6 +76,11 @@ impl InputBuffer {
 
     pub(super) fn step(&self) -> Step {
         self.step
+    }
+
+    #[inline]
+    pub(super) fn set_step(&mut self, step: Step) {
+        self.step = step;
     }
 
     pub(super) fn is_starved(&self) -> bool {
@@ -80,6 +93,7 @@ impl InputBuffer {
 
     /// Changes what comes after the samples that have been played, and drops the look-ahead.
     pub(super) fn splice<R>(&mut self, change: impl FnOnce(&mut Splicer) -> R) -> R {
+        self.restore_history();
         let result = change(&mut self.splicer);
         self.splicer.read_again();
         (self.filled, self.end) = (self.played, None);
@@ -101,6 +115,7 @@ impl InputBuffer {
         next: Option<&mut Self>,
     ) -> usize {
         self.step = step;
+        self.resume_reading();
         let reach = if self.phase.is_on_grid(step) { 0 } else { filter.reach() };
         let frames = self.make_room(max_frames, reach);
         // Reads for one frame more than needed, so that the end is known as soon as it is reached.
@@ -111,26 +126,53 @@ impl InputBuffer {
         self.end.map_or(frames, |end| frames.min(self.phase.frames_before(end, step)))
     }
 
-    /// Resamples the `frames` that were just read, and passes their events to `report`. The result
-    /// is in `scratch`, or in the buffer itself if the resampler is bypassed.
+    /// Counts the `frames` that were just read or skipped as played, and passes their events to
+    /// `report`. Returns the phase of the first.
+    pub(super) fn advance(
+        &mut self,
+        frames: usize,
+        report: impl FnMut(EventTime, StreamEvent),
+    ) -> Phase {
+        let start = self.phase;
+        if let Some(last) = frames.checked_sub(1) {
+            self.play_until(start.after(last, self.step).index + 1, report);
+        }
+        self.phase = start.after(frames, self.step);
+        start
+    }
+
+    /// Resamples the unmuted channels of the `frames` that were read from `start`. The result is in
+    /// `scratch`, or else in the buffer itself, if the resampler is bypassed and no copy is needed.
     pub(super) fn resample<'a>(
         &'a mut self,
+        start: Phase,
         frames: usize,
         filter: Filter,
         scratch: &'a mut [f32],
-        report: impl FnMut(EventTime, StreamEvent),
+        needs_copy: bool,
     ) -> Planes<'a> {
-        let (start, step) = (self.phase, self.step);
-        if let Some(last) = frames.checked_sub(1) {
-            self.play_until(start.after(last, step).index + 1, report);
+        let (is_bypassed, on_grid) =
+            (start.is_on_grid(self.step), start.index..start.index + frames);
+        let mut input = Planes::new(&mut self.samples, self.capacity);
+        if is_bypassed && !needs_copy {
+            return input.into_span(on_grid);
         }
-        self.phase = start.after(frames, step);
-        if start.is_on_grid(step) {
-            return self.planes().into_span(start.index..start.index + frames);
-        }
-        let scratch = &mut scratch[..self.samples.len() / self.capacity * BLOCK_FRAMES];
+        let scratch = &mut scratch[..input.channel_count() * BLOCK_FRAMES];
         let mut out = Planes::new(scratch, BLOCK_FRAMES).into_span(0..frames);
-        filter.resample(&self.planes(), start, step, &mut out);
+        let mut first = 0;
+        for alike in self.splicer.muted().chunk_by(|a, b| a == b) {
+            let channels = first..first + alike.len();
+            first = channels.end;
+            let (mut input, mut out) = (input.channels(channels.clone()), out.channels(channels));
+            match (alike[0], is_bypassed) {
+                (true, _) => {}
+                (false, false) => filter.resample(&input, start, self.step, &mut out),
+                (false, true) => {
+                    let pairs = out.each().zip(input.each());
+                    pairs.for_each(|(out, input)| out.copy_from_slice(&input[on_grid.clone()]));
+                }
+            }
+        }
         out
     }
 
@@ -147,6 +189,7 @@ impl InputBuffer {
             let samples_past = phase.after(frames, step).beyond(first + offset, step);
             report(EventTime { frames, samples_past }, event);
         });
+        self.splicer.shorten_trail(self.history);
     }
 
     /// Moves the samples to the front of the buffer if need be, and returns how many of `frames`
@@ -156,12 +199,20 @@ impl InputBuffer {
         if self.phase.after(frames, self.step).index < limit {
             return frames;
         }
+        self.move_to_front();
+        frames.min(self.phase.frames_before(limit, self.step).saturating_sub(1))
+    }
+
+    /// Drops the samples before the history.
+    fn move_to_front(&mut self) {
         let shift = self.played.min(self.phase.index) - self.history;
         let kept = shift..self.filled;
-        self.planes().each().for_each(|channel| channel.copy_within(kept.clone(), 0));
-        let offsets = [&mut self.phase.index, &mut self.played, &mut self.filled];
+        if !kept.is_empty() {
+            self.planes().each().for_each(|channel| channel.copy_within(kept.clone(), 0));
+        }
+        self.filled = kept.len();
+        let offsets = [&mut self.phase.index, &mut self.played];
         offsets.into_iter().chain(&mut self.end).for_each(|offset| *offset -= shift);
-        frames.min(self.phase.frames_before(limit, self.step).saturating_sub(1))
     }
 
     fn fill(&mut self, until: usize) {
@@ -169,57 +220,16 @@ impl InputBuffer {
             return;
         }
         let mut planes = Planes::new(&mut self.samples, self.capacity);
-        if self.end.is_none() {
-            let outcome = self.splicer.read(planes.span(self.filled..until));
+        let readable = self.end.map_or(until, |end| end.min(until));
+        if self.filled < readable {
+            let outcome = self.splicer.read(planes.span(self.filled..readable));
             self.is_starved = outcome.is_starved;
             self.filled += outcome.samples;
-            self.end = Some(self.filled).filter(|&filled| filled < until);
+            self.end = Some(self.filled).filter(|&filled| filled < readable).or(self.end);
         }
         if self.filled < until {
             planes.span(self.filled..until).silence();
         }
         self.filled = until;
-    }
-
-    /// Whether this input has been read to its end, and can be resampled as one stream with `next`.
-    fn runs_into(&self, next: &Self) -> bool {
-        self.end.is_some()
-            && self.step == next.step
-            && self.samples.len() == next.samples.len()
-            && self.capacity == next.capacity
-    }
-
-    /// Puts the first samples of `next` in place of the silence after the end.
-    fn look_ahead_into(&mut self, next: &mut Self, reach: usize) {
-        let end = self.end.unwrap_or(self.filled);
-        let count = (self.filled - end).min(reach);
-        next.fill(next.played + count);
-        let first = next.played;
-        for (ours, theirs) in self.planes().each().zip(next.planes().each()) {
-            ours[end..end + count].copy_from_slice(&theirs[first..first + count]);
-        }
-    }
-
-    /// Before play begins, moves to the position of `other`, to a fraction of a sample. `scale` is
-    /// the ratio of this track's rate to the other's.
-    pub(super) fn take_over(&mut self, other: &Self, scale: f64) {
-        self.splice(|splicer| splicer.take_over(&other.splicer, scale));
-        if self.step == other.step {
-            // The phase may lie before the first sample that is left to play.
-            (self.played, self.filled) = (self.history + 1, self.history + 1);
-            let index = (self.played + other.phase.index).saturating_sub(other.played);
-            self.phase = Phase { index: index.max(self.history), ..other.phase };
-        }
-    }
-
-    /// Takes over the history and the phase of an input that has just played to its end.
-    pub(super) fn continue_from(&mut self, previous: &mut Self) {
-        let is_gapless = previous.has_ended() && previous.runs_into(self);
-        let Some(end) = previous.end.filter(|_| is_gapless) else { return };
-        let (history, first) = (self.history, self.played);
-        for (ours, theirs) in self.planes().each().zip(previous.planes().each()) {
-            ours[first - history..first].copy_from_slice(&theirs[end - history..end]);
-        }
-        self.phase = Phase { index: first + (previous.phase.index - end), ..previous.phase };
     }
 }

@@ -4,10 +4,13 @@
 //! play state: one playing, one reading ahead. Commands change the first, and the second then
 //! starts again from there.
 
+pub(crate) mod events;
+mod skipping;
+
 use std::io;
-use std::ops::Range;
 use std::sync::Arc;
 
+use self::skipping::Trail;
 use crate::base::error::Error;
 use crate::base::planes::Planes;
 use crate::stream::chunks::NotLoaded;
@@ -18,31 +21,10 @@ use crate::stream::play_state::{
 };
 use crate::stream::read_ahead::ReadAheadHints;
 use crate::stream::sequence::SequenceReader;
-use crate::stream::transport::{LoopRegion, Run, Transport};
+use crate::stream::transport::{LoopRegion, Transport};
 
 /// A crossfade is mixed this many samples at a time.
 const SCRATCH_SAMPLES: usize = 64;
-
-/// Something that happens when a sample is played.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum StreamEvent {
-    /// Play has started, jumped, wrapped or reversed, and goes on from `sample`.
-    Moved {
-        sample: u64,
-        is_backwards: bool,
-        wraps: u32,
-    },
-    Jump {
-        sample: u64,
-    },
-    Loop {
-        sample: u64,
-    },
-    Startpoints {
-        indices: Range<usize>,
-        sample: u64,
-    },
-}
 
 pub(crate) struct ReadOutcome {
     /// Fewer than were asked for at the end of the sound.
@@ -57,6 +39,7 @@ pub(crate) struct Splicer {
     startpoints: Arc<[u64]>,
     playing: PlayState,
     reading: PlayState,
+    trail: Option<Trail>,
     /// A cursor stays here until another takes its place, since the audio thread may not free it.
     cursors: [Option<Cursor>; CURSORS],
     /// The index of the latest jump's cursor, whether or not that jump has been made.
@@ -85,6 +68,7 @@ impl Splicer {
             startpoints,
             playing: state,
             reading: state,
+            trail: None,
             cursors,
             jump_cursor: 0,
             loop_cursor: None,
@@ -224,7 +208,7 @@ impl Splicer {
 
     /// Tells the loader where the voice may read next.
     pub(crate) fn publish(&self, hints: &ReadAheadHints) {
-        let state = &self.playing;
+        let state = self.trail.as_ref().map_or(&self.playing, |trail| &trail.state);
         let loops = state.playheads().any(|it| it.transport.wraps_left != Some(0));
         let mut cursors = [None; CURSORS];
         state.playheads().for_each(|it| cursors[it.cursor] = Some(it.transport.position));
@@ -335,51 +319,5 @@ impl Splicer {
             }
         }
         Ok(())
-    }
-
-    /// Counts `samples` that were read as played, and passes each event and its offset to `report`.
-    pub(crate) fn play(&mut self, samples: usize, mut report: impl FnMut(usize, StreamEvent)) {
-        let mut done = 0;
-        while done < samples {
-            let mut state = self.playing;
-            let segment = self.step(&mut state, samples - done);
-            self.playing = state;
-            let Some(segment) = segment else { break };
-            self.report_events(&segment, |offset, event| report(done + offset, event));
-            done += segment.samples;
-        }
-    }
-
-    fn report_events(&mut self, segment: &Segment, mut report: impl FnMut(usize, StreamEvent)) {
-        let Run { start, is_backwards, .. } = segment.main.run;
-        let range = start..start + segment.samples as u64;
-        let first = if is_backwards { range.end - 1 } else { range.start };
-        let transport = &mut self.playing.main.transport;
-        let moved = |sample, wraps| StreamEvent::Moved { sample, is_backwards, wraps };
-        match segment.arrival {
-            Arrival::Wrapped => report(0, StreamEvent::Loop { sample: first }),
-            Arrival::Jumped => report(0, StreamEvent::Jump { sample: first }),
-            Arrival::Straight | Arrival::Started | Arrival::Reversed => {}
-        }
-        if segment.arrival != Arrival::Straight {
-            report(0, moved(first, transport.wraps_done));
-        }
-
-        let sequence = self.cursors[segment.main.cursor].as_mut().and_then(Cursor::as_sequence);
-        for sample in sequence.iter().flat_map(|sequence| sequence.passes_in(range.clone())) {
-            transport.wraps_done = transport.wraps_done.saturating_add(1);
-            report((sample - first) as usize, StreamEvent::Loop { sample });
-            report((sample - first) as usize, moved(sample, transport.wraps_done));
-        }
-
-        let below = |sample: u64| self.startpoints.partition_point(|&point| point < sample);
-        let within = self.region.length.limit(start, segment.samples as u64);
-        let mut left = below(start)..below(start + within);
-        while !left.is_empty() {
-            let sample = self.startpoints[if is_backwards { left.end - 1 } else { left.start }];
-            let indices = below(sample)..below(sample + 1);
-            left = if is_backwards { left.start..indices.start } else { indices.end..left.end };
-            report(sample.abs_diff(first) as usize, StreamEvent::Startpoints { indices, sample });
-        }
     }
 }

@@ -1,0 +1,177 @@
+//! The renderer's voices. Most of thousands may be asleep, so what a pass over them needs is kept
+//! side by side, and a sleeping voice's own memory is not touched.
+
+use crate::mix::event::VoiceId;
+use crate::mix::groups::GroupTree;
+use crate::mix::latest::Stamp;
+use crate::mix::ranking::{Claim, Ranking};
+use crate::mix::voice::{ActiveVoice, Environment, MixBlock};
+
+struct Entry {
+    id: VoiceId,
+    /// Blocks that end by this frame can leave the voice alone. 0 while it is awake.
+    wake_frame: u64,
+    claim: Claim,
+    /// The ranking left it a place.
+    has_place: bool,
+    /// A voice comes and goes in its box, so that no memory is freed here.
+    voice: Box<ActiveVoice>,
+}
+
+impl Entry {
+    /// Copies what the passes need, after a change to the voice.
+    #[inline]
+    fn update(&mut self, now: u64) {
+        (self.wake_frame, self.claim) = (self.voice.wake_frame(), self.voice.claim(now));
+    }
+
+    fn change(&mut self, now: u64, change: impl FnOnce(&mut ActiveVoice)) {
+        self.voice.wake(now);
+        change(&mut self.voice);
+        self.update(now);
+    }
+}
+
+/// In the order of their ids, which is also the order that they are summed in.
+pub(super) struct VoiceList(Vec<Entry>);
+
+impl VoiceList {
+    pub(super) fn new(capacity: usize) -> Self {
+        Self(Vec::with_capacity(capacity))
+    }
+
+    /// Adds a voice that was sent at `stamp`. The control side has made sure that there is room.
+    pub(super) fn admit(&mut self, mut voice: Box<ActiveVoice>, env: &Environment, stamp: Stamp) {
+        voice.join(env);
+        match voice.leader() {
+            Some(id) if find(&mut self.0, id).is_some() => {
+                self.command(id, env, stamp, |leader| voice.meet_leader(leader, env.now));
+            }
+            Some(_) => voice.start_when_ready(),
+            None => {}
+        }
+        let claim = voice.claim(env.now);
+        self.0.push(Entry { id: voice.id(), wake_frame: 0, claim, has_place: true, voice });
+    }
+
+    /// Applies the settings that a voice was given before `stamp`, and then `command`. Does nothing
+    /// if the voice has ended.
+    pub(super) fn command(
+        &mut self,
+        id: VoiceId,
+        env: &Environment,
+        stamp: Stamp,
+        command: impl FnOnce(&mut ActiveVoice),
+    ) {
+        if let Some(entry) = find(&mut self.0, id) {
+            entry.voice.take_settings(env, stamp);
+            entry.change(env.now, command);
+        }
+    }
+
+    /// As [`command`](Self::command), for every voice in `group` or below it.
+    pub(super) fn command_group(
+        &mut self,
+        group: usize,
+        env: &Environment,
+        stamp: Stamp,
+        mut command: impl FnMut(&mut ActiveVoice),
+    ) {
+        for entry in self.0.iter_mut().filter(|it| env.groups.is_within(it.claim.group, group)) {
+            entry.voice.take_settings(env, stamp);
+            entry.change(env.now, &mut command);
+        }
+    }
+
+    /// Brings every voice up to date with its settings up to `limit`, and with its environment.
+    pub(super) fn take_settings(&mut self, env: &Environment, limit: Stamp) {
+        for entry in &mut self.0 {
+            entry.voice.take_settings(env, limit);
+            entry.update(env.now);
+        }
+    }
+
+    /// Whether a sudden change to `group` would be heard in one of its voices.
+    pub(super) fn is_heard(&self, group: usize, groups: &GroupTree, now: u64) -> bool {
+        self.0.iter().any(|it| groups.is_within(it.claim.group, group) && it.voice.is_heard(now))
+    }
+
+    /// Makes voices real or virtual, if a ranking is due.
+    pub(super) fn rank(&mut self, ranking: &mut Ranking, env: &Environment) {
+        if !ranking.rank(self.0.iter().map(|entry| &entry.claim), &env.groups, env.now) {
+            return;
+        }
+        for (index, entry) in self.0.iter_mut().enumerate() {
+            let has_place = ranking.is_real(&entry.claim, index);
+            if std::mem::replace(&mut entry.has_place, has_place) != has_place {
+                entry.change(env.now, |voice| voice.set_has_place(has_place, env));
+            }
+        }
+    }
+
+    /// Calls `prepare` for each voice that may need bytes before frame `end`.
+    pub(super) fn prepare(
+        &mut self,
+        now: u64,
+        end: u64,
+        mut prepare: impl FnMut(&mut ActiveVoice),
+    ) {
+        for entry in self.0.iter_mut().filter(|it| it.wake_frame < end || it.voice.is_streamed()) {
+            entry.change(now, &mut prepare);
+        }
+    }
+
+    /// The next frame on which a waiting follower may be stopped. Voices render a whole block in
+    /// turn, so a block must end there. Otherwise a leader could hand over to a voice that is gone.
+    pub(super) fn next_chain_change(&self) -> u64 {
+        let awake = self.0.iter().filter(|entry| entry.wake_frame == 0);
+        awake.filter_map(|entry| entry.voice.may_leave_chain_at()).min().unwrap_or(u64::MAX)
+    }
+
+    /// Adds every voice to the block, and passes those that have ended to `discard`.
+    pub(super) fn render(&mut self, block: &mut MixBlock, discard: impl FnMut(Box<ActiveVoice>)) {
+        let (end, mut has_ended) = (block.end(), false);
+        for index in 0..self.0.len() {
+            let (earlier, rest) = self.0.split_at_mut(index);
+            let Some((entry, later)) = rest.split_first_mut() else { break };
+            if entry.wake_frame < end {
+                render(&mut entry.voice, earlier, later, block);
+                entry.update(end);
+                has_ended |= entry.voice.has_ended();
+            }
+        }
+        if has_ended {
+            let ended = self.0.extract_if(.., |it| it.wake_frame == 0 && it.voice.has_ended());
+            ended.map(|entry| entry.voice).for_each(discard);
+        }
+    }
+}
+
+/// Renders one voice, with the voices before and after it at hand for gapless joins.
+fn render(
+    voice: &mut ActiveVoice,
+    earlier: &mut [Entry],
+    later: &mut [Entry],
+    block: &mut MixBlock,
+) {
+    // A leader is older than its followers, so it has rendered this block already.
+    if let Some(leader) = voice.leader().and_then(|leader| find(earlier, leader))
+        && let Some(end) = leader.voice.end_frame()
+    {
+        voice.follow(&mut leader.voice, end);
+    }
+    let (leader, follower) = (voice.leader(), voice.follower.and_then(|id| find(later, id)));
+    voice.render(block, follower.map(|entry| &mut *entry.voice));
+    // If a waiting voice ends, its follower becomes its leader's follower.
+    if voice.has_ended()
+        && let Some(leader) = leader.and_then(|leader| find(earlier, leader))
+        && leader.voice.follower == Some(voice.id())
+    {
+        leader.voice.follower = voice.follower;
+    }
+}
+
+fn find(entries: &mut [Entry], id: VoiceId) -> Option<&mut Entry> {
+    let place = entries.binary_search_by_key(&id, |entry| entry.id).ok()?;
+    Some(&mut entries[place])
+}
