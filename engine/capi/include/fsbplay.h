@@ -14,7 +14,8 @@
 //     taking an index or a name  NOT_FOUND
 //     making an engine           LIMIT, IO; with a sound card also DEVICE
 //     starting a voice           NO_FREE_VOICE, and those of a command
-//     a command                  FULL; FINISHED if the voice has ended or the renderer is freed
+//     a command                  FINISHED if the voice has ended or the renderer is freed; FULL if
+//                                4,096 wait for a render, but never for a stop or a plain value
 //
 // Handles
 //   Each has a _free call, which accepts NULL. They may be freed in any order: a sound keeps its
@@ -24,7 +25,7 @@
 //   Each begins with its own size, so that it can grow. Set that, and leave the rest 0:
 //       FsbplayEvent event = {sizeof event};
 //   A library that is older than your header gives 0 for a field that it lacks, and refuses a
-//   setting that it lacks.
+//   setting that it lacks. A newer one takes your header's size.
 //
 // Units
 //   A "sample" is a position in a sound, at the sound's rate. A "frame" is a time on the engine's
@@ -34,7 +35,7 @@
 //   FsbplayBank, FsbplaySound, FsbplayEngine, FsbplayGroup, voices
 //       Any thread, and several at once. They may lock and allocate, so keep them out of an audio
 //       callback. Only the calls that say "Blocks" wait for a disk or a device.
-//   FsbplayRenderer, FsbplayOffline, FsbplayPlay
+//   FsbplayRenderer, FsbplayOffline, FsbplayPlay, FsbplayMonitor
 //       Any thread, but one at a time. Several may read one FsbplayPlay while none changes it.
 //   fsbplay_renderer_render, fsbplay_renderer_report
 //       Made for an audio callback: no lock, no allocation, no I/O, even when they fail. For that
@@ -313,6 +314,25 @@ typedef int32_t FsbplayScheduling;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How a sound in 3D gets quieter between its two distances.
+enum FsbplayRolloff
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Half as loud at twice the distance.
+  FSBPLAY_ROLLOFF_INVERSE,
+  // Falls linearly to silence.
+  FSBPLAY_ROLLOFF_LINEAR,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FsbplayRolloff FsbplayRolloff;
+#else
+typedef int32_t FsbplayRolloff;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How much a finding matters.
 enum FsbplayLevel
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -400,25 +420,6 @@ typedef int32_t FsbplayResampler;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How a sound in 3D gets quieter between its two distances.
-enum FsbplayRolloff
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : int32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  // Half as loud at twice the distance.
-  FSBPLAY_ROLLOFF_INVERSE,
-  // Falls linearly to silence.
-  FSBPLAY_ROLLOFF_LINEAR,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum FsbplayRolloff FsbplayRolloff;
-#else
-typedef int32_t FsbplayRolloff;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
 // The unit of a jump's target.
 enum FsbplayPosition
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -429,6 +430,8 @@ enum FsbplayPosition
   FSBPLAY_POSITION_SAMPLE,
   // Startpoints.
   FSBPLAY_POSITION_STARTPOINT,
+  // Milliseconds from the sound's beginning.
+  FSBPLAY_POSITION_MILLISECOND,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -487,6 +490,9 @@ typedef struct FsbplayEngine FsbplayEngine;
 
 // A group of voices and other groups. A command to the group applies to all of them.
 typedef struct FsbplayGroup FsbplayGroup;
+
+// Reads what a group is playing, with no lock.
+typedef struct FsbplayMonitor FsbplayMonitor;
 
 // Renders one sound from its start to its end, block by block, with an engine of its own.
 typedef struct FsbplayOffline FsbplayOffline;
@@ -573,6 +579,57 @@ typedef struct FsbplayStartpoint {
 // `text` is valid only during the call.
 typedef void (*FsbplayNoteFn)(void *user, int64_t track, const char *text);
 
+// Says that a callback will not be called again, so that its `user` may be freed. It is called
+// once, from any thread but the audio thread, even if the call that took it fails. It must not call
+// this library. It may be NULL.
+typedef void (*FsbplayReleaseFn)(void *user);
+
+// A sound's own settings. A value counts only if its `has_` field is true. It then overrides the
+// bank's, and an FsbplayPlay overrides it in turn.
+typedef struct FsbplayDefaults {
+  // sizeof this struct.
+  uint32_t size;
+  // Whether `passes` is set.
+  bool has_passes;
+  // As `fsbplay_play_set_passes`.
+  int32_t passes;
+  // Whether `volume` is set.
+  bool has_volume;
+  // As `fsbplay_play_set_volume`.
+  float volume;
+  // Whether `pan` is set.
+  bool has_pan;
+  // As `fsbplay_play_set_pan`.
+  float pan;
+  // Whether `pitch` is set.
+  bool has_pitch;
+  // As `fsbplay_play_set_pitch`.
+  float pitch;
+  // Whether `priority` is set.
+  bool has_priority;
+  // As `fsbplay_play_set_priority`.
+  uint16_t priority;
+  // Whether `rolloff` is set.
+  bool has_rolloff;
+  // An FsbplayRolloff.
+  int32_t rolloff;
+  // Whether `nearest` and `farthest` are set.
+  bool has_distances;
+  // As for `fsbplay_play_set_distances`.
+  float nearest;
+  // Likewise.
+  float farthest;
+  // Whether `loop_start` and `loop_end` are set.
+  bool has_loop_points;
+  // As for `fsbplay_play_set_loop_points`.
+  uint64_t loop_start;
+  // Likewise.
+  uint64_t loop_end;
+  // The most voices that the sound may have on one engine, or 0 for no cap. One more steals one
+  // of them.
+  size_t max_instances;
+} FsbplayDefaults;
+
 // How to open a bank. Passing NULL is the same as all fields 0.
 typedef struct FsbplayOpenOptions {
   // sizeof this struct.
@@ -633,7 +690,12 @@ typedef struct FsbplaySoundInfo {
   char game_layout_reason[FSBPLAY_TEXT_BYTES];
   // The reason for `game_loops`.
   char game_loop_reason[FSBPLAY_TEXT_BYTES];
+  // `samples` as a time, or FSBPLAY_UNKNOWN.
+  double seconds;
 } FsbplaySoundInfo;
+
+// Identifies a playing sound. It is never 0, and never reused, not even by another engine.
+typedef uint64_t FsbplayVoice;
 
 // A snapshot of an engine's state.
 typedef struct FsbplayEngineInfo {
@@ -655,17 +717,11 @@ typedef struct FsbplayEngineInfo {
   uint64_t lost_events;
   // The mix's highest level since `fsbplay_engine_reset_peak`, if any. Above 1 it clips.
   float peak;
+  // How many of the voices were being decoded and mixed at the end of the last render.
+  size_t real_voices;
+  // The count from `fsbplay_engine_set_real_voices`, or FSBPLAY_UNKNOWN.
+  int64_t real_voice_limit;
 } FsbplayEngineInfo;
-
-// A place or a direction in 3D. As in FMOD, x is to the right, y is up and z is ahead.
-typedef struct FsbplayVector {
-  float x;
-  float y;
-  float z;
-} FsbplayVector;
-
-// Identifies a playing sound within its engine. It is never 0, and never reused.
-typedef uint64_t FsbplayVoice;
 
 // An event on one frame. Fields that its kind does not mention are 0.
 typedef struct FsbplayEvent {
@@ -689,7 +745,41 @@ typedef struct FsbplayEvent {
   FsbplayStatus error;
   // The failure's message, or the device's name.
   char text[FSBPLAY_TEXT_BYTES];
+  // The voice's user data at the time.
+  uint64_t user_data;
 } FsbplayEvent;
+
+// A group's settings, as last set.
+typedef struct FsbplayGroupInfo {
+  // sizeof this struct.
+  uint32_t size;
+  // Its own volume. During a fade it is the fade's target.
+  float volume;
+  // As `fsbplay_group_now`.
+  uint64_t now;
+  // Your own number.
+  uint64_t user_data;
+  // Its own pitch.
+  float pitch;
+  // Its low-pass's cutoff, or 0.
+  float lowpass_hz;
+  // Its high-pass's cutoff, or 0.
+  float highpass_hz;
+  // Its reverb's gain, or 0.
+  float reverb_wet;
+  // Its reverb's decay.
+  float reverb_decay_seconds;
+  // Its limiter's ceiling, or 0.
+  float limiter_ceiling;
+  // Whether it has a callback of yours.
+  bool has_callback;
+  // Whether the group itself is paused, whatever those above it are.
+  bool is_paused;
+  // Whether the group itself is muted.
+  bool is_muted;
+  // As `fsbplay_group_set_stops_on_drop`.
+  bool stops_on_drop;
+} FsbplayGroupInfo;
 
 // How to make an engine. A field left 0 takes its default. Passing NULL is the same as all fields
 // 0.
@@ -757,6 +847,36 @@ typedef struct FsbplayDevice {
   char name[FSBPLAY_TEXT_BYTES];
 } FsbplayDevice;
 
+// A place, a direction or a velocity in 3D. As in FMOD, x is to the right, y is up and z is ahead,
+// unless `fsbplay_engine_set_space` makes the axes right-handed.
+typedef struct FsbplayVector {
+  float x;
+  float y;
+  float z;
+} FsbplayVector;
+
+// The listener and the 3D space, as last set.
+typedef struct FsbplaySceneInfo {
+  // sizeof this struct.
+  uint32_t size;
+  // The listener's position.
+  struct FsbplayVector position;
+  // The direction that the listener faces.
+  struct FsbplayVector forward;
+  // The listener's upward direction.
+  struct FsbplayVector up;
+  // The listener's velocity.
+  struct FsbplayVector velocity;
+  // As for `fsbplay_engine_set_space`.
+  float doppler_scale;
+  // Likewise.
+  float units_per_metre;
+  // Likewise.
+  float rolloff_scale;
+  // Likewise.
+  bool is_right_handed;
+} FsbplaySceneInfo;
+
 // Whether a sound can be streamed as FMOD does.
 typedef struct FsbplayFmodSupport {
   // sizeof this struct.
@@ -767,7 +887,7 @@ typedef struct FsbplayFmodSupport {
   char reason[FSBPLAY_TEXT_BYTES];
 } FsbplayFmodSupport;
 
-// A voice at this moment.
+// A voice at this moment. Its settings are as last set.
 typedef struct FsbplayVoiceInfo {
   // sizeof this struct.
   uint32_t size;
@@ -782,6 +902,60 @@ typedef struct FsbplayVoiceInfo {
   int64_t end_frame;
   // The number of its stems.
   size_t stems;
+  // Your own number.
+  uint64_t user_data;
+  // The position to show, as a time from the sound's start. A start or a seek counts at once.
+  double seconds;
+  // How many frames it has spent silent, waiting for its data.
+  uint64_t starved_frames;
+  // The loop's first sample, or FSBPLAY_UNKNOWN for a sequence.
+  int64_t loop_start;
+  // The loop's last sample, likewise.
+  int64_t loop_end;
+  // The passes that are left, this one included; or FSBPLAY_NO_LOOP or FSBPLAY_FOREVER.
+  int32_t passes;
+  // Its own volume. Once a fade has begun, it is the fade's target.
+  float volume;
+  // Its gain by volume, loudest stem, groups, distance and cone together.
+  float audibility;
+  // Its pan.
+  float pan;
+  // Its own pitch.
+  float pitch;
+  // Its low-pass's cutoff, or 0.
+  float lowpass_hz;
+  // Its high-pass's cutoff, or 0.
+  float highpass_hz;
+  // Its position, if it `is_3d`.
+  struct FsbplayVector position;
+  // Its velocity.
+  struct FsbplayVector velocity;
+  // The direction of its cone.
+  struct FsbplayVector direction;
+  // The distance within which it is at full volume.
+  float nearest;
+  // The distance beyond which it gets no quieter.
+  float farthest;
+  // How it gets quieter in between.
+  FsbplayRolloff rolloff;
+  // As for `fsbplay_voice_set_cone`.
+  float cone_inside_degrees;
+  // Likewise.
+  float cone_outside_degrees;
+  // Likewise.
+  float cone_outside_gain;
+  // Its priority.
+  uint16_t priority;
+  // Whether the voice itself is paused, whatever its groups are.
+  bool is_paused;
+  // Whether the voice itself is muted.
+  bool is_muted;
+  // Whether it was only keeping time in the last render.
+  bool is_virtual;
+  // Whether it has a position.
+  bool is_3d;
+  // Whether it moves with the listener.
+  bool is_head_relative;
 } FsbplayVoiceInfo;
 
 // Options for `fsbplay_bank_check`. Passing NULL is the same as all fields 0.
@@ -879,6 +1053,38 @@ FsbplayStatus fsbplay_bank_warnings(const struct FsbplayBank *bank, FsbplayNoteF
 // Frees the handle. The bank's sounds play on.
 void fsbplay_bank_free(struct FsbplayBank *bank);
 
+// Makes a sound whose samples `fill` makes while it plays. `fill` writes `count` interleaved
+// samples and returns that count. Returning fewer ends the voice, so pad with silence if more are
+// to come. It is called about `buffer_seconds` ahead of play, from 0.04 to 2, by a loader thread
+// or by `fsbplay_renderer_prepare`, and never by `fsbplay_renderer_render`. So it may block. The
+// sound cannot seek or loop, and is capped at one voice.
+FsbplayStatus fsbplay_sound_from_callback(size_t channels,
+                                          uint32_t rate,
+                                          double buffer_seconds,
+                                          size_t (*fill)(void *user, float *samples, size_t count),
+                                          FsbplayReleaseFn release,
+                                          void *user,
+                                          struct FsbplaySound **out);
+
+// Passes the group's sound through `process`, in place of any earlier callback, or with NULL
+// through none. It changes up to 256 interleaved frames in place, after the filters and the reverb
+// and before the group's volume. It runs on the audio thread, so it must not lock, allocate or
+// call this library. An earlier callback may be called until its `release` is.
+FsbplayStatus fsbplay_group_set_callback(const struct FsbplayGroup *group,
+                                         void (*process)(void *user,
+                                                         float *samples,
+                                                         size_t frames,
+                                                         size_t channels),
+                                         FsbplayReleaseFn release,
+                                         void *user);
+
+// Replaces the sound's defaults. NULL clears them. Voices that have begun keep their settings.
+FsbplayStatus fsbplay_sound_set_defaults(const struct FsbplaySound *sound,
+                                         const struct FsbplayDefaults *defaults);
+
+// Gives the sound's defaults.
+FsbplayStatus fsbplay_sound_defaults(const struct FsbplaySound *sound, struct FsbplayDefaults *out);
+
 // Opens a file, and reads only its directory. Blocks. `options` may be NULL.
 FsbplayStatus fsbplay_bank_open(const char *path,
                                 const struct FsbplayOpenOptions *options,
@@ -905,6 +1111,12 @@ FsbplayStatus fsbplay_bank_sound(const struct FsbplayBank *bank,
 FsbplayStatus fsbplay_bank_load(const struct FsbplayBank *bank,
                                 size_t track,
                                 struct FsbplaySound **out);
+
+// Makes a sound that is held as PCM, at 4 bytes a sample, so that starting it costs no decoding.
+// Use it for short effects that are played often. Blocks.
+FsbplayStatus fsbplay_bank_decode(const struct FsbplayBank *bank,
+                                  size_t track,
+                                  struct FsbplaySound **out);
 
 // Makes the sound that the game would play: track 0, or all the layers of a LittleBigPlanet song.
 // Blocks, as `fsbplay_bank_sound` does.
@@ -952,8 +1164,68 @@ FsbplayStatus fsbplay_sound_warnings(const struct FsbplaySound *sound,
                                      FsbplayNoteFn each,
                                      void *user);
 
-// Frees the handle. The sound's voices play on.
+// Says whether two handles are of one sound, as when one came from `fsbplay_voice_sound`.
+FsbplayStatus fsbplay_sound_is_same(const struct FsbplaySound *sound,
+                                    const struct FsbplaySound *other,
+                                    bool *out);
+
+// Frees the handle. The sound's voices play on, unless you call `fsbplay_engine_stop_sound` first.
 void fsbplay_sound_free(struct FsbplaySound *sound);
+
+// Filters the group with a second-order Butterworth low-pass, which is 3 dB down at `hz`. 0 turns
+// it off. A change glides over 20 ms.
+FsbplayStatus fsbplay_group_set_lowpass(const struct FsbplayGroup *group, float hz);
+
+// Like `fsbplay_group_set_lowpass`, for a high-pass.
+FsbplayStatus fsbplay_group_set_highpass(const struct FsbplayGroup *group, float hz);
+
+// Like `fsbplay_group_set_lowpass`, for one voice.
+FsbplayStatus fsbplay_voice_set_lowpass(const struct FsbplayEngine *engine,
+                                        FsbplayVoice voice,
+                                        float hz);
+
+// Like `fsbplay_group_set_highpass`, for one voice.
+FsbplayStatus fsbplay_voice_set_highpass(const struct FsbplayEngine *engine,
+                                         FsbplayVoice voice,
+                                         float hz);
+
+// As `fsbplay_voice_set_lowpass`, from the start.
+FsbplayStatus fsbplay_play_set_lowpass(struct FsbplayPlay *play, float hz);
+
+// As `fsbplay_voice_set_highpass`, from the start.
+FsbplayStatus fsbplay_play_set_highpass(struct FsbplayPlay *play, float hz);
+
+// Adds reverberation to the group, at a gain of `wet`: 0.2 suits a room, and 0 turns it off.
+// `decay_seconds`, from 0.1 to 60, is the time to fall by 60 dB. The tail rings on after the
+// voices end.
+FsbplayStatus fsbplay_group_set_reverb(const struct FsbplayGroup *group,
+                                       float wet,
+                                       float decay_seconds);
+
+// Keeps the group's samples within `ceiling`, after its volume and with no delay. On the master,
+// with a ceiling of 1 or a little less, it keeps the mix from clipping. 0 turns it off.
+FsbplayStatus fsbplay_group_set_limiter(const struct FsbplayGroup *group, float ceiling);
+
+// Starts to keep the group's latest samples, after its effects and its volume, until the monitor
+// is freed.
+FsbplayStatus fsbplay_group_monitor(const struct FsbplayGroup *group, struct FsbplayMonitor **out);
+
+// Fills `out` with the latest `count` samples of one output channel, up to 16,384. The last is the
+// one that is being heard.
+FsbplayStatus fsbplay_monitor_samples(const struct FsbplayMonitor *monitor,
+                                      size_t channel,
+                                      float *out,
+                                      size_t count);
+
+// Fills `out` with `count` bins of one channel's spectrum, up to 8,192. Bin k is at k * rate / (2
+// * count) Hz, and a full-scale sine there gives 1. The window is Hann's.
+FsbplayStatus fsbplay_monitor_spectrum(struct FsbplayMonitor *monitor,
+                                       size_t channel,
+                                       float *out,
+                                       size_t count);
+
+// Frees the monitor.
+void fsbplay_monitor_free(struct FsbplayMonitor *monitor);
 
 // Describes the engine, with its clock.
 FsbplayStatus fsbplay_engine_info(const struct FsbplayEngine *engine,
@@ -967,11 +1239,22 @@ FsbplayStatus fsbplay_engine_frame_in(const struct FsbplayEngine *engine,
                                       double seconds,
                                       uint64_t *out);
 
-// Moves and turns the listener.
-FsbplayStatus fsbplay_engine_set_listener(const struct FsbplayEngine *engine,
-                                          struct FsbplayVector position,
-                                          struct FsbplayVector forward,
-                                          struct FsbplayVector up);
+// Decodes and mixes only the `count` most audible voices, priority first. The others are virtual:
+// they keep their time, loops and events, and come back on the right sample with a short ramp. A
+// voice that would be silent is virtual at any count. Virtual voices still count against
+// `FsbplayConfig::voices`. From this call on, it is the least audible voice that is stolen.
+FsbplayStatus fsbplay_engine_set_real_voices(const struct FsbplayEngine *engine, size_t count);
+
+// Lists the voices that are alive, oldest first. `out_count` gets their number, and `out` as many
+// of them as its `capacity` allows. With a `capacity` of 0, `out` may be NULL.
+FsbplayStatus fsbplay_engine_voices(const struct FsbplayEngine *engine,
+                                    FsbplayVoice *out,
+                                    size_t capacity,
+                                    size_t *out_count);
+
+// Stops every voice of `sound`, as FMOD does when a sound is released.
+FsbplayStatus fsbplay_engine_stop_sound(const struct FsbplayEngine *engine,
+                                        const struct FsbplaySound *sound);
 
 // Frees the handle, and closes its device at once if it has one. Blocks.
 void fsbplay_engine_free(struct FsbplayEngine *engine);
@@ -998,8 +1281,8 @@ FsbplayStatus fsbplay_group_set_volume(const struct FsbplayGroup *group, float v
 // Fades the group's volume linearly.
 FsbplayStatus fsbplay_group_fade(const struct FsbplayGroup *group, float volume, double seconds);
 
-// Pauses the group's voices. The engine's clock keeps running, so fades and scheduled commands
-// still take effect.
+// Pauses the group's voices, and halts its clock. The engine's clock keeps running, so fades, and
+// whatever is scheduled on that clock, still take effect.
 FsbplayStatus fsbplay_group_pause(const struct FsbplayGroup *group);
 
 // Resumes the group's voices, except those that are paused individually.
@@ -1008,7 +1291,45 @@ FsbplayStatus fsbplay_group_resume(const struct FsbplayGroup *group);
 // Stops the group's voices. The group stays usable.
 FsbplayStatus fsbplay_group_stop(const struct FsbplayGroup *group);
 
-// Frees the handle. The group's voices play on.
+// Silences the group, or undoes that. Its voices keep their time, and its volume is kept.
+FsbplayStatus fsbplay_group_set_muted(const struct FsbplayGroup *group, bool is_muted);
+
+// Sets the group's pitch, which multiplies down the tree. At 0 its voices stand still.
+FsbplayStatus fsbplay_group_set_pitch(const struct FsbplayGroup *group, float pitch);
+
+// Gives the group's clock, in frames, for `fsbplay_play_set_at_group_frame`. It begins at its
+// parent's reading, and stands still while the group or one above it is paused. Like the voices,
+// it runs on through the 128 frames in which a pause fades them out.
+FsbplayStatus fsbplay_group_now(const struct FsbplayGroup *group, uint64_t *frame);
+
+// Keeps a number or a pointer of your own with the group.
+FsbplayStatus fsbplay_group_set_user_data(const struct FsbplayGroup *group, uint64_t user_data);
+
+// Makes freeing the group's last handle stop its voices. Without this, a group that is freed while
+// paused keeps them until they are stopped or stolen. An FsbplayPlay that names the group holds a
+// handle.
+FsbplayStatus fsbplay_group_set_stops_on_drop(const struct FsbplayGroup *group, bool stops);
+
+// Gives a new handle to the group that this one is inside. The master fails with
+// FSBPLAY_STATUS_NOT_FOUND.
+FsbplayStatus fsbplay_group_parent(const struct FsbplayGroup *group, struct FsbplayGroup **out);
+
+// Says whether two handles are of one group, as when one came from `fsbplay_voice_group`.
+FsbplayStatus fsbplay_group_is_same(const struct FsbplayGroup *group,
+                                    const struct FsbplayGroup *other,
+                                    bool *out);
+
+// Like `fsbplay_engine_voices`, for the voices in `group` or below it.
+FsbplayStatus fsbplay_engine_group_voices(const struct FsbplayEngine *engine,
+                                          const struct FsbplayGroup *group,
+                                          FsbplayVoice *out,
+                                          size_t capacity,
+                                          size_t *out_count);
+
+// Describes the group.
+FsbplayStatus fsbplay_group_info(const struct FsbplayGroup *group, struct FsbplayGroupInfo *out);
+
+// Frees the handle. The group's voices play on, unless it stops on drop.
 void fsbplay_group_free(struct FsbplayGroup *group);
 
 // Begins a render. `play` and `config` may be NULL.
@@ -1037,7 +1358,7 @@ FsbplayStatus fsbplay_offline_engine(const struct FsbplayOffline *offline,
 // Frees the render.
 void fsbplay_offline_free(struct FsbplayOffline *offline);
 
-// Makes options that follow the bank, as FMOD does.
+// Makes options that follow the sound's defaults, and else the bank, as FMOD does.
 FsbplayStatus fsbplay_play_new(struct FsbplayPlay **out);
 
 // Makes options with the layout and the looping that the game would choose for this sound.
@@ -1048,6 +1369,9 @@ FsbplayStatus fsbplay_play_set_startpoint(struct FsbplayPlay *play, size_t start
 
 // Begins at a sample.
 FsbplayStatus fsbplay_play_set_seek(struct FsbplayPlay *play, uint64_t sample);
+
+// Begins at a time from the sound's start.
+FsbplayStatus fsbplay_play_set_seek_time(struct FsbplayPlay *play, double seconds);
 
 // Plays to the loop's end this many times, and then on to the sound's end. `passes` may also be
 // FSBPLAY_NO_LOOP or FSBPLAY_FOREVER.
@@ -1083,6 +1407,10 @@ FsbplayStatus fsbplay_play_set_paused(struct FsbplayPlay *play);
 // Begins on this frame of the engine's clock.
 FsbplayStatus fsbplay_play_set_at(struct FsbplayPlay *play, uint64_t frame);
 
+// Begins on this frame of its group's clock, which `fsbplay_group_now` reads. A pause of the group
+// delays the start by as much as it delays the group's other voices.
+FsbplayStatus fsbplay_play_set_at_group_frame(struct FsbplayPlay *play, uint64_t frame);
+
 // Begins on the frame after `voice` ends, with no gap. If it has ended already, this fails with
 // FSBPLAY_STATUS_FINISHED: play the sound at once. Stopping `voice` starts this one too.
 FsbplayStatus fsbplay_play_set_after(struct FsbplayPlay *play,
@@ -1097,22 +1425,15 @@ FsbplayStatus fsbplay_play_set_replacing(struct FsbplayPlay *play,
                                          FsbplayVoice voice,
                                          double seconds);
 
-// Plays in 3D, from this place.
-FsbplayStatus fsbplay_play_set_position(struct FsbplayPlay *play, struct FsbplayVector position);
-
-// Overrides the track's 3D distances: full volume within `nearest`, and no quieter beyond
-// `farthest`.
-FsbplayStatus fsbplay_play_set_distances(struct FsbplayPlay *play, float nearest, float farthest);
-
-// Gets quieter with distance by this FsbplayRolloff.
-FsbplayStatus fsbplay_play_set_rolloff(struct FsbplayPlay *play, int32_t rolloff);
-
 // Ends after this many frames, unless the sound ends sooner.
 FsbplayStatus fsbplay_play_set_duration(struct FsbplayPlay *play, uint64_t frames);
 
 // Fades out over the last `frames`. With a number of passes and no duration, the sound keeps
 // looping after the last pass, and the fade covers that extra part.
 FsbplayStatus fsbplay_play_set_end_fade(struct FsbplayPlay *play, uint64_t frames);
+
+// Gives the voice its user data.
+FsbplayStatus fsbplay_play_set_user_data(struct FsbplayPlay *play, uint64_t user_data);
 
 // Seeds a sequence's random numbers.
 FsbplayStatus fsbplay_play_set_seed(struct FsbplayPlay *play, uint32_t seed);
@@ -1186,6 +1507,95 @@ FsbplayStatus fsbplay_renderer_prepare(struct FsbplayRenderer *renderer, size_t 
 // Frees the renderer, which ends all of its engine's voices.
 void fsbplay_renderer_free(struct FsbplayRenderer *renderer);
 
+// Moves and turns the listener. Its velocity stays as it is.
+FsbplayStatus fsbplay_engine_set_listener(const struct FsbplayEngine *engine,
+                                          struct FsbplayVector position,
+                                          struct FsbplayVector forward,
+                                          struct FsbplayVector up);
+
+// Sets the listener's velocity, in units a second, for the Doppler shift.
+FsbplayStatus fsbplay_engine_set_listener_velocity(const struct FsbplayEngine *engine,
+                                                   struct FsbplayVector velocity);
+
+// Sets up the 3D space. The three numbers are those of FMOD's `set3DSettings`, and are at first 1.
+// `doppler_scale` multiplies every speed. `units_per_metre` affects only the Doppler shift.
+// `rolloff_scale` says how fast the inverse roll-off falls. If `is_right_handed`, z points
+// backwards, as in OpenGL.
+FsbplayStatus fsbplay_engine_set_space(const struct FsbplayEngine *engine,
+                                       float doppler_scale,
+                                       float units_per_metre,
+                                       float rolloff_scale,
+                                       bool is_right_handed);
+
+// Describes the listener and the 3D space.
+FsbplayStatus fsbplay_engine_scene(const struct FsbplayEngine *engine,
+                                   struct FsbplaySceneInfo *out);
+
+// Plays in 3D, from this place.
+FsbplayStatus fsbplay_play_set_position(struct FsbplayPlay *play, struct FsbplayVector position);
+
+// Overrides the track's 3D distances: full volume within `nearest`, and no quieter beyond
+// `farthest`.
+FsbplayStatus fsbplay_play_set_distances(struct FsbplayPlay *play, float nearest, float farthest);
+
+// Gets quieter with distance by this FsbplayRolloff.
+FsbplayStatus fsbplay_play_set_rolloff(struct FsbplayPlay *play, int32_t rolloff);
+
+// As `fsbplay_voice_set_velocity`, from the start.
+FsbplayStatus fsbplay_play_set_velocity(struct FsbplayPlay *play, struct FsbplayVector velocity);
+
+// As `fsbplay_voice_set_cone` and `fsbplay_voice_set_direction`, from the start.
+FsbplayStatus fsbplay_play_set_cone(struct FsbplayPlay *play,
+                                    float inside_degrees,
+                                    float outside_degrees,
+                                    float outside_gain,
+                                    struct FsbplayVector direction);
+
+// As `fsbplay_voice_set_head_relative`, from the start.
+FsbplayStatus fsbplay_play_set_head_relative(struct FsbplayPlay *play);
+
+// Moves the voice in 3D.
+FsbplayStatus fsbplay_voice_set_position(const struct FsbplayEngine *engine,
+                                         FsbplayVoice voice,
+                                         struct FsbplayVector position);
+
+// Sets the voice's velocity, in units a second. Sound travels 340, so a source that nears a still
+// listener at v is pitched by 340 / (340 - v). It does not move the voice.
+FsbplayStatus fsbplay_voice_set_velocity(const struct FsbplayEngine *engine,
+                                         FsbplayVoice voice,
+                                         struct FsbplayVector velocity);
+
+// As `fsbplay_play_set_distances`, for a voice that is playing.
+FsbplayStatus fsbplay_voice_set_distances(const struct FsbplayEngine *engine,
+                                          FsbplayVoice voice,
+                                          float nearest,
+                                          float farthest);
+
+// As `fsbplay_play_set_rolloff`, for a voice that is playing.
+FsbplayStatus fsbplay_voice_set_rolloff(const struct FsbplayEngine *engine,
+                                        FsbplayVoice voice,
+                                        int32_t rolloff);
+
+// Makes the voice quieter away from its direction. It is at full volume within a cone that is
+// `inside_degrees` wide, and has `outside_gain`, from 0 to 1, beyond one that is `outside_degrees`
+// wide.
+FsbplayStatus fsbplay_voice_set_cone(const struct FsbplayEngine *engine,
+                                     FsbplayVoice voice,
+                                     float inside_degrees,
+                                     float outside_degrees,
+                                     float outside_gain);
+
+// Points the voice's cone. While the direction is zero, as at first, the cone has no effect.
+FsbplayStatus fsbplay_voice_set_direction(const struct FsbplayEngine *engine,
+                                          FsbplayVoice voice,
+                                          struct FsbplayVector direction);
+
+// Measures the voice's position, velocity and direction from the listener's head, so that it moves
+// and turns with the listener; or puts it back in the world.
+FsbplayStatus fsbplay_voice_set_head_relative(const struct FsbplayEngine *engine,
+                                              FsbplayVoice voice,
+                                              bool is_head_relative);
+
 // Streams MPEG in this FsbplayStreaming way. The default is exact. For FMOD's sound at another
 // rate, also choose FSBPLAY_RESAMPLER_LINEAR.
 FsbplayStatus fsbplay_play_set_streaming(struct FsbplayPlay *play, int32_t streaming);
@@ -1223,7 +1633,8 @@ FsbplayStatus fsbplay_engine_play(const struct FsbplayEngine *engine,
                                   const struct FsbplayPlay *play,
                                   FsbplayVoice *out);
 
-// Whether the voice has yet to end. It may be paused, or waiting for its start.
+// Whether the voice is playing, paused or waiting for its start. It is false as soon as the voice
+// has been stopped or stolen, although the short fade and the END event are still to come.
 bool fsbplay_voice_is_alive(const struct FsbplayEngine *engine, FsbplayVoice voice);
 
 // Ends the voice. Like every change to a voice, it is ramped so as not to click.
@@ -1263,22 +1674,17 @@ FsbplayStatus fsbplay_voice_fade_at(const struct FsbplayEngine *engine,
                                     float volume,
                                     double seconds);
 
-// Sets the voice's pan, from -1 (left) to 1 (right).
+// Sets the voice's pan, from -1 (left) to 1 (right). A voice with a 3D position refuses it.
 FsbplayStatus fsbplay_voice_set_pan(const struct FsbplayEngine *engine,
                                     FsbplayVoice voice,
                                     float pan);
 
-// Sets the voice's speed. 2 is an octave up.
+// Sets the voice's speed. 2 is an octave up, and at 0 it stands still.
 FsbplayStatus fsbplay_voice_set_pitch(const struct FsbplayEngine *engine,
                                       FsbplayVoice voice,
                                       float pitch);
 
-// Moves the voice in 3D.
-FsbplayStatus fsbplay_voice_set_position(const struct FsbplayEngine *engine,
-                                         FsbplayVoice voice,
-                                         struct FsbplayVector position);
-
-// Sets one stem's gain.
+// Sets one stem's gain. A stem at 0 is not decoded.
 FsbplayStatus fsbplay_voice_set_stem_gain(const struct FsbplayEngine *engine,
                                           FsbplayVoice voice,
                                           size_t stem,
@@ -1303,6 +1709,11 @@ FsbplayStatus fsbplay_voice_fade_stem_at(const struct FsbplayEngine *engine,
 FsbplayStatus fsbplay_voice_seek(const struct FsbplayEngine *engine,
                                  FsbplayVoice voice,
                                  uint64_t sample);
+
+// Goes to a time from the sound's start, as soon as its data is ready.
+FsbplayStatus fsbplay_voice_seek_time(const struct FsbplayEngine *engine,
+                                      FsbplayVoice voice,
+                                      double seconds);
 
 // Goes to `target`, which counts by the FsbplayPosition `unit`, with all stems together. `when` is
 // a frame, FSBPLAY_NOW, FSBPLAY_AT_NEXT_STARTPOINT or FSBPLAY_AT_LOOP_END.
@@ -1341,6 +1752,26 @@ FsbplayStatus fsbplay_voice_set_variable(const struct FsbplayEngine *engine,
                                          uint8_t index,
                                          int16_t value);
 
+// Silences the voice, or undoes that. It keeps its time and its volume.
+FsbplayStatus fsbplay_voice_set_muted(const struct FsbplayEngine *engine,
+                                      FsbplayVoice voice,
+                                      bool is_muted);
+
+// Sets the voice's priority. 0 is the most important, and 256 the least.
+FsbplayStatus fsbplay_voice_set_priority(const struct FsbplayEngine *engine,
+                                         FsbplayVoice voice,
+                                         uint16_t priority);
+
+// Moves the voice to `group`.
+FsbplayStatus fsbplay_voice_set_group(const struct FsbplayEngine *engine,
+                                      FsbplayVoice voice,
+                                      const struct FsbplayGroup *group);
+
+// Keeps a number or a pointer of your own with the voice. Its events carry it too.
+FsbplayStatus fsbplay_voice_set_user_data(const struct FsbplayEngine *engine,
+                                          FsbplayVoice voice,
+                                          uint64_t user_data);
+
 // Describes the voice, until its end has been heard.
 FsbplayStatus fsbplay_voice_info(const struct FsbplayEngine *engine,
                                  FsbplayVoice voice,
@@ -1352,6 +1783,29 @@ FsbplayStatus fsbplay_voice_take_stem_peaks(const struct FsbplayEngine *engine,
                                             FsbplayVoice voice,
                                             float *out,
                                             size_t count);
+
+// Gives one stem's gain. Once a fade has begun, it is the fade's target.
+FsbplayStatus fsbplay_voice_stem_gain(const struct FsbplayEngine *engine,
+                                      FsbplayVoice voice,
+                                      size_t stem,
+                                      float *out);
+
+// Gives the value that you last gave one of a sequence's variables. It fails with
+// FSBPLAY_STATUS_NOT_FOUND if you have given none.
+FsbplayStatus fsbplay_voice_variable(const struct FsbplayEngine *engine,
+                                     FsbplayVoice voice,
+                                     uint8_t index,
+                                     int16_t *out);
+
+// Gives a new handle to the sound that the voice plays.
+FsbplayStatus fsbplay_voice_sound(const struct FsbplayEngine *engine,
+                                  FsbplayVoice voice,
+                                  struct FsbplaySound **out);
+
+// Gives a new handle to the voice's group.
+FsbplayStatus fsbplay_voice_group(const struct FsbplayEngine *engine,
+                                  FsbplayVoice voice,
+                                  struct FsbplayGroup **out);
 
 // Calls `each` for everything that `fsbplay check` would find, the gravest first, before it
 // returns. Blocks. `options` may be NULL.

@@ -69,6 +69,24 @@ pub(crate) unsafe fn array<'a, T>(items: *const T, count: usize, name: &str) -> 
     Ok(unsafe { slice::from_raw_parts(items, count) })
 }
 
+/// An array that is to be filled in. It is cleared first, since it may be uninitialised.
+///
+/// # Safety
+/// `items` is NULL, or points to room for `count` values that outlives the slice.
+pub(crate) unsafe fn out_array<'a, T: Default>(
+    items: *mut T,
+    count: usize,
+) -> Outcome<&'a mut [T]> {
+    // SAFETY: the caller's promise, and `array` checks the pointer and the count.
+    unsafe {
+        if array(items.cast::<MaybeUninit<T>>(), count, "out")?.is_empty() {
+            return Ok(&mut []);
+        }
+        (0..count).for_each(|index| items.add(index).write(T::default()));
+        Ok(slice::from_raw_parts_mut(items, count))
+    }
+}
+
 /// A struct of the header that begins with its own size, so that it can gain fields.
 ///
 /// # Safety

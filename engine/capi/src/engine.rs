@@ -4,14 +4,17 @@ use std::collections::HashMap;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use fsbplay_engine::{Config, Engine, Error, Listener, Player, Speakers, Voice};
+use fsbplay_engine::{Config, Engine, Error, Player, Speakers, Voice};
 use parking_lot::Mutex;
 
-use crate::boundary::{describe, duration, free, growable, put, required, size};
+use crate::boundary::{
+    describe, duration, free, growable, or_unknown, out_array, put, required, size,
+};
 use crate::enums::{resampler, speakers};
+use crate::sound::{FsbplaySound, sound_of};
 use crate::status::{Failure, FsbplayStatus, Outcome, call};
 
-/// Identifies a playing sound within its engine. It is never 0, and never reused.
+/// Identifies a playing sound. It is never 0, and never reused, not even by another engine.
 pub type FsbplayVoice = u64;
 
 /// Takes commands, and gives events.
@@ -36,6 +39,10 @@ impl FsbplayEngine {
 
     /// Drops the voices whose end has been heard, which releases their sounds.
     pub(crate) fn forget_ended(&self) {
+        let unended = self.engine.stats().voices;
+        if self.voices.lock().len() <= unended {
+            return;
+        }
         let heard = self.engine.audible_frame();
         // Dropped outside the lock, since that may close a caller's reader.
         let _over = Vec::from_iter(self.voices.lock().extract_if(|_, voice| is_over(voice, heard)));
@@ -44,6 +51,41 @@ impl FsbplayEngine {
     /// A voice whose end has not been rendered.
     pub(crate) fn voice(&self, number: FsbplayVoice) -> Result<Voice, Error> {
         self.registered(number).filter(|voice| !voice.is_finished()).ok_or(Error::Finished)
+    }
+
+    /// Calls `change` on a voice, without the cost of a handle. It must be quick, because the table
+    /// of voices is locked meanwhile.
+    pub(crate) fn change_voice(
+        &self,
+        number: FsbplayVoice,
+        change: impl FnOnce(&Voice) -> Outcome,
+    ) -> Outcome {
+        change(
+            self.voices
+                .lock()
+                .get(&number)
+                .filter(|voice| !voice.is_finished())
+                .ok_or(Error::Finished)?,
+        )
+    }
+
+    /// Writes the numbers of as many of `voices` as fit in `out`, and the count of all of them.
+    ///
+    /// # Safety
+    /// As for [`out_array`].
+    pub(crate) unsafe fn list(
+        &self,
+        voices: Vec<Voice>,
+        out: *mut FsbplayVoice,
+        capacity: usize,
+        out_count: Option<&mut MaybeUninit<usize>>,
+    ) -> Outcome {
+        // SAFETY: the caller's promise.
+        let (out_count, out) =
+            (required(out_count, "out_count")?, unsafe { out_array(out, capacity) }?);
+        out_count.write(voices.len());
+        out.iter_mut().zip(voices).for_each(|(number, voice)| *number = self.register(voice));
+        Ok(())
     }
 
     /// A voice whose end has not been heard.
@@ -146,9 +188,13 @@ pub struct FsbplayEngineInfo {
     lost_events: u64,
     /// The mix's highest level since `fsbplay_engine_reset_peak`, if any. Above 1 it clips.
     peak: f32,
+    /// How many of the voices were being decoded and mixed at the end of the last render.
+    real_voices: usize,
+    /// The count from `fsbplay_engine_set_real_voices`, or FSBPLAY_UNKNOWN.
+    real_voice_limit: i64,
 }
 
-growable!(FsbplayEngineInfo);
+growable!(FsbplayEngineInfo, first: peak);
 
 /// Describes the engine, with its clock.
 #[unsafe(no_mangle)]
@@ -168,6 +214,8 @@ pub unsafe extern "C" fn fsbplay_engine_info(
             starved_frames: stats.starved_frames,
             lost_events: stats.lost_events,
             peak: stats.peak,
+            real_voices: stats.real_voices,
+            real_voice_limit: or_unknown(engine.real_voices()),
         }
     };
     // SAFETY: the header's rules.
@@ -193,33 +241,41 @@ pub extern "C" fn fsbplay_engine_frame_in(
     })
 }
 
-/// A place or a direction in 3D. As in FMOD, x is to the right, y is up and z is ahead.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct FsbplayVector {
-    x: f32,
-    y: f32,
-    z: f32,
-}
-
-impl From<FsbplayVector> for [f32; 3] {
-    fn from(FsbplayVector { x, y, z }: FsbplayVector) -> Self {
-        [x, y, z]
-    }
-}
-
-/// Moves and turns the listener.
+/// Decodes and mixes only the `count` most audible voices, priority first. The others are virtual:
+/// they keep their time, loops and events, and come back on the right sample with a short ramp. A
+/// voice that would be silent is virtual at any count. Virtual voices still count against
+/// `FsbplayConfig::voices`. From this call on, it is the least audible voice that is stolen.
 #[unsafe(no_mangle)]
-pub extern "C" fn fsbplay_engine_set_listener(
+pub extern "C" fn fsbplay_engine_set_real_voices(
     engine: Option<&FsbplayEngine>,
-    position: FsbplayVector,
-    forward: FsbplayVector,
-    up: FsbplayVector,
+    count: usize,
+) -> FsbplayStatus {
+    call(|| Ok(engine_of(engine)?.set_real_voices(count)?))
+}
+
+/// Lists the voices that are alive, oldest first. `out_count` gets their number, and `out` as many
+/// of them as its `capacity` allows. With a `capacity` of 0, `out` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fsbplay_engine_voices(
+    engine: Option<&FsbplayEngine>,
+    out: *mut FsbplayVoice,
+    capacity: usize,
+    out_count: Option<&mut MaybeUninit<usize>>,
 ) -> FsbplayStatus {
     call(|| {
-        let listener = Listener::new(position.into(), forward.into(), up.into());
-        Ok(engine_of(engine)?.set_listener(listener)?)
+        let handle = required(engine, "engine")?;
+        // SAFETY: the header's rules.
+        unsafe { handle.list(handle.engine.voices(), out, capacity, out_count) }
     })
+}
+
+/// Stops every voice of `sound`, as FMOD does when a sound is released.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_engine_stop_sound(
+    engine: Option<&FsbplayEngine>,
+    sound: Option<&FsbplaySound>,
+) -> FsbplayStatus {
+    call(|| Ok(engine_of(engine)?.stop_sound(sound_of(sound)?)?))
 }
 
 /// Frees the handle, and closes its device at once if it has one. Blocks.

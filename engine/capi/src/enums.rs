@@ -1,5 +1,7 @@
 //! The engine's choices as C numbers. One that comes from C is checked before it becomes an enum.
 
+use std::time::Duration;
+
 use fsbplay_engine::{Layout, LoopMode, Looping, Position, Resampler, Rolloff, Speakers};
 use fsbplay_engine::{MpegDecoder, TrackKind, When};
 use strum::FromRepr;
@@ -106,6 +108,14 @@ pub(crate) fn looping(passes: i32) -> Outcome<Looping> {
     }
 }
 
+pub(crate) fn passes(looping: Looping) -> i32 {
+    match looping {
+        Looping::Forever => FSBPLAY_FOREVER,
+        Looping::Passes(passes) => passes.try_into().unwrap_or(i32::MAX),
+        _ => FSBPLAY_NO_LOOP,
+    }
+}
+
 /// What to mix for. Each number is the count of channels, which are in WAV order.
 #[repr(i32)]
 #[derive(FromRepr)]
@@ -184,6 +194,12 @@ pub enum FsbplayRolloff {
     Linear,
 }
 
+impl From<Rolloff> for FsbplayRolloff {
+    fn from(rolloff: Rolloff) -> Self {
+        if rolloff == Rolloff::Linear { Self::Linear } else { Self::Inverse }
+    }
+}
+
 pub(crate) fn rolloff(number: i32) -> Outcome<Rolloff> {
     match FsbplayRolloff::from_repr(number).ok_or_else(|| unknown("FsbplayRolloff", number))? {
         FsbplayRolloff::Inverse => Ok(Rolloff::Inverse),
@@ -199,11 +215,14 @@ pub enum FsbplayPosition {
     Sample,
     /// Startpoints.
     Startpoint,
+    /// Milliseconds from the sound's beginning.
+    Millisecond,
 }
 
 pub(crate) fn position(number: i32, target: u64) -> Outcome<Position> {
     match FsbplayPosition::from_repr(number).ok_or_else(|| unknown("FsbplayPosition", number))? {
         FsbplayPosition::Sample => Ok(Position::Sample(target)),
+        FsbplayPosition::Millisecond => Ok(Position::Time(Duration::from_millis(target))),
         FsbplayPosition::Startpoint => {
             Ok(Position::Startpoint(target.try_into().unwrap_or(usize::MAX)))
         }

@@ -69,9 +69,11 @@ pub struct FsbplayEvent {
     error: FsbplayStatus,
     /// The failure's message, or the device's name.
     text: [c_char; FSBPLAY_TEXT_BYTES],
+    /// The voice's user data at the time.
+    user_data: u64,
 }
 
-growable!(FsbplayEvent);
+growable!(FsbplayEvent, first: text);
 
 impl FsbplayEvent {
     const NONE: Self = Self {
@@ -85,13 +87,20 @@ impl FsbplayEvent {
         reason: FsbplayEndReason::Finished,
         error: FsbplayStatus::Ok,
         text: [0; FSBPLAY_TEXT_BYTES],
+        user_data: 0,
     };
 
     /// `None` for a kind that C has no name for.
     fn from_event(event: Event) -> Option<Self> {
         use FsbplayEventKind as Kind;
         let voice = event.voice.map_or(0, |voice| voice.get());
-        let bare = |kind| Self { kind, frame: event.frame, voice, ..Self::NONE };
+        let bare = |kind| Self {
+            kind,
+            frame: event.frame,
+            voice,
+            user_data: event.user_data,
+            ..Self::NONE
+        };
         Some(match event.kind {
             EventKind::Startpoint { index, sample, .. } => {
                 Self { startpoint: index, sample, ..bare(Kind::Startpoint) }

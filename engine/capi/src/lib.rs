@@ -13,10 +13,13 @@ mod enums;
 mod text;
 
 mod bank;
+mod callback;
+mod defaults;
 mod open;
 mod sound;
 mod track;
 
+mod effects;
 mod engine;
 mod event;
 mod group;
@@ -24,8 +27,10 @@ mod offline;
 mod play;
 mod player;
 mod renderer;
+mod spatial;
 mod streaming;
 mod voice;
+mod voice_info;
 
 mod check;
 mod export;

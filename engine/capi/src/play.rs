@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use fsbplay_engine::{LoopPoints, Play};
 
 use crate::boundary::{array, create, duration, free, or_unknown, put, required, size};
-use crate::engine::{FsbplayEngine, FsbplayVector, FsbplayVoice};
+use crate::engine::{FsbplayEngine, FsbplayVoice};
 use crate::enums;
 use crate::group::{FsbplayGroup, group_of};
 use crate::sound::{FsbplaySound, sound_of};
@@ -31,7 +31,7 @@ pub(crate) fn set(
     })
 }
 
-/// Makes options that follow the bank, as FMOD does.
+/// Makes options that follow the sound's defaults, and else the bank, as FMOD does.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_new(
     out: Option<&mut MaybeUninit<*mut FsbplayPlay>>,
@@ -64,6 +64,15 @@ pub extern "C" fn fsbplay_play_set_seek(
     sample: u64,
 ) -> FsbplayStatus {
     set(play, |play| Ok(play.seek(sample)))
+}
+
+/// Begins at a time from the sound's start.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_play_set_seek_time(
+    play: Option<&mut FsbplayPlay>,
+    seconds: f64,
+) -> FsbplayStatus {
+    set(play, |play| Ok(play.seek_time(duration(seconds)?)))
 }
 
 /// Plays to the loop's end this many times, and then on to the sound's end. `passes` may also be
@@ -155,6 +164,16 @@ pub extern "C" fn fsbplay_play_set_at(play: Option<&mut FsbplayPlay>, frame: u64
     set(play, |play| Ok(play.at(frame)))
 }
 
+/// Begins on this frame of its group's clock, which `fsbplay_group_now` reads. A pause of the group
+/// delays the start by as much as it delays the group's other voices.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_play_set_at_group_frame(
+    play: Option<&mut FsbplayPlay>,
+    frame: u64,
+) -> FsbplayStatus {
+    set(play, |play| Ok(play.at_group_frame(frame)))
+}
+
 /// Begins on the frame after `voice` ends, with no gap. If it has ended already, this fails with
 /// FSBPLAY_STATUS_FINISHED: play the sound at once. Stopping `voice` starts this one too.
 #[unsafe(no_mangle)]
@@ -181,35 +200,6 @@ pub extern "C" fn fsbplay_play_set_replacing(
     })
 }
 
-/// Plays in 3D, from this place.
-#[unsafe(no_mangle)]
-pub extern "C" fn fsbplay_play_set_position(
-    play: Option<&mut FsbplayPlay>,
-    position: FsbplayVector,
-) -> FsbplayStatus {
-    set(play, |play| Ok(play.position(position.into())))
-}
-
-/// Overrides the track's 3D distances: full volume within `nearest`, and no quieter beyond
-/// `farthest`.
-#[unsafe(no_mangle)]
-pub extern "C" fn fsbplay_play_set_distances(
-    play: Option<&mut FsbplayPlay>,
-    nearest: f32,
-    farthest: f32,
-) -> FsbplayStatus {
-    set(play, |play| Ok(play.distances(nearest, farthest)))
-}
-
-/// Gets quieter with distance by this FsbplayRolloff.
-#[unsafe(no_mangle)]
-pub extern "C" fn fsbplay_play_set_rolloff(
-    play: Option<&mut FsbplayPlay>,
-    rolloff: i32,
-) -> FsbplayStatus {
-    set(play, |play| Ok(play.rolloff(enums::rolloff(rolloff)?)))
-}
-
 /// Ends after this many frames, unless the sound ends sooner.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_play_set_duration(
@@ -227,6 +217,15 @@ pub extern "C" fn fsbplay_play_set_end_fade(
     frames: u64,
 ) -> FsbplayStatus {
     set(play, |play| Ok(play.end_fade(frames)))
+}
+
+/// Gives the voice its user data.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_play_set_user_data(
+    play: Option<&mut FsbplayPlay>,
+    user_data: u64,
+) -> FsbplayStatus {
+    set(play, |play| Ok(play.user_data(user_data)))
 }
 
 /// Seeds a sequence's random numbers.

@@ -6,14 +6,16 @@ use std::mem::MaybeUninit;
 use fsbplay_engine::Sound;
 
 use crate::bank::{FsbplayBank, bank_of};
-use crate::boundary::{array, create, describe, free, growable, or_unknown, required, size};
+use crate::boundary::{
+    FSBPLAY_UNKNOWN, array, create, describe, free, growable, or_unknown, put, required, size,
+};
 use crate::enums::FsbplayLayout;
 use crate::status::{FsbplayStatus, Outcome, call};
 use crate::text::{FSBPLAY_TEXT_BYTES, field};
 use crate::track::{FsbplayNoteFn, FsbplayStartpoint, FsbplayTrackInfo, nth, report_notes};
 
 /// Something to play, on any number of voices and engines.
-pub struct FsbplaySound(Sound);
+pub struct FsbplaySound(pub(crate) Sound);
 
 pub(crate) fn sound_of(handle: Option<&FsbplaySound>) -> Outcome<&Sound> {
     Ok(&required(handle, "sound")?.0)
@@ -38,6 +40,17 @@ pub extern "C" fn fsbplay_bank_load(
     out: Option<&mut MaybeUninit<*mut FsbplaySound>>,
 ) -> FsbplayStatus {
     create(out, || Ok(FsbplaySound(bank_of(bank)?.load(track)?)))
+}
+
+/// Makes a sound that is held as PCM, at 4 bytes a sample, so that starting it costs no decoding.
+/// Use it for short effects that are played often. Blocks.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_bank_decode(
+    bank: Option<&FsbplayBank>,
+    track: usize,
+    out: Option<&mut MaybeUninit<*mut FsbplaySound>>,
+) -> FsbplayStatus {
+    create(out, || Ok(FsbplaySound(bank_of(bank)?.decode(track)?)))
 }
 
 /// Makes the sound that the game would play: track 0, or all the layers of a LittleBigPlanet song.
@@ -127,9 +140,11 @@ pub struct FsbplaySoundInfo {
     game_layout_reason: [c_char; FSBPLAY_TEXT_BYTES],
     /// The reason for `game_loops`.
     game_loop_reason: [c_char; FSBPLAY_TEXT_BYTES],
+    /// `samples` as a time, or FSBPLAY_UNKNOWN.
+    seconds: f64,
 }
 
-growable!(FsbplaySoundInfo);
+growable!(FsbplaySoundInfo, first: game_loop_reason);
 
 impl From<&Sound> for FsbplaySoundInfo {
     fn from(sound: &Sound) -> Self {
@@ -147,6 +162,7 @@ impl From<&Sound> for FsbplaySoundInfo {
             game_loops: game.loops,
             game_layout_reason: field(game.layout_reason),
             game_loop_reason: field(game.loop_reason),
+            seconds: sound.duration().map_or(FSBPLAY_UNKNOWN as f64, |it| it.as_secs_f64()),
         }
     }
 }
@@ -204,7 +220,17 @@ pub unsafe extern "C" fn fsbplay_sound_warnings(
     })
 }
 
-/// Frees the handle. The sound's voices play on.
+/// Says whether two handles are of one sound, as when one came from `fsbplay_voice_sound`.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_sound_is_same(
+    sound: Option<&FsbplaySound>,
+    other: Option<&FsbplaySound>,
+    out: Option<&mut MaybeUninit<bool>>,
+) -> FsbplayStatus {
+    call(|| put(out, sound_of(sound)? == sound_of(other)?))
+}
+
+/// Frees the handle. The sound's voices play on, unless you call `fsbplay_engine_stop_sound` first.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_sound_free(sound: Option<Box<FsbplaySound>>) {
     free(sound);

@@ -4,15 +4,25 @@ use std::mem::MaybeUninit;
 
 use fsbplay_engine::{LoopPoints, Voice};
 
-use crate::boundary::{array, describe, duration, growable, or_unknown, required, size};
-use crate::engine::{FsbplayEngine, FsbplayVector, FsbplayVoice};
+use crate::boundary::{duration, required};
+use crate::engine::{FsbplayEngine, FsbplayVoice};
 use crate::enums;
+use crate::group::{FsbplayGroup, group_of};
 use crate::play::{FsbplayPlay, play_or_default};
 use crate::sound::{FsbplaySound, sound_of};
 use crate::status::{FsbplayStatus, Outcome, call};
 
 pub(crate) fn voice_of(engine: Option<&FsbplayEngine>, voice: FsbplayVoice) -> Outcome<Voice> {
     Ok(required(engine, "engine")?.voice(voice)?)
+}
+
+/// The body of a call that only sets a value on a voice.
+pub(crate) fn set(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    change: impl FnOnce(&Voice) -> Outcome,
+) -> FsbplayStatus {
+    call(|| required(engine, "engine")?.change_voice(voice, change))
 }
 
 /// Starts a voice, and never waits for the disk. `play` may be NULL, to follow the bank. `out` may
@@ -35,7 +45,8 @@ pub extern "C" fn fsbplay_engine_play(
     })
 }
 
-/// Whether the voice has yet to end. It may be paused, or waiting for its start.
+/// Whether the voice is playing, paused or waiting for its start. It is false as soon as the voice
+/// has been stopped or stolen, although the short fade and the END event are still to come.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_is_alive(
     engine: Option<&FsbplayEngine>,
@@ -43,7 +54,7 @@ pub extern "C" fn fsbplay_voice_is_alive(
 ) -> bool {
     let mut is_alive = false;
     call(|| {
-        is_alive = engine.is_some_and(|engine| engine.voice(voice).is_ok());
+        is_alive = engine.is_some_and(|engine| engine.voice(voice).is_ok_and(|it| it.is_alive()));
         Ok(())
     });
     is_alive
@@ -84,7 +95,7 @@ pub extern "C" fn fsbplay_voice_pause(
     engine: Option<&FsbplayEngine>,
     voice: FsbplayVoice,
 ) -> FsbplayStatus {
-    call(|| Ok(voice_of(engine, voice)?.pause()?))
+    set(engine, voice, |voice| Ok(voice.pause()?))
 }
 
 /// Resumes the voice.
@@ -93,7 +104,7 @@ pub extern "C" fn fsbplay_voice_resume(
     engine: Option<&FsbplayEngine>,
     voice: FsbplayVoice,
 ) -> FsbplayStatus {
-    call(|| Ok(voice_of(engine, voice)?.resume()?))
+    set(engine, voice, |voice| Ok(voice.resume()?))
 }
 
 /// Sets the voice's volume. 1 is unity.
@@ -103,7 +114,7 @@ pub extern "C" fn fsbplay_voice_set_volume(
     voice: FsbplayVoice,
     volume: f32,
 ) -> FsbplayStatus {
-    call(|| Ok(voice_of(engine, voice)?.set_volume(volume)?))
+    set(engine, voice, |voice| Ok(voice.set_volume(volume)?))
 }
 
 /// Fades the voice's volume linearly.
@@ -129,37 +140,27 @@ pub extern "C" fn fsbplay_voice_fade_at(
     call(|| Ok(voice_of(engine, voice)?.fade_at(frame, volume, duration(seconds)?)?))
 }
 
-/// Sets the voice's pan, from -1 (left) to 1 (right).
+/// Sets the voice's pan, from -1 (left) to 1 (right). A voice with a 3D position refuses it.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_set_pan(
     engine: Option<&FsbplayEngine>,
     voice: FsbplayVoice,
     pan: f32,
 ) -> FsbplayStatus {
-    call(|| Ok(voice_of(engine, voice)?.set_pan(pan)?))
+    set(engine, voice, |voice| Ok(voice.set_pan(pan)?))
 }
 
-/// Sets the voice's speed. 2 is an octave up.
+/// Sets the voice's speed. 2 is an octave up, and at 0 it stands still.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_set_pitch(
     engine: Option<&FsbplayEngine>,
     voice: FsbplayVoice,
     pitch: f32,
 ) -> FsbplayStatus {
-    call(|| Ok(voice_of(engine, voice)?.set_pitch(pitch)?))
+    set(engine, voice, |voice| Ok(voice.set_pitch(pitch)?))
 }
 
-/// Moves the voice in 3D.
-#[unsafe(no_mangle)]
-pub extern "C" fn fsbplay_voice_set_position(
-    engine: Option<&FsbplayEngine>,
-    voice: FsbplayVoice,
-    position: FsbplayVector,
-) -> FsbplayStatus {
-    call(|| Ok(voice_of(engine, voice)?.set_position(position.into())?))
-}
-
-/// Sets one stem's gain.
+/// Sets one stem's gain. A stem at 0 is not decoded.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_voice_set_stem_gain(
     engine: Option<&FsbplayEngine>,
@@ -167,7 +168,7 @@ pub extern "C" fn fsbplay_voice_set_stem_gain(
     stem: usize,
     gain: f32,
 ) -> FsbplayStatus {
-    call(|| Ok(voice_of(engine, voice)?.set_stem_gain(stem, gain)?))
+    set(engine, voice, |voice| Ok(voice.set_stem_gain(stem, gain)?))
 }
 
 /// Fades one stem's gain linearly.
@@ -203,6 +204,16 @@ pub extern "C" fn fsbplay_voice_seek(
     sample: u64,
 ) -> FsbplayStatus {
     call(|| Ok(voice_of(engine, voice)?.seek(sample)?))
+}
+
+/// Goes to a time from the sound's start, as soon as its data is ready.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_seek_time(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    seconds: f64,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.seek_time(duration(seconds)?)?))
 }
 
 /// Goes to `target`, which counts by the FsbplayPosition `unit`, with all stems together. `when` is
@@ -279,63 +290,45 @@ pub extern "C" fn fsbplay_voice_set_variable(
     call(|| Ok(voice_of(engine, voice)?.set_variable(index, value)?))
 }
 
-/// A voice at this moment.
-#[repr(C)]
-pub struct FsbplayVoiceInfo {
-    /// sizeof this struct.
-    size: u32,
-    /// How often it has been heard to wrap.
-    pass: u32,
-    /// The sample that is being heard, or FSBPLAY_UNKNOWN before the first. It runs backwards only
-    /// at a wrap or a jump.
-    audible_sample: i64,
-    /// The frame that it began on, or FSBPLAY_UNKNOWN until that has been rendered.
-    first_frame: i64,
-    /// One past its last frame, or FSBPLAY_UNKNOWN until that has been rendered.
-    end_frame: i64,
-    /// The number of its stems.
-    stems: usize,
-}
-
-growable!(FsbplayVoiceInfo);
-
-/// Describes the voice, until its end has been heard.
+/// Silences the voice, or undoes that. It keeps its time and its volume.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fsbplay_voice_info(
+pub extern "C" fn fsbplay_voice_set_muted(
     engine: Option<&FsbplayEngine>,
     voice: FsbplayVoice,
-    out: *mut FsbplayVoiceInfo,
+    is_muted: bool,
 ) -> FsbplayStatus {
-    let info = |voice: Voice| {
-        let heard = voice.audible();
-        FsbplayVoiceInfo {
-            size: size::<FsbplayVoiceInfo>(),
-            pass: heard.map_or(0, |heard| heard.pass),
-            audible_sample: or_unknown(heard.map(|heard| heard.sample)),
-            first_frame: or_unknown(voice.first_frame()),
-            end_frame: or_unknown(voice.end_frame()),
-            stems: voice.stems(),
-        }
-    };
-    // SAFETY: the header's rules.
-    unsafe { describe(out, || Ok(info(required(engine, "engine")?.audible_voice(voice)?))) }
+    set(engine, voice, |voice| Ok(voice.set_muted(is_muted)?))
 }
 
-/// Fills `out` with the highest level of each of the first `count` stems since the last call, after
-/// its gain; 0 for a stem that it lacks. The first call turns the meters on.
+/// Sets the voice's priority. 0 is the most important, and 256 the least.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fsbplay_voice_take_stem_peaks(
+pub extern "C" fn fsbplay_voice_set_priority(
     engine: Option<&FsbplayEngine>,
     voice: FsbplayVoice,
-    out: *mut f32,
-    count: usize,
+    priority: u16,
 ) -> FsbplayStatus {
-    call(|| {
-        // SAFETY: the header's rules.
-        let room = unsafe { array(out.cast::<MaybeUninit<f32>>(), count, "out") }?.len();
-        let mut peaks = voice_of(engine, voice)?.take_stem_peaks().into_iter();
-        // SAFETY: each place is inside the array.
-        (0..room).for_each(|stem| unsafe { out.add(stem).write(peaks.next().unwrap_or(0.0)) });
+    set(engine, voice, |voice| Ok(voice.set_priority(priority)?))
+}
+
+/// Moves the voice to `group`.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_set_group(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    group: Option<&FsbplayGroup>,
+) -> FsbplayStatus {
+    call(|| Ok(voice_of(engine, voice)?.set_group(group_of(group)?)?))
+}
+
+/// Keeps a number or a pointer of your own with the voice. Its events carry it too.
+#[unsafe(no_mangle)]
+pub extern "C" fn fsbplay_voice_set_user_data(
+    engine: Option<&FsbplayEngine>,
+    voice: FsbplayVoice,
+    user_data: u64,
+) -> FsbplayStatus {
+    set(engine, voice, |voice| {
+        voice.set_user_data(user_data);
         Ok(())
     })
 }
