@@ -3,6 +3,7 @@
 mod blocks;
 mod build;
 mod card;
+mod game;
 mod inputs;
 mod large;
 mod measure;
@@ -28,6 +29,9 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("vorbis", vorbis::voices_and_seek),
     ("starts", scale::starts),
     ("paused", scale::paused),
+    ("game-virtual", game::virtual_voices),
+    ("game-plays", game::plays),
+    ("game-stems", game::muted_stems),
     ("sinc", blocks::sinc),
     ("as-fmod", blocks::as_fmod),
     ("blocks", blocks::slowest),

@@ -15,5 +15,7 @@ fn main() {
     let player = Player::open(PlayerConfig::new().rate(48_000).voices(VOICES)).unwrap();
     let pause = Duration::from_millis(20);
     let outcome = soak(&player, seconds, pause, || std::thread::sleep(pause));
-    println!("{outcome:?}\n{:?}\nunderruns: {}", player.stats(), player.underruns());
+    println!("{outcome:?}\n{:?}", player.stats());
+    println!("scheduling: {:?}, underruns: {}", player.scheduling(), player.underruns());
+    assert!(player.underruns() == 0 && outcome.untouched_starved_frames == 0, "it was not clean");
 }

@@ -1,5 +1,5 @@
-//! Several threads start, stop, seek and jump voices at random for a long time. Afterwards memory
-//! must not have grown, and every voice must be exactly where arithmetic puts it.
+//! Several threads play, move, filter, seek and stop voices at random for a long time. Afterwards
+//! memory must not have grown, and every voice must be exactly where arithmetic puts it.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -7,10 +7,12 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use fastrand::Rng;
-use fsbplay_engine::{Bank, Engine, LoopPoints, Looping, Play, Position, Sound, Voice, When};
+use fsbplay_engine::{
+    Bank, Engine, Listener, LoopPoints, Looping, Play, Position, Sound, Voice, When,
+};
 
 use crate::fsb::{Channels, Entry, Fsb};
-use crate::fuzz::{self, Dice};
+use crate::fuzz::{Dice, Game, RESERVED_PRIORITY};
 use crate::mpeg::Encoder;
 use crate::{scratch, signal};
 
@@ -31,6 +33,8 @@ pub struct Outcome {
     pub resident_kib: [u64; 2],
     /// Voices whose position was checked.
     pub verified_voices: usize,
+    /// The frames for which the voices that no thread touched were starved.
+    pub untouched_starved_frames: u64,
 }
 
 /// Soaks `engine` for `seconds` of its clock. `pass_time` renders or waits for a moment, and each
@@ -43,9 +47,10 @@ pub fn soak(
 ) -> Outcome {
     let folder = scratch();
     let bank = Bank::open(folder.write("soak.fsb", bank())).unwrap();
-    let sounds = Vec::from_iter(
-        (0..bank.len()).flat_map(|track| [bank.sound(track), bank.load(track)]).map(Result::unwrap),
-    );
+    let each_way = |track| [bank.sound(track), bank.load(track), bank.decode(track)];
+    let sounds =
+        Vec::from_iter((0..bank.len()).flat_map(each_way).chain([hum()]).map(Result::unwrap));
+    build_every_kernel(engine, &sounds[0]);
     let second = u64::from(engine.rate());
     let mut run_until = |frame: u64| {
         while engine.audible_frame() < frame {
@@ -55,13 +60,11 @@ pub fn soak(
     };
 
     let start = engine.now() + second;
-    let witness = Play::new().at(start).looping(Looping::Forever).volume(0.05).priority(0);
-    let witnesses = Vec::from_iter(
-        sounds
-            .iter()
-            .step_by(2)
-            .map(|sound| (sound.clone(), engine.play(sound, witness.clone()).unwrap())),
-    );
+    let witness =
+        Play::new().at(start).looping(Looping::Forever).volume(0.05).priority(RESERVED_PRIORITY);
+    // They have sounds of their own, which the threads cannot stop or cap.
+    let play_witness = |track| engine.play(&bank.sound(track).unwrap(), witness.clone()).unwrap();
+    let witnesses = Vec::from_iter((0..bank.len()).map(play_witness));
     let (is_over, commands) = (AtomicBool::new(false), AtomicU64::new(0));
     let (resident_kib, survivors) = thread::scope(|scope| {
         let (sounds, is_over, commands) = (&sounds, &is_over, &commands);
@@ -84,20 +87,41 @@ pub fn soak(
     );
 
     // Whatever they have been through, the survivors must still obey to the sample.
+    engine.set_listener(Listener::default()).unwrap();
     let rally = engine.now() + second;
-    let survivors = Vec::from_iter(
-        survivors.into_iter().filter(|(_, voice)| send_to_start(voice, rally).is_ok()),
-    );
+    let survivors =
+        Vec::from_iter(survivors.into_iter().filter(|voice| send_to_start(voice, rally).is_ok()));
     run_until(rally + second);
     let placed = witnesses
         .iter()
         .map(|voice| (voice, start))
         .chain(survivors.iter().map(|voice| (voice, rally)));
-    let alive = Vec::from_iter(
-        placed.filter(|((_, voice), since)| *since == start || !voice.is_finished()),
-    );
-    alive.iter().for_each(|((sound, voice), since)| assert_in_place(engine, sound, voice, *since));
-    Outcome { commands: commands.into_inner(), resident_kib, verified_voices: alive.len() }
+    let alive =
+        Vec::from_iter(placed.filter(|(voice, since)| *since == start || !voice.is_finished()));
+    alive.iter().for_each(|(voice, since)| assert_in_place(engine, voice, *since));
+    Outcome {
+        commands: commands.into_inner(),
+        resident_kib,
+        verified_voices: alive.len(),
+        untouched_starved_frames: witnesses.iter().map(Voice::starved_frames).sum(),
+    }
+}
+
+/// The resampler keeps each kernel that it has built, 10 MiB in all. Random pitches would take
+/// minutes to reach them, and that would look like a leak.
+fn build_every_kernel(engine: &Engine, sound: &Sound) {
+    let voice = engine.play(sound, Play::new().paused()).unwrap();
+    for step in 0..=400 {
+        voice.set_pitch((step as f32 / 100.0).exp2()).unwrap();
+    }
+    voice.stop().unwrap();
+}
+
+fn hum() -> fsbplay_engine::Result<Sound> {
+    Sound::from_callback(1, 22_050, Duration::from_millis(200), |out| {
+        out.iter_mut().zip(0u16..).for_each(|(sample, n)| *sample = f32::from(n % 128) / 256.0);
+        out.len()
+    })
 }
 
 /// Tracks that are large enough to be streamed.
@@ -127,31 +151,36 @@ fn meddle(
     pause: Duration,
     is_over: &AtomicBool,
     commands: &AtomicU64,
-) -> Vec<(Sound, Voice)> {
+) -> Vec<Voice> {
     let mut rng = Rng::with_seed(seed);
     let dice = &mut Dice(&mut || rng.u8(..));
-    let mut voices: Vec<(Sound, Voice)> = Vec::new();
+    let (mut game, mut voices) = (Game::new(engine, 2), Vec::<Voice>::new());
+    let mut next_new_group = 0;
     while !is_over.load(Relaxed) {
-        voices.retain(|(_, voice)| !voice.is_finished());
+        voices.retain(|voice| !voice.is_finished());
         let other = (!voices.is_empty()).then(|| dice.pick(&voices));
-        let outcome = match other {
-            Some((sound, voice)) if dice.below(4) > 0 => {
-                fuzz::command(engine, &sound, &voice, dice)
+        let outcome = match (dice.below(200), other) {
+            // By the engine's clock, since a dropped group is kept while its reverb rings.
+            _ if engine.now() >= next_new_group => {
+                next_new_group += 4 * u64::from(engine.rate());
+                game.replace_group(dice)
             }
-            other => {
-                let sound = dice.pick(sounds);
-                let voice =
-                    fuzz::play(engine, &sound, other.as_ref().map(|(_, voice)| voice), dice);
-                voice.map(|voice| voices.push((sound, voice)))
+            (..40, _) => game.change_mix(dice),
+            (40..160, Some(voice)) => game.command(&voice, dice),
+            (_, other) => {
+                game.play(&dice.pick(sounds), other.as_ref(), dice).map(|it| voices.push(it))
             }
         };
         commands.fetch_add(outcome.is_ok().into(), Relaxed);
         thread::sleep(pause);
     }
+    // Its groups are about to be dropped, and may stop their voices.
+    voices.retain(|voice| voice.set_group(&engine.master()).is_ok());
     voices
 }
 
 fn send_to_start(voice: &Voice, frame: u64) -> fsbplay_engine::Result<()> {
+    voice.set_velocity([0.0; 3])?;
     voice.set_pitch(1.0)?;
     voice.set_loop_points(LoopPoints::new(*LOOP.start(), *LOOP.end()))?;
     voice.set_looping(Looping::Forever)?;
@@ -160,7 +189,7 @@ fn send_to_start(voice: &Voice, frame: u64) -> fsbplay_engine::Result<()> {
 }
 
 /// Holds a voice that was on sample 0 at frame `since` to where it must be now.
-fn assert_in_place(engine: &Engine, sound: &Sound, voice: &Voice, since: u64) {
+fn assert_in_place(engine: &Engine, voice: &Voice, since: u64) {
     // On a device the clock moves, so the reading is taken between two that agree.
     let (frame, progress) = loop {
         let (before, progress) = (engine.audible_frame(), voice.audible());
@@ -170,8 +199,8 @@ fn assert_in_place(engine: &Engine, sound: &Sound, voice: &Voice, since: u64) {
     };
     // One that still waits for its leader has no place yet.
     let (Some(progress), Some(first_frame)) = (progress, voice.first_frame()) else { return };
-    let played =
-        (frame - since.max(first_frame)) * u64::from(sound.rate()) / u64::from(engine.rate());
+    let played = (frame - since.max(first_frame)) * u64::from(voice.sound().rate())
+        / u64::from(engine.rate());
     let expected = played
         .checked_sub(*LOOP.start())
         .map_or(played, |looped| LOOP.start() + looped % LOOP.count() as u64);

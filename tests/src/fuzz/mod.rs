@@ -1,6 +1,8 @@
 //! What each fuzz target does with its bytes. It is here so that tests can replay what was found.
 
 mod commands;
+mod dice;
+mod game;
 mod mpeg;
 mod seeds;
 
@@ -9,7 +11,8 @@ use std::sync::LazyLock;
 use fsbplay_engine::check::{Checker, Profile, SourceWav, repair};
 use fsbplay_engine::{Bank, Config, Looping, Offline, OpenOptions, Play, Resampler, Result};
 
-pub use commands::{Dice, command, play};
+pub use dice::Dice;
+pub use game::{Game, RESERVED_PRIORITY};
 pub use seeds::seeds;
 
 use crate::fsb::Entry;

@@ -2,6 +2,7 @@
 
 mod install;
 mod linking;
+mod scene;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -35,6 +36,11 @@ fn compile(folder: &Scratch, source: &Path, more: &[&str]) {
         library("a"),
     ]);
     stdout_of(cc.args(["-lm", "-lpthread", "-ldl", "-lasound"]).args(more));
+}
+
+fn compile_with_sdl2(folder: &Scratch, example: &str) {
+    let flags = Ran::of(Command::new("pkg-config").args(["--cflags", "--libs", "sdl2"])).text();
+    compile(folder, &capi(example), &Vec::from_iter(flags.split_whitespace()));
 }
 
 fn under_valgrind(folder: &Scratch, arguments: &[&str]) -> Ran {
@@ -112,8 +118,7 @@ fn minimp3_reads_nothing_uninitialised_even_in_a_damaged_frame() {
 #[test]
 fn sdl2_sends_the_card_the_players_samples() {
     let folder = folder_with_song();
-    let flags = Ran::of(Command::new("pkg-config").args(["--cflags", "--libs", "sdl2"])).text();
-    compile(&folder, &capi("examples/sdl2.c"), &Vec::from_iter(flags.split_whitespace()));
+    compile_with_sdl2(&folder, "examples/sdl2.c");
     let mut play = Card::STEREO.command(&folder, "./program");
     let ran = Ran::of(play.args(["song.fsb", "16384"]).env("SDL_AUDIODRIVER", "pulseaudio"));
     assert!(ran.succeeded().text().ends_with("startpoint 2 at sample 20000\n"));
@@ -121,13 +126,14 @@ fn sdl2_sends_the_card_the_players_samples() {
     Card::STEREO.recording(&folder).assert_within(1, &expected, "the card");
 }
 
-/// `calls.c` says what it proves.
+/// `calls.c` and `game.c` say what they prove.
 #[test]
 fn every_call_does_what_the_header_says() {
-    let source = repository().join("tests/tests/capi/calls.c");
-    let program = fs::read_to_string(&source).unwrap();
+    let sources =
+        ["calls.c", "game.c", "rig.h"].map(|it| repository().join("tests/tests/capi").join(it));
+    let programs = sources.each_ref().map(|source| fs::read_to_string(source).unwrap()).concat();
     for (name, _) in prototypes() {
-        assert!(program.contains(&format!("{name}(")), "calls.c never calls {name}");
+        assert!(programs.contains(&format!("{name}(")), "no C test calls {name}");
     }
 
     let folder = scratch();
@@ -140,10 +146,12 @@ fn every_call_does_what_the_header_says() {
     let early = repository().join("tests/cases/as-fmod/startpoint_lands_early.fsb");
     folder.write("early.fsb", fs::read(early).unwrap());
     folder.write("asound.conf", "");
-    compile(&folder, &source, &["-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"]);
-    // The threads that decode on every core live on, and look like possible leaks.
-    let certain = ["--errors-for-leak-kinds=definite", "--show-leak-kinds=definite"];
-    under_valgrind(&folder, &[&certain[..], &["./program"]].concat()).succeeded();
+    for source in &sources[..2] {
+        compile(&folder, source, &["-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free"]);
+        // The threads that decode on every core live on, and look like possible leaks.
+        let certain = ["--errors-for-leak-kinds=definite", "--show-leak-kinds=definite"];
+        under_valgrind(&folder, &[&certain[..], &["./program"]].concat()).succeeded();
+    }
 }
 
 /// The name and the parameters of each function in the header.

@@ -7,6 +7,7 @@ use fsbplay_engine::{
     Config, LoopPoints, Looping, Play, Position, Resampler, Sound, Speakers, Voice, When,
 };
 use fsbplay_tests::fsb::mode;
+use fsbplay_tests::fuzz::{Dice, Game};
 
 use crate::{
     rig::{Rig, sound},
@@ -87,8 +88,48 @@ fn perform(sounds: &[Sound], seed: u64, block: usize) -> (Vec<f32>, Vec<Vec<Stri
     (rig.output, timelines)
 }
 
+/// Like [`perform`], with groups, effects, virtual voices and all else that a game can use.
+fn perform_game(sounds: &[Sound], seed: u64, block: usize) -> (Vec<f32>, Vec<Vec<String>>) {
+    let mut rng = Rng::with_seed(seed);
+    let dice = &mut Dice(&mut || rng.u8(..));
+    let speakers = dice.pick(&[Speakers::Stereo, Speakers::Stereo, Speakers::Surround51]);
+    let config = Config::new(dice.pick(&[44_100, 48_000])).speakers(speakers).voices(6);
+    let mut rig = Rig {
+        block,
+        ..Rig::new(config.resampler(dice.pick(&[Resampler::Sinc, Resampler::Linear])))
+    };
+    let sounds = [(); 3].map(|()| dice.pick(sounds));
+    // A sound's defaults would outlast the scene.
+    sounds.iter().for_each(|sound| sound.set_defaults(Default::default()).unwrap());
+    let mut game = Game::new(&rig.engine, 3);
+    let mut voices = vec![rig.play(&sounds[0], Play::new())];
+    rig.run(3000);
+    for _ in 0..12 {
+        let (sound, leader) = (dice.pick(&sounds), dice.pick(&voices));
+        voices.extend(game.play(&sound, Some(&leader), dice));
+        for _ in 0..4 {
+            let voice = dice.pick(&voices);
+            _ = (game.command(&voice, dice), game.change_mix(dice));
+        }
+        rig.run(1 + dice.below(2000) as usize);
+    }
+    let timelines = voices.iter().map(|voice| rig.timeline(voice)).collect();
+    (rig.output, timelines)
+}
+
 #[test]
 fn random_scenes_come_out_the_same_at_any_block_size() {
+    assert_same_at_any_block_size(perform);
+}
+
+#[test]
+fn random_games_come_out_the_same_at_any_block_size() {
+    assert_same_at_any_block_size(perform_game);
+}
+
+fn assert_same_at_any_block_size(
+    perform: impl Fn(&[Sound], u64, usize) -> (Vec<f32>, Vec<Vec<String>>),
+) {
     let sounds = any_sounds();
     for seed in 0..60 {
         let (expected, expected_events) = perform(&sounds, seed, 4096);

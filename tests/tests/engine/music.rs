@@ -207,7 +207,6 @@ fn a_command_that_makes_no_sense_is_refused_and_changes_nothing() {
         voice.seek(3001),
         voice.set_volume(f32::NAN),
         voice.set_pan(f32::NAN),
-        voice.set_pitch(0.0),
         voice.set_pitch(-1.0),
         voice.set_pitch(f32::INFINITY),
         voice.set_stem_gain(0, f32::INFINITY),

@@ -62,6 +62,13 @@ impl Rig {
         self.since(start)
     }
 
+    /// Renders like [`run`](Self::run), and returns the first channel of the new frames as floats.
+    pub fn left(&mut self, frames: usize) -> Vec<f32> {
+        let start = self.output.len();
+        self.run(frames);
+        self.output[start..].iter().step_by(self.engine.speakers().channels()).copied().collect()
+    }
+
     /// The frame that comes out once every ramp is over.
     pub fn settle(&mut self) -> Vec<i16> {
         self.run(SETTLED + 1).frame(SETTLED).to_vec()
