@@ -12,5 +12,9 @@ fn main() {
         // For WebAssembly, clang 14's SLP vectoriser turns Layer III into code that decodes wrongly.
         build.include("minimp3/wasm").flag("-msimd128").flag("-fno-slp-vectorize");
     }
+    if std::env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "aarch64") {
+        // A fused multiply-add rounds once where x86 rounds twice.
+        build.include("minimp3/neon").flag_if_supported("-ffp-contract=off");
+    }
     build.compile("fsbplay_minimp3");
 }

@@ -9,8 +9,12 @@
 #undef MINIMP3_FLOAT_OUTPUT
 #undef MINIMP3_ONLY_MP3
 
-/* Takes the SSE2 code, through wasm/immintrin.h. The C library's headers must not see the pretence. */
-#ifdef __wasm_simd128__
+/* Takes the SSE2 code, through wasm/immintrin.h or neon/immintrin.h. The system's headers must not
+ * see the pretence. */
+#if defined(__wasm_simd128__) || (defined(__aarch64__) && !defined(_MSC_VER))
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
