@@ -22,7 +22,24 @@ use crate::base::signals;
 use crate::commands::{build, check, devices, export, info, manual, play, repair};
 
 fn main() -> ExitCode {
-    let outcome = match cli::parse() {
+    let status = match cli::parse() {
+        Ok(command) => run(command),
+        // This is also how clap gives the help and the version.
+        Err(message) => {
+            message.print().ok();
+            ExitCode::from(message.exit_code() as u8)
+        }
+    };
+    signals::die_if_caught();
+    #[cfg(windows)]
+    if status != ExitCode::SUCCESS {
+        view::window::keep_open();
+    }
+    status
+}
+
+fn run(command: Command) -> ExitCode {
+    let outcome = match command {
         Command::Play(args) => play::run(*args),
         Command::Info(args) => info::run(args),
         Command::Export(args) => export::run(args),
@@ -34,7 +51,5 @@ fn main() -> ExitCode {
         Command::Completions(args) => manual::completions(args, Cli::command()),
         Command::Man => manual::man_page(Cli::command()),
     };
-    let status = outcome.unwrap_or_else(|failure| failure.report());
-    signals::die_if_caught();
-    status
+    outcome.unwrap_or_else(|failure| failure.report())
 }

@@ -8,6 +8,10 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 #include <fsbplay.h>
 
@@ -66,6 +70,11 @@ int main(int argc, char **argv) {
         fprintf(stderr, "usage: render BANK STARTPOINT > stereo.f32\n");
         return 2;
     }
+
+#ifdef _WIN32
+    // Otherwise each byte 10 is written as a line ending of two bytes.
+    _setmode(_fileno(stdout), _O_BINARY);
+#endif
 
     FsbplayBank *bank = NULL;
     FsbplaySound *sound = NULL;

@@ -11,6 +11,9 @@ use crate::base::error::{Error, InvalidKind, Result};
 use crate::base::text::Printable;
 use crate::export::sink::Sink;
 
+/// Whether this system's usual file system takes `a.wav` and `A.WAV` for one file.
+const NAMES_IGNORE_CASE: bool = cfg!(any(windows, target_vendor = "apple"));
+
 /// The temporary files that exist, or `None` after [`PendingFile::abandon_all`].
 static TEMPORARY_FILES: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()));
 
@@ -51,7 +54,8 @@ impl Drop for TemporaryFileEntry {
 }
 
 impl PendingFile {
-    /// Starts a file that will be named `path`.
+    /// Starts a file that will be named `path`. Among the `inputs`, `/dev/stdin` is the standard
+    /// input, on Windows too.
     ///
     /// # Errors
     ///
@@ -112,7 +116,11 @@ impl PendingFile {
     pub fn collides_with(&self, other: &Self) -> bool {
         let place = |file: &Self| {
             let to = &file.rename.as_ref()?.to;
-            Some(fs::canonicalize(to.parent()?).ok()?.join(to.file_name()?))
+            let name = match to.file_name()? {
+                name if NAMES_IGNORE_CASE => name.to_string_lossy().to_lowercase().into(),
+                name => name.to_owned(),
+            };
+            Some(fs::canonicalize(to.parent()?).ok()?.join(name))
         };
         place(self).is_some_and(|mine| Some(mine) == place(other))
     }
@@ -144,8 +152,12 @@ impl PendingFile {
     /// [`Error::File`] if the rename fails.
     pub fn commit(self) -> Result<()> {
         drop(self.file);
-        let Some(Rename { from, to, _entry }) = self.rename else { return Ok(()) };
-        from.persist(to).map_err(|failure| Error::file(self.path, failure.error))
+        let Some(Rename { mut from, to, _entry }) = self.rename else { return Ok(()) };
+        // On Windows, `TempPath::persist` takes no path over 260 characters, and cannot replace a
+        // file that a player has open.
+        fs::rename(&from, to).map_err(|cause| Error::file(self.path, cause))?;
+        from.disable_cleanup(true);
+        Ok(())
     }
 }
 
@@ -160,6 +172,10 @@ impl Write for PendingFile {
 }
 
 fn is_same_file(input: &Path, output: &Path) -> bool {
+    if input == Path::new("/dev/stdin") {
+        return output.is_file()
+            && duplicate(io::stdin()).is_ok_and(|stream| is_named(&stream, output));
+    }
     // Comparing opens both, and opening a pipe waits for its other end.
     output.is_file() && input.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
 }
@@ -216,8 +232,9 @@ fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
     }
     // Opening the existing file also rejects a folder or a write-protected file.
     let (to, permissions) = match File::options().write(true).open(path) {
-        Ok(old) => match old.metadata()? {
-            old if old.is_file() => (fs::canonicalize(path)?, Some(old.permissions())),
+        Ok(old) => match old.metadata() {
+            Ok(old) if old.is_file() => (fs::canonicalize(path)?, Some(old.permissions())),
+            // Windows's devices, such as NUL, have no metadata.
             _ => return Ok((old, None)),
         },
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => (link_target(path)?, None),

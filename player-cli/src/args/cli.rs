@@ -1,5 +1,6 @@
 //! The commands, and the parsing of the whole command line.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ErrorKind};
@@ -81,20 +82,22 @@ pub struct CompletionsArgs {
     pub shell: Shell,
 }
 
-pub fn parse() -> Command {
-    refuse_misspelt_command();
+pub fn parse() -> Result<Command, clap::Error> {
+    // Windows's shells leave `*.fsb` for the program to expand.
+    let words = Vec::from_iter(wild::args_os());
+    refuse_misspelt_command(&words)?;
     let mut definition = with_choices_in_any_case(Cli::command());
-    let cli = Cli::from_arg_matches(&definition.get_matches_mut());
-    let cli = cli.unwrap_or_else(|error| error.format(&mut definition).exit());
+    let cli = Cli::from_arg_matches(&definition.try_get_matches_from_mut(words)?);
+    let cli = cli.map_err(|error| error.format(&mut definition))?;
     // After an option, a command's name is parsed as the first of several files.
     if let [first, _, ..] = &cli.play.paths[..]
         && definition.find_subcommand(first).is_some()
         && !first.exists()
     {
         let problem = format!("the command '{}' must come before its options", first.display());
-        definition.error(ErrorKind::InvalidSubcommand, problem).exit();
+        return Err(definition.error(ErrorKind::InvalidSubcommand, problem));
     }
-    cli.command.unwrap_or_else(|| Command::Play(cli.play.into()))
+    Ok(cli.command.unwrap_or_else(|| Command::Play(cli.play.into())))
 }
 
 fn with_choices_in_any_case(command: clap::Command) -> clap::Command {
@@ -106,16 +109,14 @@ fn with_choices_in_any_case(command: clap::Command) -> clap::Command {
 }
 
 /// `fsbplay inof song.fsb` would otherwise be two files to play.
-fn refuse_misspelt_command() {
-    let words = Vec::from_iter(std::env::args_os().take(3));
-    let [_, first, _] = &words[..] else { return };
+fn refuse_misspelt_command(words: &[OsString]) -> Result<(), clap::Error> {
+    let [_, first, _, ..] = words else { return Ok(()) };
     if Path::new(first).exists() || Path::new(first).extension().is_some() {
-        return;
+        return Ok(());
     }
     let commands = Command::augment_subcommands(clap::Command::new("fsbplay").bin_name("fsbplay"));
-    if let Err(error) = commands.try_get_matches_from(&words[..2])
-        && error.get(ContextKind::SuggestedSubcommand).is_some()
-    {
-        error.exit();
+    match commands.try_get_matches_from(&words[..2]) {
+        Err(error) if error.get(ContextKind::SuggestedSubcommand).is_some() => Err(error),
+        _ => Ok(()),
     }
 }

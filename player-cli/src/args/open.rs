@@ -125,21 +125,22 @@ impl OpenArgs {
         path: &Path,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
     ) -> Outcome<PendingFile> {
-        // Stdout can be an input only if it is redirected to a file, as in `-o - >>bank.fsb`.
-        let path = match Path::new("/dev/stdout") {
-            _ if !stdio::is_dash(path) => path,
-            stdout if stdout.is_file() => stdout,
-            _ => return PendingFile::stdout().about(path),
-        };
-        // A pipe leaves nothing to remove, and may block for ever.
-        if fs::metadata(path).map_or(true, |old| old.is_file()) {
-            signals::catch();
-        }
         let named = |input: &'a PathBuf| {
             if stdio::is_dash(input) { Path::new(stdio::STDIN) } else { input }
         };
         let mut inputs = Vec::from_iter(inputs.into_iter().map(named));
         inputs.extend(self.key_file.as_deref());
+        // With `-o - >>bank.fsb`, stdout is an input. Under that name it is refused below.
+        let path =
+            match inputs.iter().find(|input| input.is_file() && PendingFile::is_stdout(input)) {
+                _ if !stdio::is_dash(path) => path,
+                Some(input) => input,
+                None => return PendingFile::stdout().about(path),
+            };
+        // A pipe leaves nothing to remove, and may block for ever.
+        if fs::metadata(path).map_or(true, |old| old.is_file()) {
+            signals::catch();
+        }
         PendingFile::create(path, &inputs).about(path)
     }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-/// A longer cell widens only its own row.
-const MAX_COLUMN_WIDTH: usize = 48;
+/// A longer cell widens only its own row. A Windows device's id has 55 characters.
+const MAX_COLUMN_WIDTH: usize = 56;
 
 /// A column that is empty throughout is left out.
 pub struct Table<const N: usize> {

@@ -8,6 +8,8 @@ mod rows;
 mod screen;
 mod stems;
 mod timeline;
+#[cfg(windows)]
+pub mod window;
 
 use std::io::{self, IsTerminal};
 use std::mem;

@@ -79,6 +79,18 @@ impl Drop for Screen {
     }
 }
 
+/// Prints `prompt`, and waits for a key outside the live view.
+#[cfg(windows)]
+pub fn wait_for_key(prompt: &str) -> io::Result<()> {
+    terminal::enable_raw_mode()?;
+    let events = EVENTS.lock().expect("receiving cannot panic");
+    // Keys that were meant for the view do not count.
+    events.try_iter().for_each(drop);
+    crate::base::failure::say(prompt);
+    events.iter().map_while(Result::ok).find(Event::is_key_press);
+    terminal::disable_raw_mode()
+}
+
 /// Whether `key` is Ctrl with `letter`. In raw mode Ctrl-C and Ctrl-Z come as keys, not as signals.
 pub fn is_ctrl(key: KeyEvent, letter: char) -> bool {
     key.code == KeyCode::Char(letter) && key.modifiers == KeyModifiers::CONTROL
