@@ -14,8 +14,16 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// The player, brought up to date once in each process.
+/// The player to test: the command in `FSBPLAY_PORT`, which runs another system's build, or else
+/// [`native_fsbplay`].
 pub fn fsbplay() -> &'static Path {
+    static PORT: LazyLock<Option<PathBuf>> =
+        LazyLock::new(|| std::env::var_os("FSBPLAY_PORT").map(PathBuf::from));
+    PORT.as_deref().unwrap_or_else(|| native_fsbplay())
+}
+
+/// This system's player, brought up to date once in each process.
+pub fn native_fsbplay() -> &'static Path {
     static PATH: LazyLock<PathBuf> =
         LazyLock::new(|| build(&["--bin", "fsbplay"], "fsbplay").remove(0));
     &PATH

@@ -3,6 +3,7 @@
 mod install;
 mod linking;
 mod scene;
+mod windows;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

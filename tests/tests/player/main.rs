@@ -12,6 +12,7 @@ mod install;
 mod names;
 mod nothing_lost;
 mod options;
+mod same_bytes;
 
 use fsbplay_tests::{Scratch, fsb::Entry, mpeg::Encoder, scratch, signal};
 

@@ -6,6 +6,7 @@ mod heard;
 mod keys;
 mod session;
 mod watch;
+mod windows;
 
 use fsbplay_tests::fsb::{Entry, Fsb, mode};
 use fsbplay_tests::{Pcm, Scratch, scratch, signal};

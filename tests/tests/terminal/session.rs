@@ -113,16 +113,23 @@ impl<'a> Session<'a> {
         stdout_of(Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]));
     }
 
+    /// The exit status, once there is one.
+    #[track_caller]
+    pub fn status(&self) -> u8 {
+        let status = || fs::read_to_string(self.folder.join("status")).ok()?.trim().parse().ok();
+        self.until("the end", |_| status().is_some());
+        status().unwrap()
+    }
+
     /// The exit status, once it is sure that the terminal is as it was found.
     #[track_caller]
     pub fn exit_status(&self) -> u8 {
-        let status = || fs::read_to_string(self.folder.join("status")).ok()?.trim().parse().ok();
-        self.until("the end", |_| status().is_some());
+        let status = self.status();
         assert_eq!(self.folder.read("modes-after"), self.folder.read("modes-before"));
         self.until("the first screen and its cursor", |_| {
             self.ask("display -p #{alternate_on}#{cursor_flag}") == "01\n"
         });
-        status().unwrap()
+        status
     }
 
     #[track_caller]
