@@ -1217,8 +1217,8 @@ FsbplayStatus fsbplay_monitor_samples(const struct FsbplayMonitor *monitor,
                                       float *out,
                                       size_t count);
 
-// Fills `out` with `count` bins of one channel's spectrum, up to 8,192. Bin k is at k * rate / (2
-// * count) Hz, and a full-scale sine there gives 1. The window is Hann's.
+// Fills `out` with `count` bins of one channel's spectrum, up to 8,192. They are evenly spaced
+// from 0 Hz to half the rate, and a full-scale sine on one gives 1. The window is Hann's.
 FsbplayStatus fsbplay_monitor_spectrum(struct FsbplayMonitor *monitor,
                                        size_t channel,
                                        float *out,
@@ -1298,8 +1298,8 @@ FsbplayStatus fsbplay_group_set_muted(const struct FsbplayGroup *group, bool is_
 FsbplayStatus fsbplay_group_set_pitch(const struct FsbplayGroup *group, float pitch);
 
 // Gives the group's clock, in frames, for `fsbplay_play_set_at_group_frame`. It begins at its
-// parent's reading, and stands still while the group or one above it is paused. Like the voices,
-// it runs on through the 128 frames in which a pause fades them out.
+// parent's reading, and stands still while the group or one above it is paused. If a pause has
+// voices to fade out, the clock runs on with them for those 128 frames.
 FsbplayStatus fsbplay_group_now(const struct FsbplayGroup *group, uint64_t *frame);
 
 // Keeps a number or a pointer of your own with the group.

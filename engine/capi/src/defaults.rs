@@ -108,10 +108,10 @@ pub unsafe extern "C" fn fsbplay_sound_set_defaults(
     sound: Option<&FsbplaySound>,
     defaults: *const FsbplayDefaults,
 ) -> FsbplayStatus {
-    // SAFETY: the header's rules.
     call(|| {
-        Ok(sound_of(sound)?
-            .set_defaults(unsafe { settings(defaults, "defaults") }?.for_engine()?)?)
+        // SAFETY: the header's rules.
+        let defaults = unsafe { settings(defaults, "defaults") }?.for_engine()?;
+        Ok(sound_of(sound)?.set_defaults(defaults)?)
     })
 }
 

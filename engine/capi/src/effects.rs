@@ -112,14 +112,15 @@ pub unsafe extern "C" fn fsbplay_monitor_samples(
     out: *mut f32,
     count: usize,
 ) -> FsbplayStatus {
-    // SAFETY: the header's rules.
     call(|| {
-        Ok(required(monitor, "monitor")?.0.samples(channel, unsafe { out_array(out, count) }?)?)
+        // SAFETY: the header's rules.
+        let (monitor, out) = (required(monitor, "monitor")?, unsafe { out_array(out, count) }?);
+        Ok(monitor.0.samples(channel, out)?)
     })
 }
 
-/// Fills `out` with `count` bins of one channel's spectrum, up to 8,192. Bin k is at k * rate / (2
-/// * count) Hz, and a full-scale sine there gives 1. The window is Hann's.
+/// Fills `out` with `count` bins of one channel's spectrum, up to 8,192. They are evenly spaced
+/// from 0 Hz to half the rate, and a full-scale sine on one gives 1. The window is Hann's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fsbplay_monitor_spectrum(
     monitor: Option<&mut FsbplayMonitor>,
@@ -127,9 +128,10 @@ pub unsafe extern "C" fn fsbplay_monitor_spectrum(
     out: *mut f32,
     count: usize,
 ) -> FsbplayStatus {
-    // SAFETY: the header's rules.
     call(|| {
-        Ok(required(monitor, "monitor")?.0.spectrum(channel, unsafe { out_array(out, count) }?)?)
+        // SAFETY: the header's rules.
+        let (monitor, out) = (required(monitor, "monitor")?, unsafe { out_array(out, count) }?);
+        Ok(monitor.0.spectrum(channel, out)?)
     })
 }
 

@@ -84,7 +84,12 @@ impl FsbplayEngine {
         let (out_count, out) =
             (required(out_count, "out_count")?, unsafe { out_array(out, capacity) }?);
         out_count.write(voices.len());
-        out.iter_mut().zip(voices).for_each(|(number, voice)| *number = self.register(voice));
+        self.forget_ended();
+        let mut registered = self.voices.lock();
+        for (number, voice) in out.iter_mut().zip(voices) {
+            *number = voice.id().get();
+            registered.entry(*number).or_insert(voice);
+        }
         Ok(())
     }
 

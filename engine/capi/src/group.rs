@@ -90,8 +90,8 @@ pub extern "C" fn fsbplay_group_set_pitch(
 }
 
 /// Gives the group's clock, in frames, for `fsbplay_play_set_at_group_frame`. It begins at its
-/// parent's reading, and stands still while the group or one above it is paused. Like the voices,
-/// it runs on through the 128 frames in which a pause fades them out.
+/// parent's reading, and stands still while the group or one above it is paused. If a pause has
+/// voices to fade out, the clock runs on with them for those 128 frames.
 #[unsafe(no_mangle)]
 pub extern "C" fn fsbplay_group_now(
     group: Option<&FsbplayGroup>,

@@ -11,7 +11,7 @@ use crate::control::playback::Playback;
 use crate::control::scene::prepared_velocity;
 use crate::control::voice::Voice;
 use crate::control::voice_state::VoiceState;
-use crate::control::voice_table::{Lifespan, Pool, Quota, VoiceRequest, VoiceSlot};
+use crate::control::voice_table::{Lifespan, Pool, Quota, Victim, VoiceRequest, VoiceSlot};
 use crate::dsp::filter::{FilterPair, Pass};
 use crate::format::description::Polyphony;
 use crate::mix::command::{Start, VoiceCommand};
@@ -40,7 +40,8 @@ impl Engine {
     /// If all voices are in use, or all that the sound's cap allows, the least important one is
     /// stolen. Among equals that is one that is fading out, else the oldest that will end by itself,
     /// else the oldest. After [`set_real_voices`](Self::set_real_voices) it is the least
-    /// [audible](Voice::audibility) among equals, and a new voice that would be that one is refused.
+    /// [audible](Voice::audibility) among equals. That may be the new voice, which then ends as
+    /// [stolen](crate::EndReason::Stolen) before it sounds.
     ///
     /// # Errors
     /// - [`Error::NoFreeVoice`] if there is no room, and no voice may be stolen.
@@ -76,7 +77,8 @@ fn launch(engine: &Engine, sound: Sound, play: &Play) -> Result<Voice> {
 
     let mut queue = shared.queue.reserve(2)?;
     let id = queue.next_id()?;
-    if let Some(stolen) = queue.voices.to_steal(&request)? {
+    let victim = queue.voices.to_steal(&request)?;
+    if let Some(Victim::Old(stolen)) = victim {
         queue.voices.set_stopped(stolen);
         queue.push(Command::Voice(stolen, VoiceCommand::Steal));
     }
@@ -89,7 +91,12 @@ fn launch(engine: &Engine, sound: Sound, play: &Play) -> Result<Voice> {
     queue
         .voices
         .insert(id, VoiceSlot { state: Arc::clone(&state), priority, lifespan, quotas, group });
-    queue.push(Command::Play(ActiveVoice::new(id, setup)));
+    let mut active = ActiveVoice::new(id, setup);
+    if let Some(Victim::New) = victim {
+        queue.voices.set_stopped(id);
+        active.steal_unheard();
+    }
+    queue.push(Command::Play(active));
     drop(queue);
 
     let voice = Voice::new(engine.clone(), state);

@@ -153,6 +153,7 @@ impl Play {
     }
 
     /// Overrides the track's pan, from -1 (left) to 1 (right). It acts on each mono or stereo stem.
+    /// A [`position`](Self::position) takes its place.
     pub fn pan(self, pan: f32) -> Self {
         Self { pan: Some(pan), ..self }
     }

@@ -64,6 +64,14 @@ pub(super) struct VoiceRequest {
     pub audibility: Option<(f32, Scene)>,
 }
 
+/// The voice that gives way when a quota is reached.
+#[derive(Clone, Copy)]
+pub(super) enum Victim {
+    Old(VoiceId),
+    /// The new voice would itself be the least audible.
+    New,
+}
+
 pub(super) struct VoiceSlot {
     pub state: Arc<VoiceState>,
     pub priority: u16,
@@ -159,12 +167,12 @@ impl VoiceTable {
     }
 
     /// The voice to steal for a new one, if one of its quotas is reached.
-    pub(super) fn to_steal(&self, request: &VoiceRequest) -> Result<Option<VoiceId>> {
+    pub(super) fn to_steal(&self, request: &VoiceRequest) -> Result<Option<Victim>> {
         let each = request.quotas.into_iter().flatten().map(|it| self.to_steal_within(it, request));
         each.filter_map(Result::transpose).next().transpose()
     }
 
-    fn to_steal_within(&self, quota: Quota, request: &VoiceRequest) -> Result<Option<VoiceId>> {
+    fn to_steal_within(&self, quota: Quota, request: &VoiceRequest) -> Result<Option<Victim>> {
         let none = BTreeSet::new();
         let voices = self.counted.get(&quota.pool).unwrap_or(&none);
         let replaced = request.replaces.and_then(|id| Some(self.slots.get(&id)?.steal_order(id)));
@@ -176,34 +184,31 @@ impl VoiceTable {
         let mut candidates = no_more_important
             .filter(|it| ![request.follows, request.replaces].contains(&Some(it.2)));
         let stolen = match &request.audibility {
-            Some(audibility) => self.least_audible(candidates, request.priority, audibility),
-            None => candidates.next().map(|&(_, _, id)| id),
+            Some(audibility) => self.least_audible(candidates, request, audibility),
+            None => candidates.next().map(|&(_, _, id)| Victim::Old(id)),
         };
         stolen.map(Some).ok_or(Error::NoFreeVoice { limit: quota.limit })
     }
 
-    /// The quietest of the least important `candidates`, unless the new voice would be that one. A
-    /// voice that is fading out counts as silent.
+    /// The quietest of the least important among `candidates` and the new voice. A voice that is
+    /// fading out counts as silent.
     fn least_audible<'a>(
         &self,
         candidates: impl Iterator<Item = &'a StealOrder>,
-        new_priority: u16,
+        request: &VoiceRequest,
         (new_level, scene): &(f32, Scene),
-    ) -> Option<VoiceId> {
+    ) -> Option<Victim> {
         let mut candidates = candidates.peekable();
         let Reverse(priority) = candidates.peek()?.0;
-        let levels =
-            candidates.take_while(|order| order.0.0 == priority).map(|&(_, lifespan, id)| {
-                (
-                    if lifespan == Lifespan::FadingOut {
-                        0.0
-                    } else {
-                        self.slots[&id].level(scene)
-                    },
-                    id,
-                )
-            });
+        let level_of = |&(_, lifespan, id): &StealOrder| match lifespan {
+            Lifespan::FadingOut => (0.0, id),
+            _ => (self.slots[&id].level(scene), id),
+        };
+        let levels = candidates.take_while(|order| order.0.0 == priority).map(level_of);
         let (level, id) = levels.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        (priority > new_priority || level <= *new_level).then_some(id)
+        // Without the voice that carries on from another, the music would stop.
+        let is_chained = request.follows.or(request.replaces).is_some();
+        let is_new_least = priority == request.priority && *new_level < level && !is_chained;
+        Some(if is_new_least { Victim::New } else { Victim::Old(id) })
     }
 }

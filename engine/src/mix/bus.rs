@@ -15,7 +15,7 @@ use crate::dsp::limiter::Limiter;
 use crate::dsp::ramp::{BlockGain, FrameSpan};
 use crate::dsp::reverb::Reverb;
 use crate::mix::controls::GroupControls;
-use crate::mix::groups::{GroupNode, GroupTree, MAX_GROUPS};
+use crate::mix::groups::{GroupNode, GroupTree, MAX_GROUPS, Tap};
 use crate::mix::latest::Stamp;
 
 /// The host's own effect. It changes interleaved frames in place.
@@ -99,14 +99,18 @@ impl Bus {
         self.callback.is_some() || self.reverb.as_ref().is_some_and(|it| now < it.active_until())
     }
 
-    /// The frame from which no effect is at work.
-    fn active_until(&self) -> u64 {
+    pub(super) fn tap(&self) -> Option<Tap> {
         // The host's monitors hold the ring's other references.
         let is_monitored = self.monitor.as_ref().is_some_and(|ring| Arc::strong_count(ring) > 1);
+        let monitor = is_monitored.then_some(Tap::AfterVolume);
+        self.callback.as_ref().map(|_| Tap::BeforeVolume).or(monitor)
+    }
+
+    /// The frame from which no effect is at work.
+    fn active_until(&self) -> u64 {
         let reverb = self.reverb.as_ref().map_or(0, |reverb| reverb.active_until());
         let until = self.filters.active_until().max(reverb).max(self.limiter.active_until());
-        if is_monitored || self.callback.is_some() { u64::MAX } else { until }
-            .min(self.retire_frame)
+        self.tap().map_or(until, |_| u64::MAX).min(self.retire_frame)
     }
 
     fn planes(&mut self, frames: usize) -> Planes<'_> {
@@ -211,6 +215,7 @@ impl Buses {
                 .for_each(|bus| discard(group, bus));
             let until = slot.as_ref().map_or(0, |bus| bus.active_until());
             node.is_bus = now < until;
+            node.tap = slot.as_ref().and_then(|bus| bus.tap());
             if node.is_bus {
                 self.active.push(group);
                 next_change = next_change.min(until);

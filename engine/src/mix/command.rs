@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use crate::mix::bus::{Bus, BusPart};
-use crate::mix::controls::GroupControls;
+use crate::mix::controls::{GainTarget, GroupControls};
 use crate::mix::cue::Cue;
 use crate::mix::event::VoiceId;
 use crate::stream::cursor::Cursor;
@@ -72,12 +72,6 @@ pub(crate) enum FadeCommand {
     Out { frames: u64 },
     /// Fades to silence, and ends the voice on `frame`.
     Stop { frame: u64 },
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum GainTarget {
-    Volume,
-    Stem(usize),
 }
 
 pub(crate) enum GroupCommand {

@@ -4,7 +4,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use crate::format::info::LoopPoints;
-use crate::mix::command::GainTarget;
 use crate::mix::emitter::{Emitter, Motion, Shape};
 use crate::mix::latest::{Changes, Latest, words};
 use crate::mix::space::{Listener, Scene, Space};
@@ -13,6 +12,12 @@ words!(LoopPoints, 4, |points| bytemuck::cast([points.start, points.end]), |word
     let [start, end] = bytemuck::cast(words);
     LoopPoints::new(start, end)
 });
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum GainTarget {
+    Volume,
+    Stem(usize),
+}
 
 /// A gain that can be set, and also faded by a command.
 pub(crate) struct GainControl {

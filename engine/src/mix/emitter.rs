@@ -146,8 +146,11 @@ impl Emitter {
         }
         let scale =
             scene.space.doppler_scale / (SOUND_METRES_PER_SECOND * scene.space.units_per_metre);
-        let mach =
-            |velocity| away(velocity).map_or(0.0, |it| (it * scale).max(-MAX_MACH).min(MAX_MACH));
+        // A scale that overflows gives NaN with a speed of 0.
+        let mach = |velocity| {
+            let mach = away(velocity).map(|speed| speed * scale).filter(|it| !it.is_nan());
+            mach.map_or(0.0, |it| it.clamp(-MAX_MACH, MAX_MACH))
+        };
         Some(Arrival { gain, doppler: (1.0 + mach(listener.velocity)) / (1.0 + mach(velocity)) })
     }
 

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::dsp::ramp::{BlockGain, FrameSpan, Ramp};
-use crate::mix::DECLICK_FRAMES;
 use crate::mix::controls::GroupControls;
 
 pub(crate) const MAX_GROUPS: usize = 256;
@@ -30,14 +29,23 @@ impl GroupClock {
         if self.halt.is_some_and(|halt| frame >= halt) { u64::MAX } else { frame }
     }
 
-    fn set_paused(&mut self, is_paused: bool, now: u64) {
+    fn set_paused(&mut self, is_paused: bool, now: u64, fade_frames: u64) {
         if is_paused {
             // Voices play on while they fade out for a pause, and the clock keeps in step.
-            self.halt.get_or_insert(now + DECLICK_FRAMES);
+            self.halt.get_or_insert(now + fade_frames);
         } else if let Some(halt) = self.halt.take() {
             self.paused_frames += now.saturating_sub(halt);
         }
     }
+}
+
+/// The first place on a group's bus at which the host takes its samples.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tap {
+    /// A callback.
+    BeforeVolume,
+    /// A monitor.
+    AfterVolume,
 }
 
 pub(super) struct GroupNode {
@@ -54,6 +62,7 @@ pub(super) struct GroupNode {
     pub clock: GroupClock,
     /// It has an effect at work, so its voices are summed apart.
     pub is_bus: bool,
+    pub tap: Option<Tap>,
 }
 
 impl GroupNode {
@@ -68,6 +77,7 @@ impl GroupNode {
             is_paused: false,
             clock: GroupClock::default(),
             is_bus: false,
+            tap: None,
         }
     }
 
@@ -107,13 +117,17 @@ impl GroupTree {
         Some(std::mem::replace(old, node).controls)
     }
 
-    /// Passes each group's pitch and pause down the tree.
-    pub(super) fn inherit(&mut self, now: u64) {
+    pub(super) fn inherit_pitches(&mut self) {
         for group in 0..self.nodes.len() {
-            let total_pitch = total_pitch(self.ancestry(group).map(|node| node.pitch));
+            self.nodes[group].total_pitch = total_pitch(self.ancestry(group).map(|it| it.pitch));
+        }
+    }
+
+    /// Passes each pause down the tree. A clock that must halt does so after `fade_frames`.
+    pub(super) fn inherit_pauses(&mut self, now: u64, fade_frames: u64) {
+        for group in 0..self.nodes.len() {
             let is_paused = self.ancestry(group).any(|node| node.is_paused);
-            self.nodes[group].total_pitch = total_pitch;
-            self.nodes[group].clock.set_paused(is_paused, now);
+            self.nodes[group].clock.set_paused(is_paused, now, fade_frames);
         }
     }
 
@@ -138,10 +152,21 @@ impl GroupTree {
         self.indices_from(group).any(|group| group == ancestor)
     }
 
-    /// The frame from which nothing in `group` can be heard, if that is coming.
+    /// The frame from which nothing in `group` reaches the output or a [`Tap`], if that is coming.
     pub(super) fn silent_from(&self, group: usize) -> Option<u64> {
-        let ramps = self.ancestry(group).flat_map(|node| [&node.volume, &node.unmuted]);
+        let mut is_tapped = false;
+        let before_tap = self.ancestry(group).take_while(|node| {
+            let is_past_tap = std::mem::replace(&mut is_tapped, node.tap.is_some());
+            !is_past_tap && node.tap != Some(Tap::BeforeVolume)
+        });
+        let ramps = before_tap.flat_map(|node| [&node.volume, &node.unmuted]);
         ramps.filter_map(Ramp::silent_from).min()
+    }
+
+    /// The gain on frame `now` of `group` and its ancestors, without the master's.
+    pub(super) fn gain_below_master(&self, group: usize, now: u64) -> f32 {
+        let nodes = self.ancestry(group).filter(|node| node.parent.is_some());
+        nodes.map(|node| node.volume.at(now) * node.unmuted.at(now)).product()
     }
 
     /// Applies the volumes from `group` up to the first bus, which applies its own after its

@@ -89,6 +89,7 @@ impl Mixer {
         let now = self.env.now;
         let garbage = match (command, self.buses.of_group(group)) {
             (GroupCommand::Create { parent, controls }, _) => {
+                self.voices.forget_group(group, &self.env);
                 self.env.groups.create(group, parent, controls).map(Garbage::Group)
             }
             (GroupCommand::Fade { target, frames }, _) => {
@@ -102,7 +103,11 @@ impl Mixer {
             (GroupCommand::AddBus(bus), slot) => {
                 slot.replace(bus).map(|old| Garbage::Bus(group, old))
             }
-            (GroupCommand::Attach(part), Some(bus)) => Some(Garbage::BusPart(bus.attach(part))),
+            (GroupCommand::Attach(part), Some(bus)) => {
+                let old = bus.attach(part);
+                self.env.groups.nodes[group].tap = bus.tap();
+                Some(Garbage::BusPart(old))
+            }
             (GroupCommand::Attach(part), None) => Some(Garbage::BusPart(part)),
             (GroupCommand::Retire, bus) => {
                 bus.iter_mut().for_each(|bus| bus.retire(now));
@@ -121,9 +126,11 @@ impl Mixer {
         while let Some((stamp, group)) = self.next_pause(limit) {
             self.take_values(controls, stamp);
             self.voices.take_settings(&self.env, stamp);
-            let node = &mut self.env.groups.nodes[group];
+            let Environment { groups, now, .. } = &mut self.env;
+            let is_heard = self.voices.is_heard(group, groups, *now);
+            let node = &mut groups.nodes[group];
             node.is_paused = node.controls.is_paused.take(stamp).unwrap_or(node.is_paused);
-            self.env.groups.inherit(self.env.now);
+            groups.inherit_pauses(*now, if is_heard { DECLICK_FRAMES } else { 0 });
             self.voices.take_settings(&self.env, stamp);
         }
         self.take_values(controls, limit);
@@ -168,7 +175,7 @@ impl Mixer {
         unmuted.inspect(|&unmuted| node.unmuted.retarget(unmuted, now, frames));
         if let Some(pitch) = pitch {
             node.pitch = pitch;
-            groups.inherit(now);
+            groups.inherit_pitches();
         }
     }
 
@@ -199,8 +206,7 @@ impl Mixer {
         self.voices.rank(&mut self.ranking, &self.env);
         let retired = |group, bus| discard(&mut self.garbage, Garbage::Bus(group, bus));
         let next_routing = self.buses.route(&mut self.env.groups, now, retired);
-        let end =
-            next_routing.min(self.ranking.next_frame(now)).min(self.voices.next_chain_change());
+        let end = next_routing.min(self.ranking.next_frame()).min(self.voices.next_chain_change());
         let frames =
             (end.saturating_sub(now).clamp(1, BLOCK_FRAMES as u64) as usize).min(max_frames);
 

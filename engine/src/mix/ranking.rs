@@ -1,7 +1,8 @@
 //! Chooses the voices that are real: decoded and mixed. The others are virtual, and only keep time.
 //!
-//! The choice is made after any change by the game, and on every frame whose number is a multiple
-//! of [`INTERVAL_FRAMES`]. Neither depends on the block size.
+//! The choice is made after any change by the game, on the frame of each scheduled start or fade,
+//! and on every frame whose number is a multiple of [`INTERVAL_FRAMES`]. None of these depends on
+//! the block size.
 
 use std::ops::Range;
 
@@ -26,6 +27,8 @@ pub(super) struct Claim {
     pub group: usize,
     /// The frames on which it needs a place. A paused voice, for one, needs none.
     pub frames: Range<u64>,
+    /// The next frame on which a scheduled start or fade changes this claim.
+    pub next_change: u64,
 }
 
 /// Orders voices by priority, then by level, then by age. The lowest comes first. It is one number,
@@ -44,7 +47,8 @@ impl Rank {
 pub(super) struct Ranking {
     /// `None` until the game sets a limit.
     real_voices: Option<usize>,
-    is_due: bool,
+    /// The frame of the next ranking.
+    due_frame: u64,
     group_levels: [f32; MAX_GROUPS],
     ranks: Vec<Rank>,
     /// The best rank that has no place, if some voice has none.
@@ -55,7 +59,7 @@ impl Ranking {
     pub(super) fn new(voice_capacity: usize) -> Self {
         Self {
             real_voices: None,
-            is_due: false,
+            due_frame: 0,
             group_levels: [1.0; _],
             ranks: Vec::with_capacity(voice_capacity),
             first_virtual: None,
@@ -68,12 +72,12 @@ impl Ranking {
 
     /// Notes that some voice's claim may have changed.
     pub(super) fn invalidate(&mut self) {
-        self.is_due = true;
+        self.due_frame = 0;
     }
 
-    /// The first frame after `now` on which voices are ranked, unless the game changes something.
-    pub(super) fn next_frame(&self, now: u64) -> u64 {
-        self.real_voices.map_or(u64::MAX, |_| (now + 1).next_multiple_of(INTERVAL_FRAMES))
+    /// The next frame on which voices are ranked, unless the game changes something.
+    pub(super) fn next_frame(&self) -> u64 {
+        self.real_voices.map_or(u64::MAX, |_| self.due_frame)
     }
 
     /// Ranks `claims` if that is due on frame `now`, and returns whether it did.
@@ -83,21 +87,21 @@ impl Ranking {
         groups: &GroupTree,
         now: u64,
     ) -> bool {
-        let is_due = std::mem::take(&mut self.is_due) || now.is_multiple_of(INTERVAL_FRAMES);
-        let Some(count) = self.real_voices.filter(|_| is_due) else { return false };
+        let Some(count) = self.real_voices.filter(|_| self.due_frame <= now) else { return false };
         for (group, level) in self.group_levels.iter_mut().take(groups.nodes.len()).enumerate() {
             *level = groups
                 .ancestry(group)
                 .map(|it| level_of(&it.volume, now) * it.unmuted.to)
                 .product();
         }
-        let until = self.next_frame(now);
+        self.due_frame = (now + 1).next_multiple_of(INTERVAL_FRAMES);
         self.ranks.clear();
         for (index, claim) in claims.enumerate() {
             let level = self.audibility(claim);
-            if level > 0.0 && claim.frames.start < until && now < claim.frames.end {
+            if level > 0.0 && claim.frames.contains(&now) {
                 self.ranks.push(Rank::new(claim.priority, level, index));
             }
+            self.due_frame = self.due_frame.min(claim.next_change.max(now + 1));
         }
         self.first_virtual =
             (count < self.ranks.len()).then(|| *self.ranks.select_nth_unstable(count).1);

@@ -91,6 +91,11 @@ impl VoiceList {
         }
     }
 
+    /// Call this before the index `group` is given to a new group.
+    pub(super) fn forget_group(&mut self, group: usize, env: &Environment) {
+        self.0.iter_mut().for_each(|entry| entry.voice.forget_group(group, env));
+    }
+
     /// Whether a sudden change to `group` would be heard in one of its voices.
     pub(super) fn is_heard(&self, group: usize, groups: &GroupTree, now: u64) -> bool {
         self.0.iter().any(|it| groups.is_within(it.claim.group, group) && it.voice.is_heard(now))

@@ -37,6 +37,12 @@ pub(crate) struct CallbackSource {
     pub buffer_samples: usize,
 }
 
+impl CallbackSource {
+    fn ring_samples(&self) -> usize {
+        self.buffer_samples + SPARE_SECONDS * self.rate as usize
+    }
+}
+
 /// One voice's share of the callback's samples, numbered from that voice's start.
 pub(crate) struct CallbackTrack {
     source: Arc<CallbackSource>,
@@ -47,8 +53,8 @@ pub(crate) struct CallbackTrack {
 
 impl CallbackTrack {
     pub(crate) fn new(source: Arc<CallbackSource>) -> Self {
-        let samples = source.buffer_samples + SPARE_SECONDS * source.rate as usize;
-        let ring = SampleRing::new(source.channels, samples + 4 * MAX_LOOK_AHEAD);
+        let margin = 4 * MAX_LOOK_AHEAD + REQUEST_SAMPLES;
+        let ring = SampleRing::new(source.channels, source.ring_samples() + margin);
         Self { source, ring, has_ended: false.into() }
     }
 
@@ -81,6 +87,10 @@ impl TrackData for CallbackTrack {
 
     fn max_read_ahead_samples(&self) -> u64 {
         self.source.buffer_samples as u64
+    }
+
+    fn max_pinned_samples(&self) -> u64 {
+        self.source.ring_samples() as u64
     }
 
     /// Calls the callback until the ring holds `samples`, or as many of them as fit.

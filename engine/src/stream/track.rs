@@ -51,6 +51,11 @@ pub(crate) trait TrackData: Any + Send + Sync {
         u64::MAX
     }
 
+    /// The most samples that it can hold pinned at once, if that has a limit.
+    fn max_pinned_samples(&self) -> u64 {
+        u64::MAX
+    }
+
     /// Whether cueing a reader at `sample` takes too long for a game's thread.
     fn is_slow_to_cue(&self, _sample: u64) -> bool {
         self.streamed_file().is_some()
@@ -171,6 +176,10 @@ impl Layers {
 
     pub(crate) fn max_read_ahead_samples(&self) -> u64 {
         self.tracks[0].max_read_ahead_samples()
+    }
+
+    pub(crate) fn max_pinned_samples(&self) -> u64 {
+        self.tracks[0].max_pinned_samples()
     }
 
     pub(crate) fn is_slow_to_cue(&self, sample: u64) -> bool {

@@ -149,11 +149,11 @@ static void a_group_has_a_pitch_a_mute_and_a_clock(void) {
     OK(fsbplay_group_set_pitch(group, 2));
     OK(fsbplay_group_pause(group));
     start();
-    run(5128);
+    run(5000);
     OK(fsbplay_group_now(group, &now));
-    assert(now == 128);
+    assert(now == 0);
     OK(fsbplay_group_resume(group));
-    run(1872);
+    run(2000);
     assert(info_of(voice).first_frame == 6000 && llabs(heard_sample() - 1999) == 1);
     OK(fsbplay_group_set_muted(group, true));
     HEAR(0);
@@ -199,6 +199,7 @@ static void effects_change_what_is_heard(void) {
     OK(fsbplay_group_monitor(master, &monitor));
     assert(calls == -1);
     HEAR(0.25);
+    run(1); // A monitor ends at what is heard, which is where the last block began.
     OK(fsbplay_monitor_samples(monitor, 1, latest, 64));
     NEAR(latest[0], 0.25);
     OK(fsbplay_monitor_spectrum(monitor, 0, latest, 64));

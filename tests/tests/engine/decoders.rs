@@ -80,7 +80,7 @@ fn they_agree_on_what_ffmpeg_makes_at_every_rate_bitrate_and_mode() {
         stdout_of(&mut ffmpeg);
         for (number, options) in outputs.iter().enumerate() {
             let what = format!("{channels} channels at {rate} Hz with {options}");
-            assert_decoders_agree(&folder.read(&format!("{number}.mp3")), &what);
+            assert_decoders_agree(&folder.read(format!("{number}.mp3")), &what);
         }
     }
 }
@@ -125,7 +125,7 @@ fn they_agree_on_random_frames_with_every_table_block_type_and_stereo_mode() {
     // minimp3 departs from the standard, so that has a unit test.
     let modes = [0xC0, 0x00, 0x60].into_iter().flat_map(|mode| [(mode, false), (mode, true)]);
     for (mode, is_mixed) in modes.chain([(0x50, false), (0x70, false)]) {
-        for rate in 0..RATES.len() {
+        for (rate, &rate_hz) in RATES.iter().enumerate() {
             let mut block_type = 0;
             let frames = Vec::from_iter((0..60).map(|_| {
                 let blocks = [(); 2].map(|()| {
@@ -135,7 +135,7 @@ fn they_agree_on_random_frames_with_every_table_block_type_and_stereo_mode() {
                 });
                 random_frame(rng, rate, mode, blocks, is_mixed)
             }));
-            let what = format!("mode {mode:#x} at {} Hz, mixed: {is_mixed}", RATES[rate]);
+            let what = format!("mode {mode:#x} at {rate_hz} Hz, mixed: {is_mixed}");
             assert_decoders_agree(&frames.concat(), &what);
         }
     }

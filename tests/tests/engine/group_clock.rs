@@ -39,6 +39,7 @@ fn a_groups_clock_stands_still_while_it_or_one_above_is_paused() {
     rig.run(100);
     let outer = rig.engine.master().child().unwrap();
     let inner = outer.child().unwrap();
+    rig.play(&steady(&[1]), Play::new().group(&inner));
     let mut clocks_after = |change: Result<()>| {
         change.unwrap();
         rig.run(1000);
@@ -46,10 +47,23 @@ fn a_groups_clock_stands_still_while_it_or_one_above_is_paused() {
     };
     assert_eq!(clocks_after(Ok(())), [1100; 3]);
     assert_eq!(clocks_after(inner.pause()), [2100, 2100, 1228]);
-    assert_eq!(clocks_after(outer.pause()), [3100, 2228, 1228]);
-    assert_eq!(clocks_after(inner.resume()), [4100, 2228, 1228]);
-    assert_eq!(clocks_after(outer.resume()), [5100, 3228, 2228]);
+    assert_eq!(clocks_after(outer.pause()), [3100, 2100, 1228]);
+    assert_eq!(clocks_after(inner.resume()), [4100, 2100, 1228]);
+    assert_eq!(clocks_after(outer.resume()), [5100, 3100, 2228]);
     assert_eq!(inner.child().unwrap().now(), 2228);
+}
+
+#[test]
+fn a_silent_group_halts_at_once_and_what_is_scheduled_in_it_waits() {
+    let mut rig = Rig::stereo();
+    let group = rig.engine.master().child().unwrap();
+    rig.run(50);
+    group.pause().unwrap();
+    let voice = rig.play(&steady(&[8000]), Play::new().group(&group).at_group_frame(group.now()));
+    assert!(rig.run(1000).samples == [0; 2000] && group.now() == 50);
+    group.resume().unwrap();
+    rig.run(1);
+    assert_eq!(voice.first_frame(), Some(1050));
 }
 
 #[test]
@@ -130,6 +144,31 @@ fn a_voice_moves_to_another_group_with_no_click_and_obeys_it_from_then_on() {
     voice.set_group(&old).unwrap();
     assert_eq!(rig.settle(), [8000, 8000]);
     assert!(voice.set_group(&Rig::stereo().engine.master()).is_err());
+}
+
+#[test]
+fn a_voice_fades_out_of_its_old_group_though_a_new_one_has_taken_its_place() {
+    let mut rig = Rig::stereo();
+    let [old, new] = [(); 2].map(|()| rig.engine.master().child().unwrap());
+    old.set_volume(0.01).and(new.set_volume(0.01)).unwrap();
+    let voice = rig.play(&steady(&[8000, 8000]), Play::new().group(&old.child().unwrap()));
+    rig.run(1000);
+    voice.set_group(&new).unwrap();
+    drop(old);
+    let _others = [(); 2].map(|()| rig.engine.master().child().unwrap());
+    assert!(rig.run(200).samples == [80; 400]);
+}
+
+#[test]
+fn a_dropped_group_stops_its_voices_only_once() {
+    let rig = Rig::stereo();
+    let outer = rig.engine.master().child().unwrap();
+    let inner = outer.child().unwrap();
+    outer.set_stops_on_drop(true);
+    drop(outer);
+    let voice = rig.play(&steady(&[1]), Play::new().group(&inner));
+    drop(inner.parent());
+    assert!(voice.is_alive());
 }
 
 #[test]

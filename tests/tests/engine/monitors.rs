@@ -1,5 +1,9 @@
 //! A group's latest samples and spectrum.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use fsbplay_engine::{Error, Play};
 
 use crate::measure::{assert_near, peak, tone};
@@ -56,4 +60,22 @@ fn a_new_monitor_shows_nothing_that_an_old_one_kept() {
     rig.run(100);
     monitor.samples(0, &mut latest).unwrap();
     assert_eq!(peak(&latest), 0.0);
+}
+
+#[test]
+fn a_monitor_and_a_callback_get_their_group_though_it_is_muted_further_up() {
+    let mut rig = Rig::stereo();
+    let [monitored, called] = [(); 2].map(|()| rig.engine.master().child().unwrap());
+    let voices = [&monitored, &called].map(|it| rig.play(&tone(1000), Play::new().group(it)));
+    rig.engine.master().set_muted(true).and(called.set_volume(0.0)).unwrap();
+    rig.run(2000);
+    assert!(voices.iter().all(|voice| voice.is_virtual()));
+
+    let (monitor, mut latest) = (monitored.monitor().unwrap(), [0.0; 500]);
+    let has_heard = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&has_heard);
+    called.set_callback(move |block| _ = flag.fetch_or(peak(block) > 0.4, Relaxed)).unwrap();
+    assert_eq!(peak(&rig.left(500)), 0.0);
+    monitor.samples(0, &mut latest).unwrap();
+    assert!(peak(&latest[..50]) > 0.4 && has_heard.load(Relaxed));
 }

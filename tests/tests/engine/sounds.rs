@@ -151,3 +151,13 @@ fn a_loader_thread_feeds_a_callback_and_a_new_voice_takes_over_from_the_old() {
     let [left, right] = rig.settle()[..] else { panic!() };
     assert!(left > 4410 && right == -16_384 && !first.is_alive() && second.is_alive());
 }
+
+#[test]
+fn preparing_more_than_a_callbacks_ring_holds_is_an_error() {
+    let (mut rig, (sound, _)) = (Rig::stereo(), counting(usize::MAX));
+    let voice = rig.play(&sound, Play::new());
+    assert!(matches!(rig.renderer.prepare(3 * RATE as usize), Err(Error::Limit { .. })));
+    rig.block = 2 * RATE as usize;
+    rig.run(6 * RATE as usize);
+    assert_eq!(voice.starved_frames(), 0);
+}

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use fsbplay_engine::{
-    Bank, Config, EndReason, Error, Layout, Looping, Play, Resampler, Rolloff, Sound, Streaming,
-    Voice,
+    Bank, Config, EndReason, Layout, Looping, Play, Resampler, Rolloff, Sound, Streaming, Voice,
 };
 use fsbplay_tests::wii;
 
@@ -189,6 +188,22 @@ fn a_scheduled_voice_has_its_place_from_its_first_frame() {
 }
 
 #[test]
+fn a_scheduled_start_or_fade_in_takes_a_place_on_its_own_frame() {
+    for is_fade in [false, true] {
+        let mut rig = Rig::stereo();
+        rig.engine.set_real_voices(1).unwrap();
+        rig.play(&steady(&[1000, 0]), Play::new().volume(0.5));
+        let play = if is_fade { Play::new().volume(0.0) } else { Play::new().at(6100) };
+        let voice = rig.play(&steady(&[0, 1000]), play);
+        if is_fade {
+            voice.fade_at(6100, 1.0, Duration::ZERO).unwrap();
+        }
+        let heard = rig.run(7000);
+        assert_eq!([6099, 6228].map(|frame| heard.frame(frame)), [[500, 0], [0, 1000]]);
+    }
+}
+
+#[test]
 fn leaving_and_coming_back_make_no_click() {
     let mut rig = Rig::stereo();
     rig.play(&tone(100), Play::new());
@@ -236,8 +251,10 @@ fn far_sounds_steal_the_near_one_only_until_real_voices_are_set() {
         let stolen = if is_set { &far[1] } else { &near };
         assert!(matches!(rig.end_of(stolen), Some(EndReason::Stolen)));
         assert_eq!(rig.engine.voices().len(), 4);
-        let farthest = rig.engine.play(&steady(&[1]), at(5000.0));
-        assert_eq!(matches!(farthest, Err(Error::NoFreeVoice { .. })), is_set);
-        assert!(rig.engine.play(&steady(&[1]), at(5000.0).priority(0)).is_ok());
+        let farthest = rig.play(&steady(&[1]), at(5000.0));
+        assert_eq!(farthest.is_alive(), !is_set);
+        rig.run(1);
+        assert_eq!(rig.timeline(&farthest) == ["1000 stolen"], is_set);
+        assert!(rig.play(&steady(&[1]), at(5000.0).priority(0)).is_alive());
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The bit reservoir and the verdict on each frame are the same for both decoders.
 
+use crate::codec::mpeg::Undecodable;
 use crate::codec::mpeg::header::{Header, Layer, MAX_FRAME_SAMPLES};
 use crate::codec::mpeg::layer3::huffman::Overrun;
 use crate::codec::mpeg::layer3::reservoir::{MainData, Reservoir};
@@ -25,14 +26,6 @@ pub enum MpegDecoder {
 
 /// One frame's left and right samples. A mono frame has only the left.
 pub(crate) type FramePcm = [[f32; MAX_FRAME_SAMPLES]; 2];
-
-/// Why a frame gives no samples.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Undecodable {
-    /// It needs bit-reservoir bytes from frames that the decoder was not given.
-    LacksReservoir,
-    Damaged,
-}
 
 impl From<Overrun> for Undecodable {
     fn from(_: Overrun) -> Self {

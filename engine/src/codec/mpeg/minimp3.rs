@@ -5,7 +5,7 @@ mod ffi;
 
 use ffi::{mp3dec_decode_frame, mp3dec_frame_info_t, mp3dec_t};
 
-use crate::codec::mpeg::decoder::Undecodable;
+use crate::codec::mpeg::Undecodable;
 use crate::codec::mpeg::header::{Header, Layer, MAX_FRAME_BYTES, MAX_FRAME_SAMPLES};
 use crate::codec::to_float;
 use crate::dsp::simd::vectorised;

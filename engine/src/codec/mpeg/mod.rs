@@ -8,3 +8,11 @@ mod minimp3;
 pub(crate) mod padding;
 pub(crate) mod tag;
 pub(crate) mod window;
+
+/// Why a frame gives no samples.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Undecodable {
+    /// It needs bit-reservoir bytes from frames that the decoder was not given.
+    LacksReservoir,
+    Damaged,
+}

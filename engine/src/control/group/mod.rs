@@ -162,7 +162,7 @@ impl Group {
     /// The group's clock, in output frames, for [`Play::at_group_frame`](crate::Play::at_group_frame).
     ///
     /// It begins at its parent's reading, and stands still while this group or one above it is
-    /// paused. Like the voices, it runs on through the 128 frames in which a pause fades them out.
+    /// paused. If a pause has voices to fade out, the clock runs on with them for those 128 frames.
     pub fn now(&self) -> u64 {
         self.controls().now.load(Relaxed)
     }
@@ -177,7 +177,8 @@ impl Group {
 
     /// Makes dropping the group's last handle stop its voices. Without this, a group that is dropped
     /// while paused keeps them until they are stopped or stolen. A [`Play`](crate::Play) that names
-    /// the group holds a handle.
+    /// the group holds a handle. It acts once, so a handle that is later got from a voice or a child
+    /// stops nothing.
     pub fn set_stops_on_drop(&self, stops: bool) {
         self.slot.stops_on_drop.store(stops, Relaxed);
     }
@@ -218,7 +219,9 @@ impl Clone for Group {
 
 impl Drop for Group {
     fn drop(&mut self) {
-        if self.slot.handles.fetch_sub(1, AcqRel) == 1 && self.stops_on_drop() {
+        if self.slot.handles.fetch_sub(1, AcqRel) == 1
+            && self.slot.stops_on_drop.swap(false, Relaxed)
+        {
             // It fails only if the renderer is gone, and the voices with it.
             let _ = self.stop();
         }

@@ -6,7 +6,8 @@ use std::time::Duration;
 use crate::base::error::{Error, InvalidKind, Result};
 use crate::base::valid;
 use crate::control::voice::Voice;
-use crate::mix::command::{FadeCommand, GainTarget, VoiceCommand};
+use crate::mix::command::{FadeCommand, VoiceCommand};
+use crate::mix::controls::GainTarget;
 
 impl Voice {
     /// Sets its volume, which overrides the track's own. 1 is unity.

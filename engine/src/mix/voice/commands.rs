@@ -1,7 +1,8 @@
 //! How a voice carries out the commands that it is sent.
 
 use crate::mix::DECLICK_FRAMES;
-use crate::mix::command::{FadeCommand, GainTarget, Start, VoiceCommand};
+use crate::mix::command::{FadeCommand, Start, VoiceCommand};
+use crate::mix::controls::GainTarget;
 use crate::mix::voice::{ActiveVoice, Environment};
 use crate::stream::cursor::Cursor;
 

@@ -6,6 +6,7 @@
 use crate::dsp::envelope::{Envelope, EnvelopeShape};
 use crate::dsp::ramp::{BlockGain, FrameSpan, Ramp};
 use crate::mix::command::FadeCommand;
+use crate::mix::controls::GainTarget;
 
 /// FMOD ramps a voice in over this many output frames.
 const ONSET_FRAMES: u64 = 64;
@@ -86,8 +87,18 @@ impl VoiceGains {
         self.scheduled.insert(index, (frame, fade));
     }
 
-    pub(super) fn next_scheduled_frame(&self) -> Option<u64> {
-        self.scheduled.last().map(|&(frame, _)| frame)
+    /// The frames of the fades that wait, the first first.
+    pub(super) fn scheduled_frames(&self) -> impl Iterator<Item = u64> {
+        self.scheduled.iter().rev().map(|&(frame, _)| frame)
+    }
+
+    /// The highest gain that a fade of `wanted` which is due by frame `now` will head for, or 0.
+    pub(super) fn due_gain(&self, wanted: GainTarget, now: u64) -> f32 {
+        let due = self.scheduled.iter().rev().take_while(|&&(frame, _)| frame <= now);
+        due.fold(0.0, |highest, &(_, fade)| match fade {
+            FadeCommand::To { target, gain, .. } if target == wanted => gain.max(highest),
+            _ => highest,
+        })
     }
 
     pub(super) fn take_due(&mut self, now: u64) -> Option<FadeCommand> {

@@ -3,7 +3,7 @@
 use crate::dsp::ramp::Ramp;
 use crate::mix::DECLICK_FRAMES;
 use crate::mix::command::Start;
-use crate::mix::groups::GroupTree;
+use crate::mix::groups::{GroupTree, MASTER_GROUP};
 use crate::mix::voice::{ActiveVoice, Environment};
 
 /// The voice's group. After a move it crossfades from the old one, whose volume and effects differ.
@@ -49,6 +49,17 @@ impl ActiveVoice {
             self.schedule_in_group(new.saturating_add(group_frame.saturating_sub(old)), env);
         }
         self.follow_group(env);
+    }
+
+    /// `group` is gone, and its index is about to be reused. If the voice is still fading out of it,
+    /// it goes on in the master at the same level.
+    pub(in crate::mix) fn forget_group(&mut self, group: usize, env: &Environment) {
+        let Membership { old_group, old_share, .. } = &mut self.membership;
+        if env.now < old_share.end && env.groups.is_within(*old_group, group) {
+            let gain = old_share.at(env.now) * env.groups.gain_below_master(*old_group, env.now);
+            *old_share = Ramp::new(gain, 0.0, old_share.end - env.now, old_share.end);
+            *old_group = MASTER_GROUP;
+        }
     }
 
     /// Takes any change in the group's pause and pitch.

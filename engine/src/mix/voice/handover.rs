@@ -26,7 +26,7 @@ impl ActiveVoice {
     /// The next frame on which this voice may be stopped, if it is waiting for a leader.
     pub(in crate::mix) fn may_leave_chain_at(&self) -> Option<u64> {
         self.leader()?;
-        self.gains.next_scheduled_frame().into_iter().chain(self.life.stop_frame()).min()
+        self.gains.scheduled_frames().chain(self.life.stop_frame()).min()
     }
 
     /// Begins on `frame`, where `leader` has just ended. If `leader` never began, this voice takes

@@ -59,6 +59,11 @@ impl ActiveVoice {
             self.mute_silent_stems(now);
         }
         let samples = (self.pitch.highest_ratio(now) * (frames + 2) as f64).ceil() as u64;
+        let max = self.loading.layers.max_pinned_samples();
+        if samples > max {
+            let what = "the number of a callback's samples to prepare at once".into();
+            return Err(Error::Limit { what, value: samples, min: 0, max });
+        }
         let mut loaded = self.load(samples, in_parallel);
         if let Some(jump) = self.jumps.queued.take_if(|_| loaded.is_ok()) {
             self.take_jump(jump, now, &mut drop);

@@ -153,6 +153,11 @@ impl ActiveVoice {
         voice
     }
 
+    /// Makes a voice that has not been sent yet end as stolen, before it sounds.
+    pub(crate) fn steal_unheard(&mut self) {
+        self.fade_out(0, 0, true);
+    }
+
     pub(crate) fn id(&self) -> VoiceId {
         self.reporter.id
     }
@@ -224,7 +229,7 @@ impl ActiveVoice {
             self.life.start_frame(),
             self.life.stop_frame(),
             self.jumps.frame(),
-            self.gains.next_scheduled_frame(),
+            self.gains.scheduled_frames().next(),
             Some(self.gains.pause.end),
             self.silent_from(groups),
             self.next_stem_mute(now),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::dsp::filter::Pass;
-use crate::mix::command::{FadeCommand, GainTarget};
-use crate::mix::controls::VoiceControls;
+use crate::mix::command::FadeCommand;
+use crate::mix::controls::{GainTarget, VoiceControls};
 use crate::mix::emitter::Emitter;
 use crate::mix::latest::Stamp;
 use crate::mix::routing::Placement;

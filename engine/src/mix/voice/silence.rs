@@ -6,6 +6,7 @@
 
 use crate::mix::DECLICK_FRAMES;
 use crate::mix::command::Start;
+use crate::mix::controls::GainTarget;
 use crate::mix::groups::GroupTree;
 use crate::mix::ranking::{Claim, level_of};
 use crate::mix::voice::{ActiveVoice, Environment};
@@ -53,24 +54,31 @@ impl ActiveVoice {
 
     #[inline]
     pub(in crate::mix) fn claim(&self, now: u64) -> Claim {
-        let (own_level, frames) = match &self.sleep.claim {
-            Some((level, frames)) => (*level, frames.clone()),
-            None => self.own_claim(now),
-        };
-        let level = own_level * self.spatial.distance_gain;
-        Claim { priority: self.priority, level, group: self.membership.group, frames }
+        let claim = self.sleep.claim.clone().unwrap_or_else(|| self.own_claim(now));
+        Claim { level: claim.level * self.spatial.distance_gain, ..claim }
     }
 
-    /// The parts of the claim that only a command changes: the level, and the frames.
-    pub(super) fn own_claim(&self, now: u64) -> (f32, std::ops::Range<u64>) {
-        let stems = self.panner.stem_gains.iter().map(|gain| level_of(gain, now));
-        let level = level_of(&self.gains.volume, now) * self.gains.unmuted.to;
+    /// The claim without the gain by distance, which alone can change while the voice is asleep.
+    pub(super) fn own_claim(&self, now: u64) -> Claim {
+        // Voices are ranked before a fade that is due on the same frame begins.
+        let level = |target, gain| level_of(gain, now).max(self.gains.due_gain(target, now));
+        let stems = self.panner.stem_gains.iter().enumerate();
+        let loudest_stem =
+            stems.map(|(stem, gain)| level(GainTarget::Stem(stem), gain)).fold(0.0, f32::max);
+        let volume = level(GainTarget::Volume, &self.gains.volume) * self.gains.unmuted.to;
         let start = match self.life.start() {
             _ if self.gains.pause.to == 0.0 => u64::MAX,
             None | Some(Start::WhenReady) => 0,
             Some(_) => self.life.start_frame().unwrap_or(u64::MAX),
         };
         let end = self.life.stop_frame().map_or(u64::MAX, |it| it.saturating_sub(DECLICK_FRAMES));
-        (level * stems.fold(0.0, f32::max), start..end)
+        let changes = self.gains.scheduled_frames().chain([start]).filter(|&frame| frame > now);
+        Claim {
+            priority: self.priority,
+            level: volume * loudest_stem,
+            group: self.membership.group,
+            frames: start..end,
+            next_change: changes.min().unwrap_or(u64::MAX),
+        }
     }
 }

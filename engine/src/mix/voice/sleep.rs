@@ -3,10 +3,10 @@
 //! A paused or waiting voice simply stands. A virtual voice *coasts*: only its resampler's phase
 //! moves, and only when it is asked for. It wakes before its next wrap, startpoint, jump or end.
 
-use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::mix::groups::GroupTree;
+use crate::mix::ranking::Claim;
 use crate::mix::voice::ActiveVoice;
 
 /// Keeps the phase's arithmetic far from overflow.
@@ -20,7 +20,7 @@ pub(super) struct Sleep {
     wake_frame: u64,
     coast: Option<Coast>,
     /// [`ActiveVoice::own_claim`], which cannot change while the voice is asleep.
-    pub claim: Option<(f32, Range<u64>)>,
+    pub claim: Option<Claim>,
 }
 
 #[derive(Clone, Copy)]

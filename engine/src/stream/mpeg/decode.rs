@@ -1,7 +1,8 @@
 //! Decodes any row of a track, with the same samples that decoding from the start would give.
 
 use crate::base::planes::Planes;
-use crate::codec::mpeg::decoder::{Decoder, FramePcm, Undecodable};
+use crate::codec::mpeg::Undecodable;
+use crate::codec::mpeg::decoder::{Decoder, FramePcm};
 use crate::codec::mpeg::header::MAX_FRAME_BYTES;
 use crate::dsp::simd::Aligned;
 use crate::stream::chunks::NotLoaded;
