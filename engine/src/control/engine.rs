@@ -10,14 +10,13 @@ use crate::control::config::{Config, Loading};
 use crate::control::group_slot::GroupSlot;
 use crate::control::queue::CommandQueue;
 use crate::control::shared::{EngineShared, RendererShare};
-use crate::control::voice::Voice;
-use crate::control::voice_table::VoiceSlot;
 use crate::dsp::simd;
 use crate::mix::DECLICK_FRAMES;
 use crate::mix::clock::OutputClock;
 use crate::mix::command::VoiceCommand;
 use crate::mix::event::Event;
-use crate::mix::renderer::{Command, Renderer, RendererSetup};
+use crate::mix::message::Command;
+use crate::mix::renderer::{Renderer, RendererSetup};
 use crate::mix::speakers::Speakers;
 use crate::mix::status::EngineStatus;
 use crate::sound::handle::Sound;
@@ -112,11 +111,6 @@ impl Engine {
         self.0.controls().real_voices.get().map(|count| count as usize)
     }
 
-    /// The voices that are [alive](Voice::is_alive), oldest first.
-    pub fn voices(&self) -> Vec<Voice> {
-        self.voices_where(|_| true)
-    }
-
     /// Stops every voice of `sound` or of a clone of it, as FMOD does when a sound is released.
     ///
     /// # Errors
@@ -128,15 +122,6 @@ impl Engine {
             state.push_stop(&[id], Command::Voice(id, VoiceCommand::Stop));
         }
         Ok(())
-    }
-
-    pub(super) fn voices_where(&self, wanted: impl Fn(&VoiceSlot) -> bool) -> Vec<Voice> {
-        let state = self.0.queue.lock();
-        let slots = state.voices.iter().filter(|slot| wanted(slot));
-        slots
-            .map(|slot| Voice::new(self.clone(), Arc::clone(&slot.state)))
-            .filter(Voice::is_alive)
-            .collect()
     }
 
     /// Output frames per second.

@@ -14,7 +14,8 @@ use crate::load::loader::LoaderHost;
 use crate::mix::command::{GroupCommand, VoiceCommand};
 use crate::mix::cue::Cue;
 use crate::mix::event::{EndReason, Event, EventKind, VoiceId};
-use crate::mix::renderer::{Command, ControlRings, Garbage, MAX_COMMANDS, MAX_EVENTS};
+use crate::mix::message::{Command, Garbage};
+use crate::mix::renderer::{ControlRings, MAX_COMMANDS, MAX_EVENTS};
 use crate::mix::status::EngineStatus;
 use crate::stream::cursor::Cursor;
 

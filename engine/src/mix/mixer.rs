@@ -16,8 +16,8 @@ use crate::mix::controls::{EngineControls, GroupControls};
 use crate::mix::event::{EventSender, VoiceId};
 use crate::mix::groups::GroupTree;
 use crate::mix::latest::Stamp;
+use crate::mix::message::{Command, Garbage};
 use crate::mix::ranking::Ranking;
-use crate::mix::renderer::{Command, Garbage};
 use crate::mix::voice::{BlockCounts, Environment, MixBlock};
 use crate::mix::voice_list::VoiceList;
 

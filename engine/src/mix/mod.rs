@@ -16,6 +16,7 @@ pub(crate) mod emitter;
 pub(crate) mod event;
 pub(crate) mod groups;
 pub(crate) mod latest;
+pub(crate) mod message;
 mod mixer;
 pub(crate) mod panner;
 mod ranking;

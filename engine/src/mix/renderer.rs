@@ -10,36 +10,15 @@ use crate::base::error::Result;
 use crate::dsp::BLOCK_FRAMES;
 use crate::dsp::level::peak;
 use crate::dsp::simd::vectorised;
-use crate::mix::bus::{Bus, BusPart};
 use crate::mix::clock::OutputClock;
-use crate::mix::command::{GroupCommand, VoiceCommand};
 use crate::mix::controls::GroupControls;
-use crate::mix::event::{Event, EventSender, VoiceId};
+use crate::mix::event::{Event, EventSender};
 use crate::mix::groups::MAX_GROUPS;
 use crate::mix::latest::Stamp;
+use crate::mix::message::{Command, Garbage};
 use crate::mix::mixer::Mixer;
 use crate::mix::speakers::Speakers;
 use crate::mix::status::EngineStatus;
-use crate::mix::voice::ActiveVoice;
-use crate::stream::cursor::Cursor;
-
-pub(crate) enum Command {
-    Play(Box<ActiveVoice>),
-    Voice(VoiceId, VoiceCommand),
-    Group(usize, GroupCommand),
-}
-
-/// Memory that is returned to the control side to be freed. Each command brings at most one such
-/// item, though a voice or a group may keep it for a while.
-#[expect(dead_code, reason = "most of it is only here to be dropped")]
-pub(crate) enum Garbage {
-    Voice(Box<ActiveVoice>),
-    Cursor(Cursor),
-    Group(Arc<GroupControls>),
-    /// The bus of the group with this index.
-    Bus(usize, Box<Bus>),
-    BusPart(BusPart),
-}
 
 /// Commands that may wait for one `render`. The ring also has room to stop each voice once.
 pub(crate) const MAX_COMMANDS: usize = 4096;

@@ -4,7 +4,6 @@ use crate::base::error::{Error, InvalidKind, Result};
 use crate::base::valid;
 use crate::dsp::rolloff::Rolloff;
 use crate::format::info::LoopPoints;
-use crate::sound::handle::Sound;
 use crate::sound::looping::Looping;
 
 /// A sound's own settings. Each overrides the bank's value, and a [`Play`](crate::Play) overrides
@@ -91,34 +90,21 @@ impl Defaults {
     pub fn max_instances(self, voices: usize) -> Self {
         Self { max_instances: Some(voices), ..self }
     }
-}
 
-impl Sound {
-    /// The settings that the sound's voices start with.
-    pub fn defaults(&self) -> Defaults {
-        *self.defaults.lock()
-    }
-
-    /// Replaces the defaults, for this sound and its clones. Voices that have begun keep their
-    /// settings.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] or [`Error::Limit`] for a value that a play would refuse, or for a cap of 0.
-    pub fn set_defaults(&self, defaults: Defaults) -> Result<()> {
-        defaults.looping.map(Looping::passes).transpose()?;
-        self.loop_region(defaults.loop_points)?;
-        if defaults.max_instances == Some(0) {
+    /// The same with each value checked, but for the loop points, which only a sound can judge.
+    pub(super) fn checked(self) -> Result<Self> {
+        self.looping.map(Looping::passes).transpose()?;
+        if self.max_instances == Some(0) {
             let problem = "a sound's cap must allow at least 1 instance";
             return Err(Error::invalid(InvalidKind::OutOfRange, problem));
         }
-        *self.defaults.lock() = Defaults {
-            volume: defaults.volume.map(valid::gain).transpose()?,
-            pan: defaults.pan.map(valid::pan).transpose()?,
-            pitch: defaults.pitch.map(valid::pitch).transpose()?,
-            priority: defaults.priority.map(valid::priority).transpose()?,
-            distances: defaults.distances.map(valid::distances).transpose()?,
-            ..defaults
-        };
-        Ok(())
+        Ok(Self {
+            volume: self.volume.map(valid::gain).transpose()?,
+            pan: self.pan.map(valid::pan).transpose()?,
+            pitch: self.pitch.map(valid::pitch).transpose()?,
+            priority: self.priority.map(valid::priority).transpose()?,
+            distances: self.distances.map(valid::distances).transpose()?,
+            ..self
+        })
     }
 }

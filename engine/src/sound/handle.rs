@@ -124,6 +124,22 @@ impl Sound {
         self.tracks.iter().map(|track| &track.info)
     }
 
+    /// The settings that the sound's voices start with.
+    pub fn defaults(&self) -> Defaults {
+        *self.defaults.lock()
+    }
+
+    /// Replaces the defaults, for this sound and its clones. Voices that have begun keep their
+    /// settings.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] or [`Error::Limit`] for a value that a play would refuse, or for a cap of 0.
+    pub fn set_defaults(&self, defaults: Defaults) -> Result<()> {
+        self.loop_region(defaults.loop_points)?;
+        *self.defaults.lock() = defaults.checked()?;
+        Ok(())
+    }
+
     /// Samples per second.
     pub fn rate(&self) -> u32 {
         self.tracks[0].rate

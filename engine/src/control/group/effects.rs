@@ -14,7 +14,7 @@ use crate::dsp::filter::Pass;
 use crate::dsp::reverb::{DECAY_SECONDS, Reverb};
 use crate::mix::bus::{Bus, BusPart};
 use crate::mix::command::GroupCommand;
-use crate::mix::renderer::Command;
+use crate::mix::message::Command;
 
 impl Group {
     /// Filters the group with a second-order Butterworth low-pass, which is 3 dB down at `hz`. 0

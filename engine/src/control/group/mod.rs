@@ -11,12 +11,11 @@ use crate::base::error::{Error, Result};
 use crate::base::valid;
 use crate::control::engine::Engine;
 use crate::control::group_slot::GroupSlot;
-use crate::control::voice::Voice;
 use crate::mix::command::GroupCommand;
 use crate::mix::controls::GroupControls;
 use crate::mix::groups::{MAX_GROUPS, total_pitch};
 use crate::mix::latest::{Latest, Words};
-use crate::mix::renderer::Command;
+use crate::mix::message::Command;
 
 impl Engine {
     /// The group that every voice and every other group is in.
@@ -75,11 +74,6 @@ impl Group {
     /// The group that this one is inside. The master has none.
     pub fn parent(&self) -> Option<Self> {
         self.slot.parent.clone().map(|slot| Self::new(self.engine.clone(), slot))
-    }
-
-    /// The voices in this group or below it that are [alive](Voice::is_alive), oldest first.
-    pub fn voices(&self) -> Vec<Voice> {
-        self.engine.voices_where(|slot| slot.group.is_within(&self.slot))
     }
 
     /// Sets the group's volume, which multiplies that of every voice and group in it. 1 is unity.

@@ -1,6 +1,7 @@
 //! The handle of a playing sound.
 
 mod gain;
+mod listing;
 mod position;
 mod spatial;
 
@@ -23,7 +24,7 @@ use crate::mix::controls::VoiceControls;
 use crate::mix::cue::Cue;
 use crate::mix::event::VoiceId;
 use crate::mix::latest::{Latest, Words};
-use crate::mix::renderer::Command;
+use crate::mix::message::Command;
 use crate::mix::voice::gains::MAX_SCHEDULED;
 use crate::sound::handle::Sound;
 use crate::stream::track::ReadOptions;
