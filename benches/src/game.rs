@@ -43,13 +43,15 @@ impl Swarm {
         Self { engine, renderer, voices }
     }
 
-    /// One video frame: each voice gets a new position and velocity, and so a new Doppler shift.
-    fn tick(&mut self, tick: usize) {
+    /// One video frame: each voice gets a new position. With a velocity, its Doppler shift is new too.
+    fn tick(&mut self, tick: usize, has_doppler: bool) {
         for (index, voice) in self.voices.iter().enumerate() {
             let along = ((tick + 7 * index) % 120) as f32 - 60.0;
             let range = if index < REAL_VOICES { 2.0 } else { 50.0 + 0.1 * index as f32 };
             voice.set_position([along.abs() / 3.0 - 10.0, 0.0, range]).unwrap();
-            voice.set_velocity([20.0f32.copysign(along), 0.0, 0.0]).unwrap();
+            if has_doppler {
+                voice.set_velocity([20.0f32.copysign(along), 0.0, 0.0]).unwrap();
+            }
         }
         self.renderer.render(black_box(&mut [0.0; 2 * TICK_FRAMES]));
         while self.engine.next_event().is_some() {}
@@ -59,15 +61,20 @@ impl Swarm {
 /// Both the game's calls and the renders are counted.
 pub fn virtual_voices(_: &Inputs) -> Vec<Row> {
     let sound = effect_bank().load(0).unwrap();
-    let [few, many] = in_turn([REAL_VOICES, 4000], |&count| {
-        let mut swarm = Swarm::new(&sound, count);
-        swarm.tick(0);
-        let cost = Cost::of(|| (1..=240).for_each(|tick| swarm.tick(tick)));
-        assert_eq!(swarm.engine.stats().real_voices, REAL_VOICES);
-        cost
-    });
-    let work = "4,000 moving 3D voices, 64 of them real: CPU time, to those 64 alone";
-    vec![Row::ratio(work, many.cpu, few.cpu).at_most(1.5)]
+    let row = |has_doppler: bool, work: &str| {
+        let [few, many] = in_turn([REAL_VOICES, 4000], |&count| {
+            let mut swarm = Swarm::new(&sound, count);
+            swarm.tick(0, has_doppler);
+            let cost = Cost::of(|| (1..=240).for_each(|tick| swarm.tick(tick, has_doppler)));
+            assert_eq!(swarm.engine.stats().real_voices, REAL_VOICES);
+            cost
+        });
+        Row::ratio(work, many.cpu, few.cpu).at_most(1.5)
+    };
+    vec![
+        row(false, "4,000 moving 3D voices, 64 of them real: CPU time, to those 64 alone"),
+        row(true, "The same, with a new velocity and Doppler shift for each move"),
+    ]
 }
 
 /// Fifty bursts of 200 calls. Between bursts the voices are stopped and freed, which is not timed.

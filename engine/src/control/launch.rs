@@ -18,7 +18,7 @@ use crate::mix::command::{Start, VoiceCommand};
 use crate::mix::controls::{GainControl, VoiceControls};
 use crate::mix::cue::Cue;
 use crate::mix::emitter::{Motion, Shape};
-use crate::mix::latest::{Changes, Latest};
+use crate::mix::latest::Latest;
 use crate::mix::message::Command;
 use crate::mix::panner::Panner;
 use crate::mix::speakers::Speakers;
@@ -61,7 +61,7 @@ fn launch(engine: &Engine, sound: Sound, play: &Play) -> Result<Voice> {
     play.group.iter().try_for_each(|group| engine.require_same(&group.engine, "group"))?;
     let group = Arc::clone(play.group.as_ref().map_or(&shared.master, |group| &group.slot));
     let start = start(engine, &play.timing)?;
-    let controls = controls(&sound, play, &playback)?;
+    let controls = controls(engine, &sound, play, &playback)?;
     let request = request(engine, &sound, &controls, &group, start);
 
     // Checked here as well as below, so that a voice that will be refused costs no pre-roll.
@@ -159,11 +159,16 @@ fn track_volume(sound: &Sound, play: &Play) -> f32 {
 }
 
 /// The voice's first settings, checked.
-fn controls(sound: &Sound, play: &Play, playback: &Playback) -> Result<VoiceControls> {
+fn controls(
+    engine: &Engine,
+    sound: &Sound,
+    play: &Play,
+    playback: &Playback,
+) -> Result<VoiceControls> {
     let variables = sound.sequence().map_or(0, |_| VARIABLES);
+    let packed = engine.0.packed.lock().next(motion(play.motion)?);
     Ok(VoiceControls {
-        changes: Changes::default(),
-        motion: Latest::new(motion(play.motion)?),
+        packed,
         shape: Latest::new(shape(sound, play)?),
         volume: GainControl::new(valid::gain(play.volume.unwrap_or(track_volume(sound, play)))?),
         stem_gains: stem_gains(sound, play)?,

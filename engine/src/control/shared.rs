@@ -14,6 +14,7 @@ use crate::load::threads::LoaderThreads;
 use crate::mix::clock::OutputClock;
 use crate::mix::controls::EngineControls;
 use crate::mix::latest::{Latest, Words};
+use crate::mix::packed::PackedPool;
 
 pub(super) struct EngineShared {
     pub config: Config,
@@ -23,6 +24,7 @@ pub(super) struct EngineShared {
     /// Locked while a setting of the engine or of a group is changed, since their cells may have
     /// only one writer. It is taken before the queue's lock.
     pub settings: Mutex<SharedSettings>,
+    pub packed: Mutex<PackedPool>,
     /// Started by the first voice or seek that needs a loader.
     loader_threads: OnceLock<LoaderThreads>,
     /// Used in place of the threads when the host does the loading.
@@ -54,6 +56,7 @@ impl EngineShared {
             queue: queue.into(),
             settings: settings.into(),
             master,
+            packed: Mutex::default(),
             loader_threads: OnceLock::new(),
             host_loader: Mutex::default(),
             host_requests: Mutex::default(),

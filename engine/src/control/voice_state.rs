@@ -12,8 +12,6 @@ use crate::mix::status::VoiceStatus;
 use crate::mix::voice::pitch::playable;
 use crate::sound::handle::Sound;
 
-/// The fields are in the order written, so that a move touches few cache lines.
-#[repr(C)]
 pub(super) struct VoiceState {
     pub status: Arc<VoiceStatus>,
     /// Locked while a setting is changed, since each of the voice's cells may have only one writer.

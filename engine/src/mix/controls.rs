@@ -4,8 +4,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use crate::format::info::LoopPoints;
-use crate::mix::emitter::{Emitter, Motion, Shape};
+use crate::mix::emitter::{Emitter, Shape};
 use crate::mix::latest::{Changes, Latest, words};
+use crate::mix::packed::Packed;
 use crate::mix::space::{Listener, Scene, Space};
 
 words!(LoopPoints, 4, |points| bytemuck::cast([points.start, points.end]), |words| {
@@ -40,12 +41,8 @@ impl GainControl {
     }
 }
 
-/// The first fields share a cache line, since thousands of voices may move in each video frame.
-#[repr(C)]
 pub(crate) struct VoiceControls {
-    /// Covers every cell but `motion`.
-    pub changes: Changes,
-    pub motion: Latest<Motion, 10>,
+    pub packed: Packed,
     pub shape: Latest<Shape, 7>,
     pub volume: GainControl,
     pub stem_gains: Box<[GainControl]>,
@@ -80,7 +77,7 @@ impl VoiceControls {
 
     /// The [`level`](Self::level) that the voice would have at `volume`.
     pub(crate) fn level_at(&self, volume: f32, scene: &Scene) -> f32 {
-        let emitter = Emitter { motion: self.motion.get(), shape: self.shape.get() };
+        let emitter = Emitter { motion: self.packed.motion.get(), shape: self.shape.get() };
         let distance_gain = emitter.arrival(scene).map_or(1.0, |arrival| arrival.gain);
         let loudest_stem = self.stem_gains.iter().map(GainControl::target).fold(0.0, f32::max);
         volume * loudest_stem * distance_gain * f32::from(!self.is_muted.get())

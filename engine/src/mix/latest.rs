@@ -58,6 +58,12 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
+    /// Whether [`take`](Self::take) would return true.
+    #[inline]
+    pub(super) fn is_waiting(&self) -> bool {
+        self.newest.load(Acquire) != self.taken.load(Relaxed)
+    }
+
     /// Whether a cell may hold a new value. The caller must then take each one up to `limit`.
     pub(super) fn take(&self, limit: Stamp) -> bool {
         let newest = self.newest.load(Acquire);
@@ -70,7 +76,6 @@ impl Changes {
 }
 
 /// The latest value of one setting: a seqlock whose reader on the audio thread never waits.
-#[repr(C)]
 pub(crate) struct Latest<T, const N: usize> {
     stamp: AtomicU64,
     /// The stamp of the value that the audio thread last took.
@@ -84,6 +89,11 @@ impl<T: Words<N>, const N: usize> Latest<T, N> {
     pub(crate) fn new(value: T) -> Self {
         let words = value.to_words().map(AtomicU32::new);
         Self { stamp: 0.into(), taken: 0.into(), words, value: PhantomData }
+    }
+
+    /// Replaces the first value, before the cell is shared.
+    pub(super) fn initialise(&self, value: T) {
+        self.write(value, Stamp(0));
     }
 
     /// For the control side: the value. It waits for a write that is under way.

@@ -18,6 +18,7 @@ pub(crate) mod groups;
 pub(crate) mod latest;
 pub(crate) mod message;
 mod mixer;
+pub(crate) mod packed;
 pub(crate) mod panner;
 mod ranking;
 pub(crate) mod renderer;

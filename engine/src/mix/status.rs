@@ -10,6 +10,7 @@ use crate::base::error::Error;
 use crate::mix::controls::{EngineControls, VoiceControls};
 use crate::mix::cue::Cue;
 use crate::mix::latest::Stamps;
+use crate::mix::packed::PackedCells;
 use crate::mix::timeline::Timeline;
 use crate::stream::read_ahead::ReadAheadHints;
 
@@ -32,13 +33,14 @@ impl EngineStatus {
     pub(crate) fn now(&self) -> u64 {
         self.frames.load(Acquire)
     }
+
+    /// Whether a voice has ended and its `End` event has been sent, or the renderer is gone.
+    pub(crate) fn is_finished(&self, voice: &PackedCells) -> bool {
+        voice.has_ended_by(self.now()) || self.is_closed.load(Relaxed)
+    }
 }
 
-/// The fields are in the order written, so that a move touches few cache lines.
-#[repr(C)]
 pub(crate) struct VoiceStatus {
-    /// The end of the block in which the voice ended.
-    last_block_end: AtomicU64,
     pub controls: VoiceControls,
     end_frame: AtomicU64,
     /// The output frame of its latest seek or jump.
@@ -68,7 +70,6 @@ impl VoiceStatus {
     pub(crate) fn new(controls: VoiceControls) -> Self {
         Self {
             end_frame: u64::MAX.into(),
-            last_block_end: u64::MAX.into(),
             last_jump_frame: u64::MAX.into(),
             pitch_bits: controls.pitch.get().to_bits().into(),
             is_unreadable: false.into(),
@@ -119,16 +120,11 @@ impl VoiceStatus {
 
     pub(super) fn set_end(&self, frame: u64, block_end: u64) {
         self.end_frame.store(frame, Relaxed);
-        self.last_block_end.store(block_end, Relaxed);
+        self.controls.packed.last_block_end.store(block_end, Relaxed);
     }
 
     /// One past its last frame, once that has been rendered.
     pub(crate) fn end_frame(&self) -> Option<u64> {
         Some(self.end_frame.load(Relaxed)).filter(|&frame| frame != u64::MAX)
-    }
-
-    /// Whether the voice has ended and its `End` event has been sent, or the renderer is gone.
-    pub(crate) fn is_finished(&self, engine: &EngineStatus) -> bool {
-        engine.now() >= self.last_block_end.load(Relaxed) || engine.is_closed.load(Relaxed)
     }
 }

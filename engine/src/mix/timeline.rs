@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
 /// How many wraps, jumps, pauses and pitch steps are remembered. A pitch that changes on every
 /// video frame uses 300 a second.
-const ANCHORS: usize = 256;
+const ANCHORS: usize = 128;
 
 /// A voice's position in its track and its loop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,8 +50,8 @@ impl Timeline {
         }
     }
 
-    pub(super) fn push(&self, anchor: Anchor) {
-        let written = self.written.load(Relaxed);
+    /// Adds an anchor after the `written` that have been pushed.
+    pub(super) fn push(&self, written: usize, anchor: Anchor) {
         if written == 0 {
             self.first_frame.store(anchor.frame, Relaxed);
         }
@@ -90,7 +90,7 @@ impl Timeline {
         loop {
             let written = self.written.load(Acquire);
             // Part of the ring is left to the writer, so that a reader seldom has to try again.
-            let oldest = written.saturating_sub(ANCHORS * 3 / 4);
+            let oldest = written.saturating_sub(ANCHORS * 7 / 8);
             let covers_frame = |&number: &usize| {
                 self.anchor(number).frame <= frame || number == oldest && oldest > 0
             };

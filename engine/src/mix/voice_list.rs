@@ -5,6 +5,7 @@ use crate::mix::event::VoiceId;
 use crate::mix::groups::GroupTree;
 use crate::mix::latest::Stamp;
 use crate::mix::ranking::{Claim, Ranking};
+use crate::mix::voice::parked::Parked;
 use crate::mix::voice::{ActiveVoice, Environment, MixBlock};
 
 struct Entry {
@@ -16,6 +17,7 @@ struct Entry {
     has_place: bool,
     /// A voice comes and goes in its box, so that no memory is freed here.
     voice: Box<ActiveVoice>,
+    parked: Option<Parked>,
 }
 
 impl Entry {
@@ -23,10 +25,20 @@ impl Entry {
     #[inline]
     fn update(&mut self, now: u64) {
         (self.wake_frame, self.claim) = (self.voice.wake_frame(), self.voice.claim(now));
+        self.parked = self.voice.park(now);
+    }
+
+    /// The voice, ready to be changed. Call [`update`](Self::update) afterwards.
+    #[inline]
+    fn unparked(&mut self) -> &mut ActiveVoice {
+        if let Some(parked) = self.parked.take() {
+            self.voice.unpark(parked);
+        }
+        &mut self.voice
     }
 
     fn change(&mut self, now: u64, change: impl FnOnce(&mut ActiveVoice)) {
-        self.voice.wake(now);
+        self.unparked().wake(now);
         change(&mut self.voice);
         self.update(now);
     }
@@ -51,7 +63,14 @@ impl VoiceList {
             None => {}
         }
         let claim = voice.claim(env.now);
-        self.0.push(Entry { id: voice.id(), wake_frame: 0, claim, has_place: true, voice });
+        self.0.push(Entry {
+            id: voice.id(),
+            wake_frame: 0,
+            claim,
+            has_place: true,
+            voice,
+            parked: None,
+        });
     }
 
     /// Applies the settings that a voice was given before `stamp`, and then `command`. Does nothing
@@ -64,7 +83,7 @@ impl VoiceList {
         command: impl FnOnce(&mut ActiveVoice),
     ) {
         if let Some(entry) = find(&mut self.0, id) {
-            entry.voice.take_settings(env, stamp);
+            entry.unparked().take_settings(env, stamp);
             entry.change(env.now, command);
         }
     }
@@ -78,7 +97,7 @@ impl VoiceList {
         mut command: impl FnMut(&mut ActiveVoice),
     ) {
         for entry in self.0.iter_mut().filter(|it| env.groups.is_within(it.claim.group, group)) {
-            entry.voice.take_settings(env, stamp);
+            entry.unparked().take_settings(env, stamp);
             entry.change(env.now, &mut command);
         }
     }
@@ -86,8 +105,13 @@ impl VoiceList {
     /// Brings every voice up to date with its settings up to `limit`, and with its environment.
     pub(super) fn take_settings(&mut self, env: &Environment, limit: Stamp) {
         for entry in &mut self.0 {
-            entry.voice.take_settings(env, limit);
-            entry.update(env.now);
+            match entry.parked.as_mut().and_then(|it| it.take_move(env, limit, &mut entry.claim)) {
+                Some(wake_frame) => entry.wake_frame = wake_frame,
+                None => {
+                    entry.unparked().take_settings(env, limit);
+                    entry.update(env.now);
+                }
+            }
         }
     }
 
@@ -140,7 +164,7 @@ impl VoiceList {
             let (earlier, rest) = self.0.split_at_mut(index);
             let Some((entry, later)) = rest.split_first_mut() else { break };
             if entry.wake_frame < end {
-                render(&mut entry.voice, earlier, later, block);
+                render(entry.unparked(), earlier, later, block);
                 entry.update(end);
                 has_ended |= entry.voice.has_ended();
             }

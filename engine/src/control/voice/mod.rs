@@ -25,6 +25,7 @@ use crate::mix::cue::Cue;
 use crate::mix::event::VoiceId;
 use crate::mix::latest::{Latest, Words};
 use crate::mix::message::Command;
+use crate::mix::packed::Packed;
 use crate::mix::voice::gains::MAX_SCHEDULED;
 use crate::sound::handle::Sound;
 use crate::stream::track::ReadOptions;
@@ -45,12 +46,14 @@ use crate::stream::track::ReadOptions;
 #[derive(Clone)]
 pub struct Voice {
     state: Arc<VoiceState>,
+    /// Held here too, so that a move need not touch `state`.
+    packed: Packed,
     engine: Engine,
 }
 
 impl Voice {
     pub(super) fn new(engine: Engine, state: Arc<VoiceState>) -> Self {
-        Self { state, engine }
+        Self { packed: state.status.controls.packed.clone(), state, engine }
     }
 
     /// The id that its events carry.
@@ -65,7 +68,7 @@ impl Voice {
 
     /// Whether its last frame has been rendered. Its `End` event is then in the queue.
     pub fn is_finished(&self) -> bool {
-        self.state.status.is_finished(&self.engine.0.queue.status)
+        self.engine.0.queue.status.is_finished(&self.packed)
     }
 
     /// Whether it is playing, paused or waiting. Unlike [`is_finished`](Self::is_finished), this
@@ -283,7 +286,7 @@ impl Voice {
         value: T,
     ) -> Result<()> {
         self.require_unfinished()?;
-        self.engine.0.queue.status.stamps.set(cell, value, Some(&self.controls().changes));
+        self.engine.0.queue.status.stamps.set(cell, value, Some(&self.packed.changes));
         Ok(())
     }
 

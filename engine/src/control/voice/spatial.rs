@@ -19,7 +19,7 @@ impl Voice {
 
     /// Its position in 3D space, if it has one.
     pub fn position(&self) -> Option<[f32; 3]> {
-        self.controls().motion.get().position
+        self.packed.motion.get().position
     }
 
     /// Sets its velocity in units a second, for the Doppler shift. It does not move the voice. A
@@ -34,7 +34,7 @@ impl Voice {
 
     /// Its velocity.
     pub fn velocity(&self) -> [f32; 3] {
-        self.controls().motion.get().velocity
+        self.packed.motion.get().velocity
     }
 
     /// Points its [cone](Self::set_cone). The length does not matter. While it is zero, as at first,
@@ -49,7 +49,7 @@ impl Voice {
 
     /// The direction that its cone points in.
     pub fn direction(&self) -> [f32; 3] {
-        self.controls().motion.get().direction
+        self.packed.motion.get().direction
     }
 
     /// Makes it quieter away from its [direction](Self::set_direction).
@@ -101,7 +101,7 @@ impl Voice {
     }
 
     fn change_motion(&self, change: impl FnOnce(Motion) -> Motion) -> Result<()> {
-        let (_only_writer, cell) = (self.state.settings.lock(), &self.controls().motion);
+        let (_only_writer, cell) = (self.packed.motion_writer.lock(), &self.packed.motion);
         self.require_unfinished()?;
         // It is not noted among the voice's changes, which would wake a sleeping voice.
         self.engine.0.queue.status.stamps.set(cell, change(cell.get()), None);

@@ -12,6 +12,7 @@ pub(crate) mod input;
 mod jumps;
 mod lifecycle;
 mod loading;
+pub(super) mod parked;
 pub(crate) mod pitch;
 mod reporter;
 mod settings;

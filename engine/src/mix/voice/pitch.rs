@@ -50,6 +50,11 @@ impl PitchGlide {
         self.own * self.of_group == 0.0
     }
 
+    /// The pitch that it glides to, without the Doppler shift.
+    pub(super) fn target(&self) -> f32 {
+        self.ramp.to
+    }
+
     pub(super) fn is_gliding(&self, now: u64) -> bool {
         now < self.ramp.end
     }

@@ -9,6 +9,7 @@ use crate::mix::timeline::Anchor;
 use crate::mix::voice::input::EventTime;
 use crate::stream::splicer::events::StreamEvent;
 
+#[derive(Clone)]
 pub(super) struct Reporter {
     pub id: VoiceId,
     pub status: Arc<VoiceStatus>,
@@ -18,11 +19,13 @@ pub(super) struct Reporter {
     anchor: Anchor,
     /// Whether the timeline shows the voice as moving.
     is_moving: bool,
+    /// The anchors in the timeline. It is counted here too, so that a push only writes there.
+    anchors: usize,
 }
 
 impl Reporter {
     pub(super) fn new(id: VoiceId, status: Arc<VoiceStatus>) -> Self {
-        Self { id, status, age: 0, anchor: Anchor::default(), is_moving: false }
+        Self { id, status, age: 0, anchor: Anchor::default(), is_moving: false, anchors: 0 }
     }
 
     pub(super) fn post(
@@ -103,16 +106,16 @@ impl Reporter {
 
     fn set_moving(&mut self, frame: u64, anchor: Anchor) {
         (self.anchor, self.is_moving) = (anchor, true);
-        self.status.timeline.push(Anchor { frame, ..anchor });
+        self.publish(Anchor { frame, ..anchor });
     }
 
     fn set_halted(&mut self, frame: u64, position: f64) {
         self.is_moving = false;
-        self.status.timeline.push(Anchor {
-            frame,
-            position,
-            samples_per_frame: 0.0,
-            ..self.anchor
-        });
+        self.publish(Anchor { frame, position, samples_per_frame: 0.0, ..self.anchor });
+    }
+
+    fn publish(&mut self, anchor: Anchor) {
+        self.status.timeline.push(self.anchors, anchor);
+        self.anchors += 1;
     }
 }

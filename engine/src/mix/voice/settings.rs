@@ -5,13 +5,15 @@ use std::sync::Arc;
 use crate::dsp::filter::Pass;
 use crate::mix::command::FadeCommand;
 use crate::mix::controls::{GainTarget, VoiceControls};
-use crate::mix::emitter::Emitter;
+use crate::mix::emitter::{Arrival, Emitter};
 use crate::mix::latest::Stamp;
+use crate::mix::packed::PackedCells;
 use crate::mix::routing::Placement;
 use crate::mix::voice::{ActiveVoice, Environment};
 use crate::stream::transport::LoopRegion;
 
 /// Where the voice is.
+#[derive(Clone, Copy)]
 pub(super) struct Spatial {
     emitter: Emitter,
     /// The gain by distance and cone. It is 1 for a voice with no position.
@@ -23,8 +25,27 @@ pub(super) struct Spatial {
 
 impl Spatial {
     pub(super) fn new(controls: &VoiceControls, pan: Option<f32>) -> Self {
-        let emitter = Emitter { motion: controls.motion.get(), shape: controls.shape.get() };
+        let emitter = Emitter { motion: controls.packed.motion.get(), shape: controls.shape.get() };
         Self { emitter, distance_gain: 1.0, scene_version: 0, pan }
+    }
+
+    /// Takes a move up to `limit`. Returns whether there was one, or a change in the scene.
+    #[inline]
+    pub(super) fn take_motion(
+        &mut self,
+        cells: &PackedCells,
+        env: &Environment,
+        limit: Stamp,
+    ) -> bool {
+        let motion = cells.motion.take(limit).inspect(|&motion| self.emitter.motion = motion);
+        motion.is_some() || self.scene_version != env.scene_version
+    }
+
+    /// Finds the gain and the Doppler shift anew, if the voice has a position.
+    #[inline]
+    pub(super) fn arrive(&mut self, env: &Environment) -> Option<Arrival> {
+        self.scene_version = env.scene_version;
+        self.emitter.arrival(&env.scene).inspect(|arrival| self.distance_gain = arrival.gain)
     }
 }
 
@@ -33,7 +54,7 @@ impl ActiveVoice {
     /// voice that has only moved stays asleep.
     #[inline]
     pub(in crate::mix) fn take_settings(&mut self, env: &Environment, limit: Stamp) {
-        if self.reporter.status.controls.changes.take(limit) {
+        if self.reporter.status.controls.packed.changes.take(limit) {
             self.take_changes(env, limit);
         }
         self.take_motion(env, limit);
@@ -107,9 +128,7 @@ impl ActiveVoice {
 
     #[inline]
     fn take_motion(&mut self, env: &Environment, limit: Stamp) {
-        let motion = self.reporter.status.controls.motion.take(limit);
-        if motion.is_some() || self.spatial.scene_version != env.scene_version {
-            self.spatial.emitter.motion = motion.unwrap_or(self.spatial.emitter.motion);
+        if self.spatial.take_motion(&self.reporter.status.controls.packed, env, limit) {
             self.update_space(env);
         }
     }
@@ -117,9 +136,8 @@ impl ActiveVoice {
     /// Finds a 3D voice's gain, pitch and direction anew.
     #[inline]
     pub(super) fn update_space(&mut self, env: &Environment) {
-        self.spatial.scene_version = env.scene_version;
-        let Some(arrival) = self.spatial.emitter.arrival(&env.scene) else { return };
-        let old_gain = std::mem::replace(&mut self.spatial.distance_gain, arrival.gain);
+        let old_gain = self.spatial.distance_gain;
+        let Some(arrival) = self.spatial.arrive(env) else { return };
         if arrival.doppler != self.pitch.doppler {
             self.set_doppler(arrival.doppler, env.now);
         }

@@ -5,9 +5,13 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::dsp::resample::RateConversion;
 use crate::mix::groups::GroupTree;
 use crate::mix::ranking::Claim;
 use crate::mix::voice::ActiveVoice;
+use crate::mix::voice::input::CoastingPhase;
+use crate::mix::voice::pitch::playable;
+use crate::mix::voice::reporter::Reporter;
 
 /// Keeps the phase's arithmetic far from overflow.
 const MAX_COAST_SAMPLES: usize = 1 << 20;
@@ -16,27 +20,57 @@ const STREAMED_WAKES_PER_SECOND: u32 = 8;
 
 #[derive(Default)]
 pub(super) struct Sleep {
-    /// Blocks that end by this frame can leave the voice alone. 0 while it is awake.
-    wake_frame: u64,
-    coast: Option<Coast>,
+    /// The latest frame to wake on. 0 while the voice is awake.
+    due: u64,
+    pub coast: Option<Coast>,
     /// [`ActiveVoice::own_claim`], which cannot change while the voice is asleep.
     pub claim: Option<Claim>,
 }
 
 #[derive(Clone, Copy)]
-struct Coast {
+pub(super) struct Coast {
+    phase: CoastingPhase,
     /// The frame that the phase has been moved up to.
     since: u64,
-    /// The index in the input that the phase must not reach.
-    limit: usize,
+    conversion: RateConversion,
+    /// The pitch without the Doppler shift.
+    pitch: f32,
     /// The latest frame to wake on, at any speed.
     due: u64,
+    /// The frame to wake on at the present speed.
+    pub wake_frame: u64,
+}
+
+impl Coast {
+    /// Changes speed on frame `now`.
+    #[inline]
+    pub(super) fn set_doppler(&mut self, doppler: f32, now: u64, reporter: &mut Reporter) {
+        self.catch_up(now, reporter);
+        self.phase.step = self.conversion.step(playable(self.pitch * doppler));
+        reporter.moving(now, self.phase.step.ratio());
+        self.find_wake_frame();
+    }
+
+    #[inline]
+    fn find_wake_frame(&mut self) {
+        let frames = self.phase.frames_left().saturating_sub(1);
+        self.wake_frame = self.due.min(self.since + frames as u64);
+    }
+
+    /// Moves the phase up to frame `now`.
+    #[inline]
+    fn catch_up(&mut self, now: u64, reporter: &mut Reporter) {
+        let frames = now - std::mem::replace(&mut self.since, now);
+        self.phase.advance(frames as usize);
+        reporter.age += frames;
+    }
 }
 
 impl ActiveVoice {
+    /// Blocks that end by this frame can leave the voice alone. 0 while it is awake.
     #[inline]
     pub(in crate::mix) fn wake_frame(&self) -> u64 {
-        self.sleep.wake_frame
+        self.sleep.coast.as_ref().map_or(self.sleep.due, |coast| coast.wake_frame)
     }
 
     #[inline]
@@ -57,11 +91,14 @@ impl ActiveVoice {
         let next_due = self.next_due(now - 1, groups);
         // An end is found in the block that leads up to it, so the voice wakes a frame early.
         let due = poll.into_iter().chain(end.filter(|_| is_sounding)).fold(next_due, u64::min) - 1;
-        self.sleep = Sleep { wake_frame: due, coast: None, claim: Some(self.own_claim(now)) };
-        if is_sounding {
-            let limit = self.input.coast_limit(MAX_COAST_SAMPLES);
-            self.coast_from(Coast { since: now, limit, due });
-        }
+        let coast = is_sounding.then(|| {
+            let phase = self.input.begin_coasting(MAX_COAST_SAMPLES);
+            let (conversion, pitch) = (self.pitch.conversion, self.pitch.target());
+            let mut coast = Coast { phase, since: now, conversion, pitch, due, wake_frame: due };
+            coast.find_wake_frame();
+            coast
+        });
+        self.sleep = Sleep { due, coast, claim: Some(self.own_claim(now)) };
     }
 
     /// Whether the voice waits for a leader or a loader, which it must look at in every block.
@@ -76,26 +113,12 @@ impl ActiveVoice {
         ramps.any(|ramp| now < ramp.end) || self.pitch.is_gliding(now)
     }
 
-    #[inline]
-    fn coast_from(&mut self, coast: Coast) {
-        let frames = self.input.frames_before(coast.limit).saturating_sub(1);
-        self.sleep.wake_frame = coast.due.min(coast.since + frames as u64);
-        self.sleep.coast = Some(coast);
-    }
-
-    /// Moves a coasting voice's phase up to frame `now`.
-    #[inline]
-    fn catch_up(&mut self, coast: Coast, now: u64) {
-        self.input.coast((now - coast.since) as usize);
-        self.reporter.age += now - coast.since;
-    }
-
     /// Makes the voice's state that of frame `now`, so that it can be changed or rendered.
     #[inline]
     pub(in crate::mix) fn wake(&mut self, now: u64) {
-        if let Some(coast) = std::mem::take(&mut self.sleep).coast {
-            self.catch_up(coast, now);
-            self.input.finish_coasting();
+        if let Some(mut coast) = std::mem::take(&mut self.sleep).coast {
+            coast.catch_up(now, &mut self.reporter);
+            self.input.finish_coasting(coast.phase);
         }
     }
 
@@ -103,12 +126,8 @@ impl ActiveVoice {
     #[inline]
     pub(super) fn set_doppler(&mut self, doppler: f32, now: u64) {
         self.pitch.doppler = doppler;
-        if let Some(coast) = self.sleep.coast {
-            self.catch_up(coast, now);
-            let (step, _) = self.pitch.step_at(now);
-            self.input.set_step(step);
-            self.reporter.moving(now, step.ratio());
-            self.coast_from(Coast { since: now, ..coast });
+        if let Some(coast) = &mut self.sleep.coast {
+            coast.set_doppler(doppler, now, &mut self.reporter);
         }
         self.publish_speed(now);
     }

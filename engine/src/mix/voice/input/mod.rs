@@ -6,6 +6,7 @@
 mod joining;
 mod skipping;
 
+pub(super) use self::skipping::CoastingPhase;
 use self::skipping::Skipping;
 use crate::base::limits::PITCH;
 use crate::base::planes::Planes;
@@ -54,7 +55,7 @@ impl InputBuffer {
     ) -> Self {
         let history = conversion.max_reach();
         let longest_step = conversion.ratio(*PITCH.end()).ceil() as usize;
-        let capacity = 2 * (history + BLOCK_FRAMES + longest_step + 1);
+        let capacity = 3 * history + BLOCK_FRAMES + 2 * (longest_step + 1);
         Self {
             splicer,
             step: conversion.step(pitch),

@@ -3,15 +3,40 @@
 //! The resampler's history then has a hole. The splicer keeps a trail to where that hole begins, so
 //! that it can be filled before the samples are heard again.
 
-use crate::dsp::resample::phase::Step;
+use crate::dsp::resample::phase::{Phase, Step};
 use crate::mix::voice::input::InputBuffer;
 
 #[derive(Clone, Copy)]
 pub(super) struct Skipping {
-    /// One past the last sample that coasting has played, which the splicer has yet to count.
-    reached: usize,
     /// Without this, a seek decodes nothing at the old position. It is for a voice that will ramp in.
     needs_history: bool,
+}
+
+/// All of a buffer that moves while its voice coasts.
+#[derive(Clone, Copy)]
+pub(in crate::mix::voice) struct CoastingPhase {
+    pub step: Step,
+    phase: Phase,
+    /// One past the last sample that has been played, which the splicer has yet to count.
+    reached: usize,
+    /// The index that the phase must stay below, so that no event is missed.
+    limit: usize,
+}
+
+impl CoastingPhase {
+    /// The number of frames that fall before the limit.
+    #[inline]
+    pub(in crate::mix::voice) fn frames_left(&self) -> usize {
+        self.phase.frames_before(self.limit, self.step)
+    }
+
+    #[inline]
+    pub(in crate::mix::voice) fn advance(&mut self, frames: usize) {
+        if let Some(last) = frames.checked_sub(1) {
+            self.reached = self.phase.after(last, self.step).index + 1;
+            self.phase = self.phase.after(frames, self.step);
+        }
+    }
 }
 
 impl InputBuffer {
@@ -28,12 +53,12 @@ impl InputBuffer {
     ) -> usize {
         (self.step, self.is_starved) = (step, false);
         self.splicer.keep_trail();
-        self.skipping = Some(Skipping { reached: 0, needs_history });
+        self.skipping = Some(Skipping { needs_history });
         self.forget_unread();
         let wanted = (self.phase.after(max_frames, step).index + 1).saturating_sub(self.played);
         let left = self.splicer.samples_left(wanted);
         self.end = (left < wanted).then_some(self.played + left);
-        self.end.map_or(max_frames, |end| max_frames.min(self.frames_before(end)))
+        self.end.map_or(max_frames, |end| max_frames.min(self.phase.frames_before(end, step)))
     }
 
     /// Says which channels are to be left unread, and fills the history of any that no longer is.
@@ -96,30 +121,15 @@ impl InputBuffer {
         self.filled = trail - (played - self.played);
     }
 
-    /// The index that a coasting phase must stay below, so that no event is missed. It is at most
-    /// `max_samples` ahead.
-    pub(in crate::mix::voice) fn coast_limit(&self, max_samples: usize) -> usize {
-        self.played + self.splicer.samples_to_event(max_samples)
+    /// A phase that may coast up to the next event, or for at most `max_samples`.
+    pub(in crate::mix::voice) fn begin_coasting(&self, max_samples: usize) -> CoastingPhase {
+        let limit = self.played + self.splicer.samples_to_event(max_samples);
+        CoastingPhase { step: self.step, phase: self.phase, reached: 0, limit }
     }
 
-    /// The number of frames that fall before sample `index`.
-    #[inline]
-    pub(in crate::mix::voice) fn frames_before(&self, index: usize) -> usize {
-        self.phase.frames_before(index, self.step)
-    }
-
-    /// Moves the phase by `frames`, which must keep it below the [limit](Self::coast_limit).
-    #[inline]
-    pub(in crate::mix::voice) fn coast(&mut self, frames: usize) {
-        if let (Some(last), Some(skipping)) = (frames.checked_sub(1), &mut self.skipping) {
-            skipping.reached = self.phase.after(last, self.step).index + 1;
-            self.phase = self.phase.after(frames, self.step);
-        }
-    }
-
-    /// Brings the splicer up to the phase.
-    pub(in crate::mix::voice) fn finish_coasting(&mut self) {
-        let reached = self.skipping.as_mut().map_or(0, |it| std::mem::take(&mut it.reached));
-        self.play_until(reached, |_, _| {});
+    /// Takes the phase back, and brings the splicer up to it.
+    pub(in crate::mix::voice) fn finish_coasting(&mut self, coasted: CoastingPhase) {
+        (self.phase, self.step) = (coasted.phase, coasted.step);
+        self.play_until(coasted.reached, |_, _| {});
     }
 }
