@@ -30,6 +30,9 @@ jobs:
           - name: linux-aarch64
             runner: ubuntu-22.04-arm
             command: scripts/package-linux
+          - name: web
+            runner: ubuntu-24.04
+            command: scripts/package-web
           - name: macos-arm64
             runner: macos-15
             command: scripts/package-for aarch64-apple-darwin fsbplay-macos-arm64.tar.gz
@@ -44,7 +47,7 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: ${{ matrix.command }}
       - name: Play and check the demo with the packaged player
-        if: matrix.name != 'windows'
+        if: matrix.name != 'windows' && matrix.name != 'web'
         run: |
           tar -xzf target/package/*.tar.gz -C "$RUNNER_TEMP"
           cd "$RUNNER_TEMP"/fsbplay-*/
@@ -53,7 +56,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}
-          path: target/package/fsbplay-*
+          path: target/package/fsbplay*
           if-no-files-found: error
 
   try-on-windows:
@@ -80,8 +83,8 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: sha256sum fsbplay-* >SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag fsbplay-* SHA256SUMS
+      - run: sha256sum fsbplay* >SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag fsbplay* SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

@@ -13,6 +13,7 @@ mod view;
 
 mod commands;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use clap::CommandFactory;
@@ -21,9 +22,13 @@ use crate::args::cli::{self, Cli, Command};
 use crate::base::signals;
 use crate::commands::{build, check, devices, export, info, manual, play, repair};
 
+/// The exit status that Rust gives a panic.
+const PANICKED: u8 = 101;
+
 fn main() -> ExitCode {
     let status = match cli::parse() {
-        Ok(command) => run(command),
+        // A panic has printed its message, which a window of the player's own must stay to show.
+        Ok(command) => catch_unwind(AssertUnwindSafe(|| run(command))).unwrap_or(PANICKED.into()),
         // This is also how clap gives the help and the version.
         Err(message) => {
             message.print().ok();

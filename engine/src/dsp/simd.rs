@@ -13,6 +13,9 @@ use fearless_simd::{f32x4, f32x8, u32x8};
 pub(crate) const LANES: usize = 8;
 
 /// Data that starts on a cache line, so that no load of a whole vector from it straddles two.
+///
+/// It is not for a voice's heap memory. glibc's allocator reuses blocks that are aligned beyond 16
+/// bytes badly, and a game's memory would grow by tens of megabytes an hour.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Aligned<T>(pub T);

@@ -13,7 +13,9 @@ pub(super) fn leading_zeros(source: &Source) -> io::Result<u64> {
     loop {
         // Most runs are short, so the reads start small.
         let bytes = source.read_up_to(zeros..zeros + zeros.clamp(64, 1 << 20))?;
-        let run = bytes.iter().take_while(|&&byte| byte == 0).count();
+        // Whole words first, since a file may be padded with gigabytes.
+        let whole = 16 * bytes.as_chunks::<16>().0.iter().take_while(|&&it| it == [0; 16]).count();
+        let run = whole + bytes[whole..].iter().take_while(|&&byte| byte == 0).count();
         zeros += run as u64;
         if run < bytes.len() || bytes.is_empty() {
             return Ok(zeros);

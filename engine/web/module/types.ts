@@ -113,6 +113,8 @@ export interface Finding {
 export interface Report {
   /** Such as "1 error, 2 warnings". */
   verdict: string;
+  /** An archive names files that were not among its companions. */
+  lacksFiles: boolean;
   profile: Profile | null;
   /** The gravest first. */
   findings: Finding[];

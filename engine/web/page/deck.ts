@@ -52,7 +52,8 @@ export class Deck {
   }
 
   async #open(choice: SoundChoice, plays: boolean, drawAfter?: Promise<void>): Promise<void> {
-    const old = this.transport?.playback;
+    const before = this.transport;
+    const old = before?.playback;
     this.transport?.close();
     this.transport = undefined;
     this.#shown.abort();
@@ -65,6 +66,8 @@ export class Deck {
       const transport = new Transport(this.#bank, choice, info, old?.streaming ?? "exact");
       this.transport = transport;
       this.#showSound(transport, info);
+      if (before && old?.choice.tracks?.join() === choice.tracks?.join())
+        transport.carryOnFrom(before);
       if (plays || old?.isPlaying) transport.playback.togglePlaying();
       await this.#draw(transport, signal, drawAfter);
     } catch (error) {

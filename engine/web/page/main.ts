@@ -16,10 +16,11 @@ function wireInput(id: string, buttons: string[], take: typeof openFiles): void 
 }
 
 wireInput("files", ["choose", "open"], openFiles);
-wireInput("folder", ["choose-folder"], openFiles);
+wireInput("folder", ["choose-folder", "open-folder"], openFiles);
 wireInput("more-files", ["add-streams"], (files) => currentSession()?.addCompanions(files));
 
-byId("demo").onclick = () => openFiles([{ path: "demo.fsb", blob: new Blob([demo]) }]);
+for (const id of ["demo", "open-demo"])
+  byId(id).onclick = () => openFiles([{ path: "demo.fsb", blob: new Blob([demo]) }]);
 byId("licences").onclick = async () => {
   const text = new Blob([licences]).stream().pipeThrough(new DecompressionStream("gzip"));
   download(await new Response(text).blob(), "fsbplay-licences.txt");
@@ -45,7 +46,8 @@ addEventListener("drop", (event) => {
 function takesKey(target: Element, key: string): boolean {
   if (target.matches("select, input[type=text], input[type=search]")) return true;
   if (target.matches("input[type=range]")) return key.startsWith("Arrow") || key === "Home";
-  return key === " " && target.matches("button:not(.track), summary, input");
+  // Space on a track that is not the chosen one chooses it.
+  return key === " " && target.matches("button:not(.track[aria-current]), summary, input");
 }
 
 addEventListener("keydown", (event) => {

@@ -50,11 +50,11 @@ class Session {
     document.title = `${baseName(file.path)} – fsbplay`;
     byId("file-name").textContent = baseName(file.path);
     byId("file-facts").textContent = fileSize(file.blob.size);
-    for (const id of ["workspace", "deck", "add-streams"]) byId(id).hidden = true;
+    for (const id of ["workspace", "deck"]) byId(id).hidden = true;
     for (const id of ["tracks", "lanes", "startpoints", "track-name", "track-problem"])
       byId(id).replaceChildren();
     clearMessage();
-    showOpening();
+    showOpening(file.path);
     Bank.open(file, { key, companions: files, signal: this.#lifetime.signal }).then(
       (bank) => this.#show(bank),
       (error) =>
@@ -77,7 +77,6 @@ class Session {
     this.#lifetime.signal.addEventListener("abort", () => bank.close());
     const { format, trackCount, gameTracks } = bank;
     byId("file-facts").prepend(`${format} · ${counted(trackCount, "track")} · `);
-    byId("add-streams").hidden = format !== "RSAR";
 
     const choose = (tracks: readonly number[], plays: boolean, drawAfter?: Promise<void>) => {
       library.mark(tracks);

@@ -51,6 +51,12 @@ export class Transport {
     this.#showState();
   }
 
+  /** Takes the position and the looping of `old`, which played the same tracks. */
+  carryOnFrom(old: Transport): void {
+    if (old.playback.loops !== this.playback.loops) this.playback.toggleLoops();
+    this.playback.goTo(old.#sample);
+  }
+
   close(): void {
     this.#isClosed = true;
     this.playback.close();
@@ -60,9 +66,12 @@ export class Transport {
   press(key: string): boolean {
     const streamings = this.playback.streaming === "fmod" ? exact : asFmod;
     const target = { " ": play, home: rewind, l: loop, e: seam, f: streamings }[key.toLowerCase()];
+    const onRuler = document.activeElement === byId("ruler");
+    const { samples } = this.playback.info;
     if (target) target.click();
-    else if (key === "ArrowLeft") this.#seekBy(-SEEK_SECONDS);
-    else if (key === "ArrowRight") this.#seekBy(SEEK_SECONDS);
+    else if (key === "ArrowLeft" || (onRuler && key === "ArrowDown")) this.#seekBy(-SEEK_SECONDS);
+    else if (key === "ArrowRight" || (onRuler && key === "ArrowUp")) this.#seekBy(SEEK_SECONDS);
+    else if (onRuler && key === "End" && samples) this.playback.goTo(samples - 1);
     else if (/^\d$/.test(key)) this.lanes.toggleMute(Number(key));
     else return false;
     return true;

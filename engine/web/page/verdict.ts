@@ -14,13 +14,23 @@ const MEANINGS: Record<Level, string> = {
   note: "Nothing was found that needs mending.",
 };
 const FIRST_CHANGES = 6;
+const UNHEARD_LABEL = "seams not listened to";
 
 const progress = byId<HTMLProgressElement>("verdict-progress");
 const repairButton = byId("repair");
+const addStreams = byId("add-streams");
 const profile = byId<HTMLSelectElement>("profile");
 const loopAll = byId<HTMLInputElement>("loop-all");
 
-export function showOpening(): void {
+let checkedPath: string | undefined;
+
+/** The check's options are kept only for a file of the same name, as after a rebuild. */
+export function showOpening(path: string): void {
+  if (path !== checkedPath) {
+    profile.value = "";
+    loopAll.checked = false;
+  }
+  checkedPath = path;
   byId("coverage").hidden = true;
   showBusy("Opening…", "");
 }
@@ -34,7 +44,7 @@ export function showUnopened(error: unknown, retry: (key: string) => void): void
     show(
       "warning",
       kind === "needs-key" ? "This file needs its key" : "That key did not open it",
-      messageOf(error),
+      messageOf(error) + (kind === "needs-key" ? ". Or else it is damaged, or is no bank." : ""),
     );
     const [form, key] = [byId<HTMLFormElement>("key-form"), byId<HTMLInputElement>("key")];
     form.hidden = false;
@@ -91,7 +101,7 @@ function show(state: Level | "clean" | "busy", title: string, detail: string): v
   byId("verdict-detail").textContent = detail;
   byId("findings").replaceChildren();
   byId("repaired").replaceChildren();
-  for (const part of [progress, repairButton, byId("key-form"), byId("repaired")])
+  for (const part of [progress, repairButton, addStreams, byId("key-form"), byId("repaired")])
     part.hidden = true;
 }
 
@@ -105,8 +115,15 @@ function showBusy(title: string, detail: string): void {
 function showReport(report: Report, showTrack: (track: number) => void): void {
   const { verdict, findings, coverage } = report;
   const worst = findings[0]?.level ?? "note";
-  const rules = report.profile ? ` Judged by ${RULES[report.profile]}.` : "";
-  show(worst === "note" ? "clean" : worst, sentence(verdict), MEANINGS[worst] + rules);
+  const isUnheard = coverage.some(([label]) => label === UNHEARD_LABEL);
+  const remarks = [
+    report.lacksFiles ? "It names files that were not opened with it." : MEANINGS[worst],
+    report.profile && `Judged by ${RULES[report.profile]}${profile.value && ", as you chose"}.`,
+    loopAll.checked && "Every track was judged as a loop.",
+    worst === "note" && isUnheard && "Not every seam was listened to.",
+  ];
+  show(worst === "note" ? "clean" : worst, sentence(verdict), remarks.filter(Boolean).join(" "));
+  addStreams.hidden = !report.lacksFiles;
   byId("findings").append(...drawFindings(findings, showTrack));
   repairButton.hidden = !findings.some((finding) => finding.mendable);
   byId("coverage").hidden = coverage.length === 0;
@@ -143,6 +160,7 @@ function showRepair(
     list,
     element("p", {}, rest),
     ...drawFindings(faults, showTrack),
+    element("p", {}, "The rest of this page still shows the old one."),
   );
   byId("repaired").hidden = false;
 }

@@ -1,7 +1,7 @@
 //! A check's options and its report.
 
 use fsbplay_engine::Bank;
-use fsbplay_engine::check::{Checker, Finding, Profile, Report, tally};
+use fsbplay_engine::check::{Checker, Finding, Profile, Report, Rule, tally};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::Outcome;
@@ -26,8 +26,10 @@ pub enum ProfileName {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct ReportJson {
     verdict: String,
+    lacks_files: bool,
     profile: Option<&'static str>,
     findings: Vec<FindingJson>,
     coverage: Vec<(&'static str, String)>,
@@ -68,6 +70,7 @@ impl From<Report> for ReportJson {
     fn from(report: Report) -> Self {
         Self {
             verdict: tally(report.findings.iter()),
+            lacks_files: report.findings.iter().any(|finding| finding.rule == Rule::MissingFile),
             profile: report.profile.map(Profile::name),
             coverage: report.coverage(LOOP_OPTION),
             findings: report.findings.into_iter().map(FindingJson::from).collect(),

@@ -103,7 +103,9 @@ pub fn render(
     (spec.format, spec.channel_mask, spec.frames) =
         (output.format.into(), speakers.channel_mask(), Some(frames));
     let stem = bank.path().and_then(|path| path.file_stem()).unwrap_or_default();
-    let name = format!("{}_mix.wav", stem.to_string_lossy());
+    let is_part = sound.tracks().count() < bank.len();
+    let part = if is_part { format!("_{:03}", sound.info().index) } else { String::new() };
+    let name = format!("{}{part}_mix.wav", stem.to_string_lossy());
     let mut wav = WavWriter::new(PendingFile::to_writer(&name, Output), spec)?;
     while let Some(block) = offline.next_block()? {
         wav.write(block)?;

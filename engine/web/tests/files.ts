@@ -77,11 +77,14 @@ pageTest(
       await shows(page, "#track-name", track);
       await page.locator(".wave svg").first().waitFor();
       const expected = written(archive, "--root", scratch("game"), "-t", track);
-      assert.ok((await downloaded(page, "Mix as WAV")).bytes.equals(expected), track);
+      const { name, bytes } = await downloaded(page, "Mix as WAV");
+      assert.ok(bytes.equals(expected), track);
+      assert.equal(name, `game_00${["SEQUENCE", "WAVE", "STREAM"].indexOf(track)}_mix.wav`);
     };
 
     await open(page, archive);
     assert.deepEqual(await foundIds(page), ["missing-file"]);
+    assert.match(await verdict(page), /not opened with it.*Add its streams/s);
     await button(page, "Track 2").click();
     await shows(page, "#track-problem", /will not play.*music.brstm: no such file was given/);
     const [chooser] = await Promise.all([

@@ -50,8 +50,11 @@ pageTest("each stem has the pictures of --report, with its loop and startpoints"
   const reported = await page
     .locator("svg[role=img]")
     .evaluateAll((all) => all.map((it) => it.outerHTML));
+  // The page marks the song's startpoints on every stem, and the report only on the first track's.
+  const unmarked = (picture: string) => picture.replaceAll(/<svg class="mark".*?<\/svg>/g, "");
+  const expected = shown.map((picture, index) => (index < 3 * 3 ? picture : unmarked(picture)));
   assert.deepEqual(
-    shown.filter((picture) => !reported.includes(picture)),
+    expected.filter((picture) => !reported.includes(picture)),
     [],
   );
 });

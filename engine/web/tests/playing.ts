@@ -178,6 +178,18 @@ pageTest("another layout makes other stems", async (page) => {
   assert.equal(await page.locator(".strip").count(), 1);
 });
 
+pageTest("another layout keeps the position and the looping", async (page) => {
+  await open(page, SONG);
+  await page.locator(".wave svg").first().waitFor();
+  await page.keyboard.press("l");
+  await page.keyboard.press("ArrowRight");
+  await shows(page, "#time", "0:01.0");
+  await page.getByLabel("Layout").selectOption("mono-stems");
+  await page.locator(".strip").nth(5).waitFor();
+  await pressed(page, "Loop", false);
+  await shows(page, "#time", "0:01.0");
+});
+
 pageTest("the keyboard alone plays, seeks and mixes", async (page) => {
   await open(page, SONG);
   await page.locator(".wave svg").first().waitFor();

@@ -75,9 +75,13 @@ pageTest("the check follows the chosen rules and loops", async (page) => {
   }
   await open(page, join(builders(".."), "fmod/mp3_stereo_pad2.fsb"));
   await shows(page, "#coverage", "listens anyway");
+  assert.match(await verdict(page), /FMOD's rules\. Not every seam was listened to/);
   assert.ok(!(await foundIds(page)).includes("loop-gap"));
   await page.getByLabel("Judge every track as a loop").check();
   await shows(page, "#findings h3", "loop-gap");
+  assert.match(await verdict(page), /Every track was judged as a loop/);
+  await open(page, bank);
+  assert.doesNotMatch(await verdict(page), /as a loop|as you chose/);
 });
 
 pageTest(

@@ -110,9 +110,12 @@ pub(crate) fn skip_zeros(source: &Source, offset: u64) -> Result<u64> {
 /// The bank that comes after `bank`, if one does.
 fn next_bank(stored: &Source, bank: &FsbBank, key: Option<&[u8]>) -> Result<Option<FsbBank>> {
     let first_track = bank.tracks().end;
+    // The ends come in order, and may all lie in one long run of zeros.
+    let mut zeros_end = 0;
     for end in bank.possible_ends()? {
         let start = bank.start + end;
-        let zeros = leading_zeros(&stored.window(start..u64::MAX))?;
+        zeros_end = skip_zeros(stored, start.max(zeros_end))?;
+        let zeros = zeros_end - start;
         // A key that starts with the magic's bytes encrypts them to zeros, so the bank may begin
         // inside the run of zeros.
         for start in (start + zeros.saturating_sub(MAGIC_BYTES)..=start + zeros).rev() {

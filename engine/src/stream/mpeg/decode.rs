@@ -4,25 +4,25 @@ use crate::base::planes::Planes;
 use crate::codec::mpeg::Undecodable;
 use crate::codec::mpeg::decoder::{Decoder, FramePcm};
 use crate::codec::mpeg::header::MAX_FRAME_BYTES;
-use crate::dsp::simd::Aligned;
 use crate::stream::chunks::NotLoaded;
 use crate::stream::mpeg::frames::{FrameIndex, RowPosition};
 
 /// One frame's samples.
 #[derive(Clone, Copy)]
+#[repr(C, align(16))]
 pub(super) struct DecodedFrame {
-    pcm: Aligned<FramePcm>,
+    pcm: FramePcm,
     /// 0 for silence.
     channels: usize,
 }
 
 impl DecodedFrame {
-    pub(super) const SILENT: Self = Self { pcm: Aligned([[0.0; _]; 2]), channels: 0 };
+    pub(super) const SILENT: Self = Self { pcm: [[0.0; _]; 2], channels: 0 };
 
     /// Decodes the frame in `bytes`, or holds silence if that fails. Returns false if the frame is
     /// damaged, but not if it only lacks its reservoir.
     pub(super) fn decode(&mut self, decoder: &mut Decoder, bytes: &[u8]) -> bool {
-        let result = decoder.decode(bytes, &mut self.pcm.0);
+        let result = decoder.decode(bytes, &mut self.pcm);
         self.channels = result.map_or(0, |header| header.channels);
         result != Err(Undecodable::Damaged)
     }
@@ -31,7 +31,7 @@ impl DecodedFrame {
     /// for both.
     fn copy_side(&self, side: usize, start: usize, out: &mut [f32]) {
         match self.channels.checked_sub(1) {
-            Some(last) => out.copy_from_slice(&self.pcm.0[side.min(last)][start..][..out.len()]),
+            Some(last) => out.copy_from_slice(&self.pcm[side.min(last)][start..][..out.len()]),
             None => out.fill(0.0),
         }
     }

@@ -52,7 +52,7 @@ use crate::dsp::simd::Aligned;
 /// What each channel's filter banks carry from one frame to the next. It depends only on the last
 /// frame.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(align(16))]
 pub(crate) struct Layer3 {
     overlaps: [GranuleSlots; 2],
     histories: [History; 2],
