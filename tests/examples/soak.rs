@@ -10,12 +10,14 @@ fn main() {
     let [mode, seconds] = &arguments[..] else { panic!("usage: soak offline|device SECONDS") };
     let seconds = seconds.parse().expect("a whole number of seconds");
     if mode == "offline" {
-        return println!("{:?}", soak_offline(seconds));
+        let outcome = soak_offline(seconds);
+        println!("{outcome:?}");
+        return assert!(outcome.is_clean(), "it was not clean");
     }
     let player = Player::open(PlayerConfig::new().rate(48_000).voices(VOICES)).unwrap();
     let pause = Duration::from_millis(20);
     let outcome = soak(&player, seconds, pause, || std::thread::sleep(pause));
     println!("{outcome:?}\n{:?}", player.stats());
     println!("scheduling: {:?}, underruns: {}", player.scheduling(), player.underruns());
-    assert!(player.underruns() == 0 && outcome.untouched_starved_frames == 0, "it was not clean");
+    assert!(player.underruns() == 0 && outcome.is_clean(), "it was not clean");
 }

@@ -1,5 +1,5 @@
 //! Several threads play, move, filter, seek and stop voices at random for a long time. Afterwards
-//! memory must not have grown, and every voice must be exactly where arithmetic puts it.
+//! every voice must be exactly where arithmetic puts it.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -35,6 +35,14 @@ pub struct Outcome {
     pub verified_voices: usize,
     /// The frames for which the voices that no thread touched were starved.
     pub untouched_starved_frames: u64,
+}
+
+impl Outcome {
+    /// Whether memory stayed level, and no untouched voice starved.
+    pub fn is_clean(&self) -> bool {
+        let [early, last] = self.resident_kib;
+        last <= early + MEMORY_SLACK_KIB && self.untouched_starved_frames == 0
+    }
 }
 
 /// Soaks `engine` for `seconds` of its clock. `pass_time` renders or waits for a moment, and each
@@ -81,10 +89,6 @@ pub fn soak(
             Vec::from_iter(players.into_iter().flat_map(|player| player.join().unwrap())),
         )
     });
-    assert!(
-        resident_kib[1] <= resident_kib[0] + MEMORY_SLACK_KIB,
-        "memory grew: {resident_kib:?} KiB"
-    );
 
     // Whatever they have been through, the survivors must still obey to the sample.
     engine.set_listener(Listener::default()).unwrap();
