@@ -69,7 +69,7 @@ fn resampling_panning_and_fades() {
         "--rate 8000",
         "--rate 96001 --resampler linear",
         "--volume -7dB",
-        "--pan 0.3 --mix 1,-3dB,0.2",
+        "--layout stems --pan 0.3 --mix 1,-3dB,0.2",
         "--layout protools --speakers 5.1 --pan -0.6",
         "--fade 0.3",
     ];
