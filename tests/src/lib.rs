@@ -22,6 +22,7 @@ mod pcm;
 pub mod program;
 mod scratch;
 pub mod signal;
+#[cfg(target_os = "linux")]
 pub mod soak;
 pub mod song;
 mod wav;

@@ -19,8 +19,11 @@ use crate::{scratch, signal};
 /// The engine must have this many: the players fight over those that the witnesses leave.
 pub const VOICES: usize = 16;
 const THREADS: u64 = 3;
-/// What allocators may keep back. One leaked voice in a hundred would exceed it within minutes.
-const MEMORY_SLACK_KIB: u64 = 8 << 10;
+/// How far the heap in use varies with the scene. One leaked voice in a hundred would exceed it
+/// within minutes.
+const MEMORY_SLACK_KIB: u64 = 4 << 10;
+/// The heap in use is taken as its least over so many seconds.
+const HEAP_SECONDS: u64 = 10;
 /// Its ends are on no frame or block boundary.
 const LOOP: std::ops::RangeInclusive<u64> = 10_007..=200_002;
 
@@ -29,7 +32,9 @@ const LOOP: std::ops::RangeInclusive<u64> = 10_007..=200_002;
 pub struct Outcome {
     /// Plays and commands that the engine took.
     pub commands: u64,
-    /// Resident memory after the first quarter, and at the end.
+    /// The heap in use after the first quarter, and at the end.
+    pub heap_kib: [u64; 2],
+    /// Resident memory at those times. It includes what the allocator keeps of freed memory.
     pub resident_kib: [u64; 2],
     /// Voices whose position was checked.
     pub verified_voices: usize,
@@ -40,7 +45,7 @@ pub struct Outcome {
 impl Outcome {
     /// Whether memory stayed level, and no untouched voice starved.
     pub fn is_clean(&self) -> bool {
-        let [early, last] = self.resident_kib;
+        let [early, last] = self.heap_kib;
         last <= early + MEMORY_SLACK_KIB && self.untouched_starved_frames == 0
     }
 }
@@ -74,20 +79,20 @@ pub fn soak(
     let play_witness = |track| engine.play(&bank.sound(track).unwrap(), witness.clone()).unwrap();
     let witnesses = Vec::from_iter((0..bank.len()).map(play_witness));
     let (is_over, commands) = (AtomicBool::new(false), AtomicU64::new(0));
-    let (resident_kib, survivors) = thread::scope(|scope| {
+    let (memory, survivors) = thread::scope(|scope| {
         let (sounds, is_over, commands) = (&sounds, &is_over, &commands);
         let player =
             |seed| scope.spawn(move || meddle(engine, sounds, seed, pause, is_over, commands));
         let players = Vec::from_iter((0..THREADS).map(player));
-        let resident_kib = [seconds / 4, seconds].map(|seconds| {
-            run_until(start + seconds * second);
-            resident_kib()
+        let memory = [seconds / 4, seconds].map(|end| {
+            let heap = (end.saturating_sub(HEAP_SECONDS)..=end).map(|seconds| {
+                run_until(start + seconds * second);
+                heap_kib()
+            });
+            (heap.min().unwrap(), resident_kib())
         });
         is_over.store(true, Relaxed);
-        (
-            resident_kib,
-            Vec::from_iter(players.into_iter().flat_map(|player| player.join().unwrap())),
-        )
+        (memory, Vec::from_iter(players.into_iter().flat_map(|player| player.join().unwrap())))
     });
 
     // Whatever they have been through, the survivors must still obey to the sample.
@@ -105,7 +110,8 @@ pub fn soak(
     alive.iter().for_each(|(voice, since)| assert_in_place(engine, voice, *since));
     Outcome {
         commands: commands.into_inner(),
-        resident_kib,
+        heap_kib: memory.map(|(heap, _)| heap),
+        resident_kib: memory.map(|(_, resident)| resident),
         verified_voices: alive.len(),
         untouched_starved_frames: witnesses.iter().map(Voice::starved_frames).sum(),
     }
@@ -214,6 +220,13 @@ fn assert_in_place(engine: &Engine, voice: &Voice, since: u64) {
         progress.sample.abs_diff(expected) <= allowed,
         "{voice:?} is at {progress:?}, not {expected}"
     );
+}
+
+#[expect(unsafe_code, reason = "only the C library knows how much of its heap is in use")]
+fn heap_kib() -> u64 {
+    // SAFETY: it takes no argument, and any thread may call it.
+    let info = unsafe { libc::mallinfo2() };
+    (info.uordblks + info.hblkhd) as u64 >> 10
 }
 
 fn resident_kib() -> u64 {
