@@ -71,6 +71,15 @@ impl OldBank {
         entry.named(format!("track {index}")).with(|it| (it.volume, it.pan) = (200, index as u16))
     }
 
+    /// A file whose lengths fit both placements counts as packed in FSB3, and as aligned in FSB4.
+    fn is_packed(&self) -> bool {
+        let owners = (0..self.tracks.len()).filter(|&index| index == 0 || !self.tracks[index].3);
+        let lengths = Vec::from_iter(owners.map(|index| self.entry(index).data.len()));
+        let fits_packed = word(&self.file(), 0x0C) as usize == lengths.iter().sum::<usize>();
+        let fits_aligned = lengths.iter().rev().skip(1).all(|length| length % 32 == 0);
+        fits_packed && !(fits_aligned && self.version == Version::Fsb4)
+    }
+
     fn file(&self) -> Vec<u8> {
         let bank = Fsb::new((0..self.tracks.len()).map(|index| self.entry(index)));
         let bank = bank.with_version(self.version).with_placement(self.placement);
@@ -95,7 +104,7 @@ impl OldBank {
         let mut entry = if self.version == Version::Fsb4 { 48 } else { 24 };
         let (data, mut own) = (&file[entry + word(file, 8) as usize..], 0..0_usize);
         assert_eq!(data.len(), word(file, 0x0C) as usize);
-        let alignment = if self.placement == Placement::Aligned { 32 } else { 1 };
+        let alignment = if self.is_packed() { 1 } else { 32 };
         let next = |_| {
             let record = &file[entry..][..word(file, entry) as usize & 0xFFFF];
             entry += record.len();
@@ -155,6 +164,21 @@ proptest! {
         let first = built.sounds[0].timeline.first_sample as usize;
         let error = error_db(&decoded(&built.bank, track).cut(first..first + frames), &source);
         prop_assert!(error < -25.0, "{} dB", error);
+    }
+}
+
+#[test]
+fn a_bank_with_one_tracks_data_takes_the_placement_of_its_version() {
+    for (version, is_packed) in [(Version::Fsb30, true), (Version::Fsb4, false)] {
+        let tracks = [false, true, true].map(|is_duplicate| (Codec::Pcm8, 1, 701, is_duplicate));
+        let (placement, padding) = (Placement::Packed, DirectoryPadding::Counted);
+        let old =
+            OldBank { tracks: tracks.into(), version, placement, padding, flags: 0, cipher: None };
+        let (bank, folder) = (OpenOptions::new().open_bytes(old.file()).unwrap(), scratch());
+        let paths = write_sources(&folder, &[signal::tones(RATE, 2000, 0.3, &[300.0])]);
+        let built = Builder::new(options(|_| {})).replace(&bank, 1, &paths).unwrap();
+        assert_eq!(old.is_packed(), is_packed);
+        assert_eq!(old.split(&bytes(&built))[2].1, old.entry(0).data);
     }
 }
 

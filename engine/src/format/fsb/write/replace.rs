@@ -89,7 +89,11 @@ impl BankEdit<'_> {
     /// The data with the replacements in it, and its length. The bank keeps its way of placing tracks.
     pub(super) fn replaced_tracks(&self, entries: &mut [Entry]) -> Result<(Source, u64)> {
         let (bank, mut data) = (self.original, Joined::default());
-        let alignment = if bank.placement == DataPlacement::Aligned { DATA_ALIGNMENT } else { 1 };
+        // A bank may fit both ways, as one with a single track's data does. FSB3 is then packed.
+        let packed_end = DataPlacement::Packed.ranges(&bank.entries).last().map(|last| last.end);
+        let is_packed = bank.placement == DataPlacement::Packed
+            || bank.header.version != Version::V4 && packed_end == Some(bank.header.data_bytes);
+        let alignment = if is_packed { 1 } else { DATA_ALIGNMENT };
         for (track, entry) in bank.tracks().zip(entries) {
             if let Some(new) = self.replacements.get(&track) {
                 let mut padded = Joined::default();
