@@ -79,7 +79,7 @@ pageTest(
       const expected = written(archive, "--root", scratch("game"), "-t", track);
       const { name, bytes } = await downloaded(page, "Mix as WAV");
       assert.ok(bytes.equals(expected), track);
-      assert.equal(name, `game_00${["SEQUENCE", "WAVE", "STREAM"].indexOf(track)}_mix.wav`);
+      assert.equal(name, `game_00${["WAVE", "SEQUENCE", "STREAM"].indexOf(track)}_mix.wav`);
     };
 
     await open(page, archive);

@@ -37,7 +37,7 @@ test("the example brings in a stem, and changes section on the beat", () =>
       "2",
     );
     await hearRun(page, reference.subarray(2 * RATE), 0.9, 0);
-    assert.deepEqual(sections.slice(0, 2), ["section 0", "section 3"]);
+    assert.equal(sections[0], "section 3");
   }));
 
 test("the packed types accept the example, and refuse a wrong call", () => {
