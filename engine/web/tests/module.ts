@@ -25,7 +25,10 @@ test("the example brings in a stem, and changes section on the beat", () =>
   visit(browser, `${ORIGIN}/example/index.html`, {}, async (page) => {
     const sections: string[] = [];
     page.on("console", (message) => message.type() === "log" && sections.push(message.text()));
-    while (sections.length === 0) await page.mouse.click(10, 10, { delay: 100 });
+    for (let clicks = 0; sections.length === 0; clicks++) {
+      assert.ok(clicks < 600, "no section began");
+      await page.mouse.click(10, 10, { delay: 100 });
+    }
     const [{ startpoints }] = JSON.parse(native("info", "--json", DEMO).toString()).tracks;
     const reference = rendered(
       DEMO,
