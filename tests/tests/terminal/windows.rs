@@ -44,11 +44,11 @@ fn a_dropped_bank_plays_and_the_window_closes_with_the_player() {
     let dropped = format!("Z:{}", bank.display()).replace('/', "\\");
     let session = Session::running(&folder, Card::STEREO.command(&folder, fsbplay()).arg(dropped));
     assert_eq!(session.status(), 0);
-    without_silence(&Card::STEREO.recording(&folder)).assert_within(
-        1,
-        &without_silence(&pcm),
-        "the card",
-    );
+    // A voice ramps in over its first 64 frames.
+    let after_onset = |pcm: Pcm| pcm.cut(pcm.frames() - (20_000 - 64)..pcm.frames());
+    let heard = without_silence(&Card::STEREO.recording(&folder));
+    assert!(heard.frames() <= pcm.frames());
+    after_onset(heard).assert_within(1, &after_onset(without_silence(&pcm)), "the card");
 }
 
 #[test]
