@@ -28,4 +28,6 @@ for tool in lame twolame mpg123 ffmpeg; do
     x86_64-w64-mingw32-gcc -Wall -Werror -DTOOL="\"$tool\"" "$here/unix-tool.c" -o "$system/$tool.exe"
 done
 
+# Debian's Wine has no preloader, so a randomly placed heap may take an address that Windows needs.
+if setarch -R true 2>/dev/null; then set -- setarch -R "$@"; fi
 "$@"

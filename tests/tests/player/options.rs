@@ -193,7 +193,8 @@ fn a_key_comes_from_the_command_line_or_a_file_in_every_command() {
     folder.write("typed", "\u{feff}sesame \r\n\n");
     for key in ["--key sesame", "--key-file key", "--key-file typed"] {
         assert_eq!(folder.render(&format!("bank.fsb --raw {key}")), track.decoded);
-        assert!(folder.fsbplay(&format!("info bank.fsb {key}")).text().contains("secret"));
+        let info = folder.fsbplay(&format!("info bank.fsb {key}")).succeeded();
+        assert!(info.text().contains("secret"));
         folder.fsbplay(&format!("export bank.fsb -o out {key}")).succeeded();
         assert_eq!(Wav::read(folder.join("out/000_secret.wav")).pcm(), track.decoded);
     }
