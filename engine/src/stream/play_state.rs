@@ -3,6 +3,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use crate::base::planes::Planes;
 use crate::stream::transport::{LoopRegion, Run, Transport};
 
 /// The playhead that is heard, and two that fade out. A third jump during one crossfade cuts the
@@ -52,10 +53,13 @@ impl Crossfade {
         self.target - self.per_sample * self.samples_left.saturating_sub(offset as u64) as f32
     }
 
-    /// The gain `offset` samples on. It is equal-power, since two places in a piece of music are
-    /// seldom in phase.
-    pub(super) fn gain(self, offset: usize) -> f32 {
-        libm::sinf(self.level(offset) * FRAC_PI_2)
+    /// Multiplies `samples`, which begin `offset` samples on, by the gain. It is equal-power, since
+    /// two places in a piece of music are seldom in phase.
+    pub(super) fn apply(self, offset: usize, samples: &mut Planes) {
+        for at in 0..samples.len() {
+            let gain = libm::sinf(self.level(offset + at) * FRAC_PI_2);
+            samples.each().for_each(|channel| channel[at] *= gain);
+        }
     }
 }
 
@@ -86,7 +90,11 @@ impl Playhead {
     fn advance(&mut self, samples: u64, region: &LoopRegion) -> PlayheadRun {
         let Self { cursor, fade, .. } = *self;
         self.fade.samples_left = fade.samples_left.saturating_sub(samples);
-        PlayheadRun { run: self.transport.advance(samples, region), cursor, fade }
+        let mut run = self.transport.advance(samples, region);
+        if fade.target == 0.0 {
+            run.until = run.until.min(run.start.saturating_add(fade.samples_left));
+        }
+        PlayheadRun { run, cursor, fade }
     }
 }
 
@@ -252,15 +260,18 @@ mod tests {
     use crate::format::info::LoopPoints;
     use crate::stream::length::Length;
 
-    /// The first 7 samples played from `start` with a loop of 2 to 5, and a jump to 7 waiting.
-    fn played(start: u64, trigger: Trigger, startpoints: &[u64]) -> Vec<u64> {
-        let loop_points = LoopPoints::new(2, 5);
-        let region = LoopRegion {
+    /// Ten samples, with a loop of 2 to 5.
+    fn region() -> LoopRegion {
+        LoopRegion {
             length: Length::Known(10),
-            loop_points,
+            loop_points: LoopPoints::new(2, 5),
             is_ping_pong: false,
             never_leaves_loop: false,
-        };
+        }
+    }
+
+    /// The first 7 samples played from `start`, with a jump to 7 waiting.
+    fn played(start: u64, trigger: Trigger, startpoints: &[u64]) -> Vec<u64> {
         let mut state = PlayState::new(Transport::new(start, None));
         state.jump = Some(WaitingJump {
             target: 7,
@@ -268,7 +279,7 @@ mod tests {
             cursor: 1,
             trigger: Some(trigger),
         });
-        let runs = std::iter::from_fn(|| state.next(100, &region, startpoints, |_, _| None));
+        let runs = std::iter::from_fn(|| state.next(100, &region(), startpoints, |_, _| None));
         runs.flat_map(|segment| (segment.main.run.start..).take(segment.samples)).take(7).collect()
     }
 
@@ -286,6 +297,17 @@ mod tests {
     #[test]
     fn samples_played_are_counted_across_a_wrap() {
         assert_eq!(played(4, Trigger::Played(4), &[]), [4, 5, 2, 3, 7, 8, 9]);
+    }
+
+    #[test]
+    fn a_reader_that_fades_out_is_told_where_it_will_stop() {
+        let mut state = PlayState::new(Transport::new(1, None));
+        state.jump =
+            Some(WaitingJump { target: 6, crossfade_samples: 3, cursor: 1, trigger: None });
+        state.jump_now();
+        let segment = state.next(2, &region(), &[], |_, _| None).unwrap();
+        assert_eq!(segment.outgoing[0].unwrap().run.until, 4);
+        assert_eq!(segment.main.run.until, 10);
     }
 
     #[test]

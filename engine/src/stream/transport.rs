@@ -32,7 +32,7 @@ pub(crate) struct Run {
     /// The lowest sample, even when play goes backwards.
     pub start: u64,
     pub is_backwards: bool,
-    /// The next wrap or the track's end. A reader need not decode ahead beyond it.
+    /// The next wrap, or the end of the track or of a fade-out. A reader need not decode beyond it.
     pub until: u64,
     /// The loop's end, if play wrapped from there to sample 0.
     pub wrapped_from: Option<u64>,

@@ -293,9 +293,7 @@ impl Splicer {
         }
         let samples = cursor.read(run, out.span(0..segment.samples), &self.muted)?;
         if fade.is_moving() {
-            for channel in out.each() {
-                channel.iter_mut().zip(0..).for_each(|(sample, at)| *sample *= fade.gain(at));
-            }
+            fade.apply(0, out);
         }
         Ok(samples)
     }
@@ -310,12 +308,9 @@ impl Splicer {
                 .after(if outgoing.run.is_backwards { len - end } else { start } as u64);
             let mut scratch = Planes::new(&mut self.scratch, SCRATCH_SAMPLES);
             cursor.read(run, scratch.span(0..end - start), &self.muted)?;
-            let gains: [f32; SCRATCH_SAMPLES] =
-                std::array::from_fn(|at| outgoing.fade.gain(start + at));
+            outgoing.fade.apply(start, &mut scratch.span(0..end - start));
             for (sums, samples) in out.span(start..end).each().zip(scratch.each()) {
-                for ((sum, sample), gain) in sums.iter_mut().zip(samples).zip(gains) {
-                    *sum += *sample * gain;
-                }
+                sums.iter_mut().zip(samples).for_each(|(sum, sample)| *sum += *sample);
             }
         }
         Ok(())
