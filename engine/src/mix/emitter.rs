@@ -132,7 +132,7 @@ pub(super) struct Arrival {
 
 impl Emitter {
     /// `None` if the voice has no position.
-    #[inline]
+    #[inline(always)]
     pub(super) fn arrival(&self, scene: &Scene) -> Option<Arrival> {
         let (listener, offset) = self.offset(scene)?;
         let (Motion { velocity, direction, .. }, shape) = (self.motion, &self.shape);
@@ -143,6 +143,9 @@ impl Emitter {
         if shape.cone.outside_gain < 1.0 {
             let cosine = away(direction).map(|away| -away / length(direction));
             gain *= cosine.filter(|it| it.is_finite()).map_or(1.0, |it| shape.cone.gain(it));
+        }
+        if [velocity, listener.velocity] == [[0.0; 3]; 2] {
+            return Some(Arrival { gain, doppler: 1.0 });
         }
         let scale =
             scene.space.doppler_scale / (SOUND_METRES_PER_SECOND * scene.space.units_per_metre);
