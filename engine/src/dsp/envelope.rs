@@ -30,6 +30,8 @@ pub(crate) struct Envelope {
     pub(crate) shape: EnvelopeShape,
     stage: EnvelopeStage,
     centibels: f32,
+    /// Kept from step to step, because a power is slow and the level seldom moves a whole centibel.
+    gain: f32,
 }
 
 impl Envelope {
@@ -38,11 +40,12 @@ impl Envelope {
 
     pub(crate) fn new(shape: EnvelopeShape) -> Self {
         let centibels = if shape.attack >= 127 { 0.0 } else { SILENT_CENTIBELS };
-        Self { shape, stage: EnvelopeStage::Attack, centibels }
+        Self { shape, stage: EnvelopeStage::Attack, centibels, gain: gain_of(centibels) }
     }
 
     /// Advances by one frame of 3 ms.
     pub(crate) fn step(&mut self) {
+        let before = self.centibels as i32;
         match self.stage {
             EnvelopeStage::Attack => self.attack(),
             EnvelopeStage::Hold { ms_left } if ms_left > Self::STEP_MS => {
@@ -54,6 +57,9 @@ impl Envelope {
             EnvelopeStage::Release => {
                 self.centibels -= fall_per_ms(self.shape.release) * Self::STEP_MS as f32
             }
+        }
+        if self.centibels as i32 != before {
+            self.gain = gain_of(self.centibels);
         }
     }
 
@@ -74,10 +80,7 @@ impl Envelope {
     }
 
     pub(crate) fn gain(&self) -> f32 {
-        if self.centibels <= SILENT_CENTIBELS {
-            return 0.0;
-        }
-        libm::powf(10.0, self.centibels.trunc() / 200.0)
+        self.gain
     }
 
     pub(crate) fn release(&mut self) {
@@ -95,6 +98,10 @@ impl Envelope {
     pub(crate) fn is_sustaining(&self) -> bool {
         self.stage == EnvelopeStage::Sustain
     }
+}
+
+fn gain_of(centibels: f32) -> f32 {
+    if centibels <= SILENT_CENTIBELS { 0.0 } else { libm::powf(10.0, centibels.trunc() / 200.0) }
 }
 
 fn attack_factor_per_ms(attack: u8) -> f32 {
