@@ -21,8 +21,8 @@ test("the example has ten lines, and the manual has the same", () => {
   assert.ok(readFileSync(join(ROOT, "docs/web.md"), "utf8").includes(EXAMPLE));
 });
 
-test("the example brings in a stem, and changes section on the beat", () =>
-  visit(browser, `${ORIGIN}/example/index.html`, {}, async (page) => {
+test("the example brings in a stem, and changes section on the beat", async () =>
+  visit(browser, `${await ORIGIN}/example/index.html`, {}, async (page) => {
     const sections: string[] = [];
     page.on("console", (message) => message.type() === "log" && sections.push(message.text()));
     for (let clicks = 0; sections.length === 0; clicks++) {

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Bank } from "../module/index.js";
 import { written } from "./rig/native.js";
-import { give, moduleTest } from "./rig/packed.js";
+import { give, giveFolder, moduleTest } from "./rig/packed.js";
 import { CASES } from "./rig/paths.js";
 
 type RenderOptions = NonNullable<Parameters<Bank["render"]>[0]>;
@@ -63,11 +63,13 @@ for (const folder of readdirSync(root).filter((name) =>
     `the ${cases.length} renders of ${folder} have the native player's bytes`,
     async (page) => {
       const different: string[] = [];
+      // The native player finds an archive's streams on disk.
+      await giveFolder(page, join(root, folder));
       for (const { file, args } of cases) {
         const path = join(root, folder, file);
         await give(page, path);
         const digest = await page.evaluate(async (job) => {
-          const bank = await fsbplay.Bank.open(given, { key: job?.key });
+          const bank = await fsbplay.Bank.open(given, { key: job?.key, companions });
           const { blob } = await bank.render(job?.options);
           bank.close();
           return [

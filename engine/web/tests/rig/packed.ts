@@ -14,6 +14,8 @@ declare global {
   var fsbplay: typeof import("../../module/index.js");
   /** The file that `give` has handed to the page. */
   var given: File;
+  /** The files that `giveFolder` has handed to it. */
+  var companions: File[];
 }
 
 export const GAME = scratch("game-project");
@@ -34,17 +36,23 @@ execFileSync("tar", [
 cpSync(DEMO, join(installed, "example/demo.fsb"));
 writeFileSync(
   join(installed, "blank.html"),
-  `<input type="file" onchange="given = this.files[0]">
+  `<input id="file" type="file" onchange="given = this.files[0]">
+   <input id="folder" type="file" webkitdirectory onchange="companions = [...this.files]">
    <script type="module">import * as all from "./dist/fsbplay.js"; globalThis.fsbplay = all;</script>`,
 );
 
-export const ORIGIN = await serve(installed);
+// Not awaited here: the tests before could all end meanwhile, and the browser would be closed.
+export const ORIGIN = serve(installed);
 
 /** In the page, the module is `fsbplay`. */
 export function moduleTest(name: string, body: (page: Page) => Promise<void>): void {
-  test(name, () => visit(browser, `${ORIGIN}/blank.html`, {}, body));
+  test(name, async () => visit(browser, `${await ORIGIN}/blank.html`, {}, body));
 }
 
 export function give(page: Page, file: string): Promise<void> {
-  return page.setInputFiles("input", file);
+  return page.setInputFiles("#file", file);
+}
+
+export function giveFolder(page: Page, folder: string): Promise<void> {
+  return page.setInputFiles("#folder", folder);
 }
