@@ -73,3 +73,11 @@ fn a_file_with_no_frames_that_can_be_decoded_says_so() {
         assert!(refusal(&file).contains("no frames of MPEG"), "{}", refusal(&file));
     }
 }
+
+#[test]
+fn free_format_with_no_tag_is_refused_by_name() {
+    for options in ["-b 400", "-t -b 400", "-p -b 200", "--resample 22.05 -b 100"] {
+        let said = refusal(&lame(&format!("--freeformat {options}"), &music(2, FRAMES)));
+        assert!(said.contains("free-format MP3"), "{options}: {said}");
+    }
+}
