@@ -11,6 +11,7 @@ pub(super) fn inspect(bank: &Bank, file: &LooseFile) -> Result<Inspection> {
         return Err(refusal.clone());
     }
     let mut inspection = Inspection::without_rules(bank)?;
+    inspection.examined.push("the header (a loose file is not searched for damage)".into());
     if file.is_cut_off() {
         inspection.tracks[0].skip_reason = Some("it is cut off".into());
     }

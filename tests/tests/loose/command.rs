@@ -83,7 +83,8 @@ fn check_listens_to_the_seam_and_to_nothing_else() {
     let tone = signal::tones(RATE, 40_000, 1.0, &[441.0, 0.0]).to_wav();
     folder.write("clean.wav", [tone.clone(), sampler(0, 1000, 30_999)].concat());
     folder.write("click.wav", [tone, sampler(0, 1000, 31_024)].concat());
-    folder.fsbplay("check --strict clean.wav").succeeded();
+    let clean = folder.fsbplay("check --strict clean.wav").succeeded().text();
+    assert!(clean.contains("not searched for damage"), "{clean}");
     assert!(folder.fsbplay("check --strict click.wav").exited(1).text().contains("loop-click"));
 }
 
