@@ -354,7 +354,7 @@ typedef int32_t FsbplayLevel;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Which decoder plays MPEG audio. On what encoders make, the two agree to one 16-bit step.
+// Which decoder plays MPEG audio. On what encoders make, 16-bit output agrees to one step.
 enum FsbplayDecoder
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t

@@ -166,7 +166,7 @@ pub(crate) fn resampler(number: i32) -> Outcome<Resampler> {
     }
 }
 
-/// Which decoder plays MPEG audio. On what encoders make, the two agree to one 16-bit step.
+/// Which decoder plays MPEG audio. On what encoders make, 16-bit output agrees to one step.
 #[repr(i32)]
 #[derive(FromRepr)]
 pub enum FsbplayDecoder {

@@ -11,8 +11,8 @@ use crate::codec::mpeg::layer3::{Layer3, verify};
 use crate::codec::mpeg::minimp3::Minimp3;
 use crate::dsp::simd::dispatch;
 
-/// Which decoder plays MPEG audio. On what encoders make, the two agree to within one 16-bit
-/// step. Both clip at full scale, as FMOD does.
+/// Which decoder plays MPEG audio. On what encoders make, the two agree to within one step once
+/// rounded to 16 bits. Both clip at full scale, as FMOD does.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MpegDecoder {
