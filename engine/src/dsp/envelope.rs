@@ -30,8 +30,6 @@ pub(crate) struct Envelope {
     pub(crate) shape: EnvelopeShape,
     stage: EnvelopeStage,
     centibels: f32,
-    /// Kept from step to step, because a power is slow and the level seldom moves a whole centibel.
-    gain: f32,
 }
 
 impl Envelope {
@@ -40,12 +38,11 @@ impl Envelope {
 
     pub(crate) fn new(shape: EnvelopeShape) -> Self {
         let centibels = if shape.attack >= 127 { 0.0 } else { SILENT_CENTIBELS };
-        Self { shape, stage: EnvelopeStage::Attack, centibels, gain: gain_of(centibels) }
+        Self { shape, stage: EnvelopeStage::Attack, centibels }
     }
 
     /// Advances by one frame of 3 ms.
     pub(crate) fn step(&mut self) {
-        let before = self.centibels as i32;
         match self.stage {
             EnvelopeStage::Attack => self.attack(),
             EnvelopeStage::Hold { ms_left } if ms_left > Self::STEP_MS => {
@@ -57,9 +54,6 @@ impl Envelope {
             EnvelopeStage::Release => {
                 self.centibels -= fall_per_ms(self.shape.release) * Self::STEP_MS as f32
             }
-        }
-        if self.centibels as i32 != before {
-            self.gain = gain_of(self.centibels);
         }
     }
 
@@ -80,7 +74,10 @@ impl Envelope {
     }
 
     pub(crate) fn gain(&self) -> f32 {
-        self.gain
+        if self.centibels <= SILENT_CENTIBELS {
+            return 0.0;
+        }
+        libm::powf(10.0, self.centibels.trunc() / 200.0)
     }
 
     pub(crate) fn release(&mut self) {
@@ -98,10 +95,6 @@ impl Envelope {
     pub(crate) fn is_sustaining(&self) -> bool {
         self.stage == EnvelopeStage::Sustain
     }
-}
-
-fn gain_of(centibels: f32) -> f32 {
-    if centibels <= SILENT_CENTIBELS { 0.0 } else { libm::powf(10.0, centibels.trunc() / 200.0) }
 }
 
 fn attack_factor_per_ms(attack: u8) -> f32 {
