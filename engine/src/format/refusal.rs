@@ -28,8 +28,7 @@ pub(crate) fn refusal(source: &Source) -> Error {
         [b'O', b'g', b'g', b'S', ..] => "it is an Ogg file",
         [b'f', b'L', b'a', b'C', ..] => "it is a FLAC file",
         [b'P', b'K', 3, 4, ..] => "it is a ZIP archive",
-        // A header of Layer II or III whose bitrate index is 0.
-        [0xFF, 0xE2..=0xE5 | 0xF2..=0xF5 | 0xFA..=0xFD, 0x00..=0x0B, ..] => {
+        _ if Header::is_free_format(&start) => {
             "it is a free-format MP3 file; encode it at a standard bitrate"
         }
         _ if start.starts_with(b"ID3") || begins_with_mpeg_frames(&start) => "it is an MP3 file",

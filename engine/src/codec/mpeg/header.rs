@@ -58,6 +58,14 @@ impl Header {
         })
     }
 
+    /// Whether `bytes` begin with a header that is supported but for its bitrate index of 0.
+    pub(crate) fn is_free_format(bytes: &[u8]) -> bool {
+        let Some(&[sync, kind, format @ 0..=0x0F, mode]) = bytes.first_chunk() else {
+            return false;
+        };
+        Self::parse(&[sync, kind, format | 0x10, mode]).is_some()
+    }
+
     pub(crate) fn is_mpeg1(self) -> bool {
         self.rate >= 32_000
     }
