@@ -2,9 +2,9 @@
 
 use fsbplay_engine::Bank;
 use fsbplay_engine::check::Checker;
-use fsbplay_tests::fsb::{Entry, mode};
+use fsbplay_tests::fsb::{Entry, Fsb, mode};
 use fsbplay_tests::wii::{Coding, Wave};
-use fsbplay_tests::{scratch, signal};
+use fsbplay_tests::{Pcm, scratch, signal};
 
 use crate::assert_faults;
 
@@ -48,4 +48,26 @@ fn a_stream_that_lost_its_loop_has_changed_settings() {
     let original = Bank::from_bytes(wave().looping(0).stream().rstm()).unwrap();
     let checker = Checker::new().against(original);
     assert_faults(&checker, wave().stream().rstm(), &["warning settings-changed"]);
+}
+
+#[test]
+fn each_kind_of_change_from_the_original_is_one_finding() {
+    let track = |name: &str, channels, rate| {
+        Entry::pcm16(&Pcm::from_fn(rate, channels, 16, |_, _| 9)).named(name)
+    };
+    let [a, b, c] = ["a", "b", "c"].map(|name| track(name, 1, 44_100));
+    let original = Fsb::new([a.clone(), b.clone(), c.clone()]).bytes();
+    let checker = Checker::new().against(Bank::from_bytes(original.clone()).unwrap());
+    assert_faults(&checker, original, &[]);
+    for (tracks, words) in [
+        (vec![a.clone(), c.clone()], "missing: \"b\""),
+        (vec![a.clone(), b.clone(), track("d", 1, 44_100), c.clone()], "new: \"d\""),
+        (vec![c.clone(), b.clone(), a.clone()], "order"),
+        (vec![a.clone(), track("B", 1, 44_100), c.clone()], "name is \"B\""),
+        (vec![a.clone(), track("b", 2, 44_100), c.clone()], "channel count is 2"),
+        (vec![a.clone(), b.clone(), track("c", 1, 48_000)], "48000 Hz"),
+    ] {
+        let found = assert_faults(&checker, Fsb::new(tracks).bytes(), &["error changed"]);
+        assert!(found[0].message.contains(words), "{found:?}");
+    }
 }

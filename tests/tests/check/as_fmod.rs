@@ -5,10 +5,13 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use fsbplay_engine::check::{Checker, Finding, Level, Report, Rule};
 use fsbplay_engine::{Bank, Looping, Offline, Play, Streaming};
-use fsbplay_tests::fsb::{Entry, Fsb, mode};
+use fsbplay_tests::fsb::{Entry, Fsb, flag, mode};
 use fsbplay_tests::mpeg::{Encoder, Stream};
 use fsbplay_tests::program::repository;
+use fsbplay_tests::song::{self, streams};
 use fsbplay_tests::{scratch, signal};
+
+use crate::plain_streams;
 
 fn stream(encoder: Encoder, rate: u32, channels: usize) -> Stream {
     encoder.encode(&signal::noise(rate, channels, 26_000, 5))
@@ -156,4 +159,42 @@ fn check_warns_exactly_where_the_two_ways_differ_in_timing_at_the_wrap() {
         counts[findings.first().map_or(0, |it| 1 + usize::from(it.rule == Rule::FmodLoop))] += 1;
     }
     assert!(counts.iter().all(|&count| count >= 10), "{counts:?}");
+}
+
+/// The length and the startpoints are those of a song on which FMOD 4.44 landed 0 to 11 frames early.
+#[test]
+fn fmod_seeks_land_a_frame_early_for_every_15_seconds() {
+    let frames = streams(1).remove(0).frames;
+    let of_size = |bytes| frames.iter().find(|frame| frame.len() == bytes).unwrap();
+    let mut track = song::track(&streams(1))
+        .with_startpoints(&[396_897, 8_017_338])
+        .with_loop(0, 0)
+        .with_mode(mode::LOOP_OFF);
+    track.data.clear();
+    for n in 0..7_904 {
+        let bytes = (n + 1) * 25_600 / 49 - n * 25_600 / 49;
+        track.data.extend(of_size(bytes));
+        track.data.resize(track.data.len().next_multiple_of(2), 0);
+    }
+    track.samples = 7_904 * 1152;
+    let file = Fsb::new([track]).with_flags(flag::MPEG_PADDED_2).bytes();
+    let findings = Checker::new().check(&Bank::from_bytes(file).unwrap()).unwrap().findings;
+    let note = &findings.iter().find(|it| it.rule == Rule::FmodSeek).unwrap().message;
+    assert!(note.contains("sample 396897, exact"), "{note}");
+    assert!(note.contains(&format!("sample {}, 287 ms early", 8_017_338 - 11 * 1152)), "{note}");
+}
+
+#[test]
+fn stems_with_a_reservoir_get_their_note_whatever_the_startpoints_and_beside_the_landings() {
+    let notes = |track: Entry| {
+        let mut all =
+            Checker::new().check(&Bank::from_bytes(track.bank()).unwrap()).unwrap().findings;
+        all.retain(|it| it.rule == Rule::FmodSeek);
+        Vec::from_iter(all.into_iter().map(|it| it.message))
+    };
+    let track = Entry::mpeg(&plain_streams());
+    assert!(matches!(&notes(track.clone())[..], [only] if only.contains("reservoir")));
+    // Spare bytes raise the mean size of a row, by which FMOD aims.
+    let longer = track.with_startpoints(&[40_000]).with(|it| it.data.extend([0; 200]));
+    assert!(matches!(&notes(longer)[..], [_, second] if second.contains("startpoint 0")));
 }

@@ -17,6 +17,13 @@ mod structure;
 
 use fsbplay_engine::Bank;
 use fsbplay_engine::check::{Checker, Finding, Level};
+use fsbplay_tests::mpeg::{Encoder, Stream};
+use fsbplay_tests::song::stem;
+
+/// Three stems that use the bit reservoir, as plain LAME output does.
+fn plain_streams() -> Vec<Stream> {
+    (0..3).map(|index| Encoder::mp3(160).encode(&stem(index))).collect()
+}
 
 /// The errors and warnings.
 fn faults(checker: &Checker, file: Vec<u8>) -> Vec<Finding> {

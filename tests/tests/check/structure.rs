@@ -3,13 +3,13 @@
 use fsbplay_engine::check::{Checker, Level, Profile, Rule};
 use fsbplay_engine::{Bank, OpenOptions};
 use fsbplay_tests::fsb::{
-    Channels, Cipher, DirectoryPadding, Entry, Fsb, PcmForm, Placement, Version, flag, mode,
+    Channels, Cipher, DirectoryPadding, Entry, Fsb, PcmForm, Placement, Version, mode,
 };
-use fsbplay_tests::mpeg::{Encoder, Stream};
+use fsbplay_tests::mpeg::Encoder;
 use fsbplay_tests::song::{self, SAMPLES, stem, streams, with_info_frame};
 use fsbplay_tests::{Pcm, signal};
 
-use crate::{assert_faults, assert_only, faults};
+use crate::{assert_faults, assert_only, faults, plain_streams};
 
 fn stereo() -> Entry {
     song::track(&streams(1))
@@ -21,11 +21,6 @@ fn stems() -> Entry {
 
 fn under(profile: Profile) -> Checker {
     Checker::new().profile(profile)
-}
-
-/// Three stems that use the bit reservoir, as plain LAME output does.
-fn plain_streams() -> Vec<Stream> {
-    (0..3).map(|index| Encoder::mp3(160).encode(&stem(index))).collect()
 }
 
 #[test]
@@ -305,64 +300,6 @@ fn a_codec_without_a_decoder_is_no_fault_but_is_said_to_be_unheard() {
     let report = Checker::new().check(&Bank::from_bytes(xma.bank()).unwrap()).unwrap();
     assert_eq!(report.findings, []);
     assert!(report.tracks[0].seam_skipped.as_ref().unwrap().contains("XMA"));
-}
-
-/// The length and the startpoints are those of a song on which FMOD 4.44 landed 0 to 11 frames early.
-#[test]
-fn fmod_seeks_land_a_frame_early_for_every_15_seconds() {
-    let frames = streams(1).remove(0).frames;
-    let of_size = |bytes| frames.iter().find(|frame| frame.len() == bytes).unwrap();
-    let mut track =
-        stereo().with_startpoints(&[396_897, 8_017_338]).with_loop(0, 0).with_mode(mode::LOOP_OFF);
-    track.data.clear();
-    for n in 0..7_904 {
-        let bytes = (n + 1) * 25_600 / 49 - n * 25_600 / 49;
-        track.data.extend(of_size(bytes));
-        track.data.resize(track.data.len().next_multiple_of(2), 0);
-    }
-    track.samples = 7_904 * 1152;
-    let file = Fsb::new([track]).with_flags(flag::MPEG_PADDED_2).bytes();
-    let findings = Checker::new().check(&Bank::from_bytes(file).unwrap()).unwrap().findings;
-    let note = &findings.iter().find(|it| it.rule == Rule::FmodSeek).unwrap().message;
-    assert!(note.contains("sample 396897, exact"), "{note}");
-    assert!(note.contains(&format!("sample {}, 287 ms early", 8_017_338 - 11 * 1152)), "{note}");
-}
-
-#[test]
-fn stems_with_a_reservoir_get_their_note_whatever_the_startpoints_and_beside_the_landings() {
-    let notes = |track: Entry| {
-        let mut all =
-            Checker::new().check(&Bank::from_bytes(track.bank()).unwrap()).unwrap().findings;
-        all.retain(|it| it.rule == Rule::FmodSeek);
-        Vec::from_iter(all.into_iter().map(|it| it.message))
-    };
-    let track = Entry::mpeg(&plain_streams());
-    assert!(matches!(&notes(track.clone())[..], [only] if only.contains("reservoir")));
-    // Spare bytes raise the mean size of a row, by which FMOD aims.
-    let longer = track.with_startpoints(&[40_000]).with(|it| it.data.extend([0; 200]));
-    assert!(matches!(&notes(longer)[..], [_, second] if second.contains("startpoint 0")));
-}
-
-#[test]
-fn each_kind_of_change_from_the_original_is_one_finding() {
-    let track = |name: &str, channels, rate| {
-        Entry::pcm16(&Pcm::from_fn(rate, channels, 16, |_, _| 9)).named(name)
-    };
-    let [a, b, c] = ["a", "b", "c"].map(|name| track(name, 1, 44_100));
-    let original = Fsb::new([a.clone(), b.clone(), c.clone()]).bytes();
-    let checker = Checker::new().against(Bank::from_bytes(original.clone()).unwrap());
-    assert_faults(&checker, original, &[]);
-    for (tracks, words) in [
-        (vec![a.clone(), c.clone()], "missing: \"b\""),
-        (vec![a.clone(), b.clone(), track("d", 1, 44_100), c.clone()], "new: \"d\""),
-        (vec![c.clone(), b.clone(), a.clone()], "order"),
-        (vec![a.clone(), track("B", 1, 44_100), c.clone()], "name is \"B\""),
-        (vec![a.clone(), track("b", 2, 44_100), c.clone()], "channel count is 2"),
-        (vec![a.clone(), b.clone(), track("c", 1, 48_000)], "48000 Hz"),
-    ] {
-        let found = assert_faults(&checker, Fsb::new(tracks).bytes(), &["error changed"]);
-        assert!(found[0].message.contains(words), "{found:?}");
-    }
 }
 
 #[test]
